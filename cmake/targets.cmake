@@ -1,0 +1,42 @@
+# The settings that every target shares, and the two kinds of target: modules and their tests.
+
+add_library(oriel_options INTERFACE)
+target_include_directories(oriel_options INTERFACE ${PROJECT_SOURCE_DIR}/src)
+if(MSVC)
+  target_compile_options(oriel_options INTERFACE /W4 /utf-8)
+else()
+  # Designated initialisers leave out fields on purpose, and errno from sqrt only blocks vectorising.
+  target_compile_options(oriel_options INTERFACE
+    -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers
+    -fno-math-errno)
+endif()
+if(ORIEL_SANITIZE)
+  set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+  target_compile_options(oriel_options INTERFACE ${sanitizers} -fno-omit-frame-pointer)
+  target_link_options(oriel_options INTERFACE ${sanitizers})
+endif()
+
+# oriel_module(NAME SOURCES file... [PUBLIC target...] [PRIVATE target...]) makes the library oriel_NAME.
+function(oriel_module name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;PUBLIC;PRIVATE")
+  add_library(oriel_${name} STATIC ${arg_SOURCES})
+  target_link_libraries(oriel_${name} PUBLIC oriel_options ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+endfunction()
+
+# oriel_test(NAME SOURCES file... LINK target...) makes the program NAME_test from files in tests/.
+function(oriel_test name)
+  if(NOT ORIEL_TESTS)
+    return()
+  endif()
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINK")
+  list(TRANSFORM arg_SOURCES PREPEND ${PROJECT_SOURCE_DIR}/tests/)
+  add_executable(${name}_test ${arg_SOURCES})
+  target_include_directories(${name}_test PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+  target_link_libraries(${name}_test PRIVATE ${arg_LINK} GTest::gtest_main GTest::gmock)
+  # One unit parses GoogleTest once, which is most of what a test file costs to compile.
+  set_target_properties(${name}_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  if(NOT MSVC)
+    target_compile_options(${name}_test PRIVATE -O1)
+  endif()
+  add_test(NAME ${name} COMMAND ${name}_test)
+endfunction()

@@ -1,0 +1,1 @@
+oriel_module(core SOURCES staged_file.cpp)

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <cstddef>
+
+/// Input past these is refused before any work is done. docs/inputs.md lists them for users.
+namespace oriel::limits {
+
+inline constexpr int input_side_px = 65'500;
+inline constexpr std::ptrdiff_t input_area_px = 400'000'000;
+inline constexpr int output_side_px = 32'000;
+inline constexpr std::ptrdiff_t output_area_px = 210'000'000;
+
+}  // namespace oriel::limits
