@@ -1,0 +1,17 @@
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(libav REQUIRED IMPORTED_TARGET GLOBAL libavcodec libavformat libavutil)
+find_package(hwy REQUIRED)
+
+oriel_module(video
+  SOURCES video_format.cpp video_writer.cpp yuv.cpp
+  PUBLIC oriel_core
+  PRIVATE PkgConfig::libav hwy::hwy)
+
+# The tests of this module and of its users read their files back through this.
+if(ORIEL_TESTS)
+  add_library(decode_video STATIC ${PROJECT_SOURCE_DIR}/tests/io/decode_video.cpp)
+  target_include_directories(decode_video PUBLIC ${PROJECT_SOURCE_DIR}/tests)
+  target_link_libraries(decode_video PUBLIC oriel_core PRIVATE PkgConfig::libav)
+endif()
+
+oriel_test(video SOURCES io/video_writer_test.cpp io/yuv_test.cpp LINK oriel_video decode_video hwy::hwy)

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <string>
+
+extern "C" {
+#include <libavcodec/avcodec.h>
+#include <libavformat/avformat.h>
+#include <libavutil/opt.h>
+}
+
+/// Ownership and errors for libav's C interface. Private to this module.
+namespace oriel::libav {
+
+/// libav frees most things through a pointer to their pointer.
+template <auto Free>
+struct Deleter {
+  template <class T>
+  void operator()(T* object) const {
+    Free(&object);
+  }
+};
+
+inline void free_muxer(AVFormatContext** muxer) {
+  avio_closep(&(*muxer)->pb);
+  avformat_free_context(*muxer);
+}
+
+using Codec = std::unique_ptr<AVCodecContext, Deleter<avcodec_free_context>>;
+using Frame = std::unique_ptr<AVFrame, Deleter<av_frame_free>>;
+using Muxer = std::unique_ptr<AVFormatContext, Deleter<free_muxer>>;
+using Packet = std::unique_ptr<AVPacket, Deleter<av_packet_free>>;
+
+[[nodiscard]] inline std::string describe(int status) {
+  std::array<char, AV_ERROR_MAX_STRING_SIZE> text{};
+  av_strerror(status, text.data(), text.size());
+  return text.data();
+}
+
+}  // namespace oriel::libav
