@@ -1,4 +1,4 @@
-# Added to the environment by `make lint` only.
+# Added to the environment by `make lint` and `make format` only.
 name: oriel
 channels:
   - conda-forge
@@ -6,6 +6,6 @@ channels:
 dependencies:
   - clang=22
   - clang-tools=22
-  - ruff
-  - mypy
-  - shellcheck
+  - ruff=0.16
+  - mypy=1.20
+  - shellcheck=0.11

@@ -5,15 +5,15 @@ channels:
   - nodefaults
 dependencies:
   # Build
-  - cxx-compiler
+  - cxx-compiler=2.0
   - cmake>=3.28
   - ninja
   - pkg-config
   - ccache
   # Renderer
   - libhwy=1.4
-  - tbb-devel
-  - glm
+  - tbb-devel=2023
+  - glm=1.0
   - wgpu-native=27.0.4.0
   - webgpu-headers
   - libvulkan-loader
@@ -23,7 +23,7 @@ dependencies:
   - glib
   - expat
   - libheif
-  - openexr
+  - openexr=3
   - pugixml
   - ffmpeg=8.1
   # Depth models
@@ -31,15 +31,15 @@ dependencies:
   - libcurl
   - openssl
   # Command line
-  - cli11
-  - nlohmann_json
-  - indicators
+  - cli11=2
+  - nlohmann_json=3
+  - indicators=2
   # Tests and benchmark
-  - gtest
+  - gtest=1.17
   - rapidcheck
-  - benchmark
+  - benchmark=1.9
   - python=3.13
-  - pytest
-  - numpy
+  - pytest=9
+  - numpy=2
   - pillow
   - onnx

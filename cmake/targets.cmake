@@ -10,10 +10,12 @@ else()
     -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers
     -fno-math-errno)
 endif()
+add_library(sanitizer_options OBJECT EXCLUDE_FROM_ALL ${CMAKE_CURRENT_LIST_DIR}/sanitizer_options.cpp)
 if(ORIEL_SANITIZE)
   set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
   target_compile_options(oriel_options INTERFACE ${sanitizers} -fno-omit-frame-pointer)
   target_link_options(oriel_options INTERFACE ${sanitizers})
+  target_link_libraries(oriel_options INTERFACE sanitizer_options $<TARGET_OBJECTS:sanitizer_options>)
 endif()
 
 # oriel_module(NAME SOURCES file... [PUBLIC target...] [PRIVATE target...]) makes the library oriel_NAME.

@@ -1,0 +1,58 @@
+# The usual jobs, each with all of its set-up. docs/building.md describes them.
+
+ORIEL_ENV ?= .tools/env
+
+# Not $(abspath), which splits a path at its spaces.
+prefix := $(if $(filter /%,$(firstword $(ORIEL_ENV))),,$(CURDIR)/)$(ORIEL_ENV)
+
+SHELL := bash
+export CONDA_PREFIX := $(prefix)
+export PATH := $(prefix)/bin:$(PATH)
+export PYTHONNOUSERSITE := 1
+export CCACHE_BASEDIR := $(CURDIR)
+export CCACHE_NOHASHDIR := 1
+unexport PYTHONHOME PYTHONPATH
+
+.NOTPARALLEL:
+.PHONY: demo build test test-release test-sanitize bench lint format configure environment lint-environment
+
+demo: configure
+	cmake --build build --target oriel oriel-sample
+	build/bin/oriel-sample build/sample
+	build/bin/oriel render build/sample/sample.jpg --depth build/sample/sample_depth.png -o build/demo.mp4
+	@echo "Play build/demo.mp4. The program is build/bin/oriel."
+
+build: configure
+	cmake --build build
+
+test: test-release test-sanitize
+
+test-release: build
+	ctest --preset release
+	ORIEL="$$PWD/build/bin/oriel" pytest tests
+
+test-sanitize: environment
+	cmake --preset sanitize --log-level=warning
+	cmake --build build-sanitize
+	ctest --preset sanitize
+	ORIEL="$$PWD/build-sanitize/bin/oriel" pytest tests/cli -m "not no_sanitizer"
+
+bench: configure
+	cmake --build build --target oriel-bench
+	build/bin/oriel-bench $(ARGS)
+
+# After the build, because some sources include files that it generates.
+lint: lint-environment build
+	bash scripts/lint.sh
+
+format: lint-environment
+	bash scripts/lint.sh --format
+
+configure: environment
+	cmake --preset release --log-level=warning
+
+environment:
+	@bash scripts/install-environment.sh "$$CONDA_PREFIX" environment.yml
+
+lint-environment: environment
+	@bash scripts/install-environment.sh "$$CONDA_PREFIX" environment-lint.yml
