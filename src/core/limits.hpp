@@ -7,6 +7,7 @@ namespace oriel::limits {
 
 inline constexpr int input_side_px = 65'500;
 inline constexpr std::ptrdiff_t input_area_px = 400'000'000;
+inline constexpr int depth_side_px = 8192;  ///< A longer depth map is thinned to this, not refused.
 inline constexpr int output_side_px = 32'000;
 inline constexpr std::ptrdiff_t output_area_px = 210'000'000;
 

@@ -1,2 +1,7 @@
 oriel_module(clip SOURCES clip.cpp PUBLIC oriel_video)
 oriel_test(clip SOURCES pipeline/clip_test.cpp LINK oriel_clip decode_video)
+
+oriel_module(pipeline
+  SOURCES
+    source.cpp
+  PUBLIC oriel_io oriel_clip)

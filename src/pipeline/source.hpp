@@ -6,11 +6,16 @@
 #include "core/monitor.hpp"
 #include "core/path.hpp"
 #include "core/result.hpp"
+#include "io/depth/depth_file.hpp"
+#include "io/depth/inverse_depth.hpp"
 
 namespace oriel {
 
 struct SourceOptions {
   std::optional<Path> depth;
+  std::optional<DepthKind> depth_kind;
+  DepthEncoding depth_encoding = DepthEncoding::grey;
+  DepthRange depth_range;
   std::optional<float> fov_deg;
 };
 
@@ -18,8 +23,10 @@ struct SourceOptions {
 struct Source {
   Size size;          ///< Of the upright photo.
   float fov_deg = 0;  ///< Horizontal.
-  Image<float>
-      inverse_depth;  ///< In 1/m, finite and never negative. Any size: it is stretched over the photo.
+  /// In 1/m, finite and never negative. Any size: it is stretched over the photo.
+  Image<float> inverse_depth;
+  Picture picture;
+  std::optional<Path> depth_file;
 };
 
 [[nodiscard]] Result<Source> open_source(const Path& photo, const SourceOptions& options,
@@ -28,5 +35,8 @@ struct Source {
 /// The part `crop` of the upright photo after it is filtered down to `scaled`, as opaque sRGB.
 /// `scaled` is at most `source.size`; where they are equal the pixels are not resampled.
 [[nodiscard]] Result<Image<Rgba8>> read_colour(const Source& source, Size scaled, Rect crop);
+
+/// Fails with Errc::bad_option if writing `output` would replace the photo or its depth map.
+[[nodiscard]] Result<> check_not_an_input(const Path& output, const Source& source);
 
 }  // namespace oriel

@@ -1,0 +1,29 @@
+find_package(CLI11 REQUIRED)
+
+# CLI11's functions are compiled once here, not in every command's file.
+file(CONFIGURE OUTPUT cli11.cpp CONTENT [[
+#include <CLI/CLI.hpp>
+#include <CLI/impl/App_inl.hpp>
+#include <CLI/impl/Argv_inl.hpp>
+#include <CLI/impl/Config_inl.hpp>
+#include <CLI/impl/Encoding_inl.hpp>
+#include <CLI/impl/ExtraValidators_inl.hpp>
+#include <CLI/impl/Formatter_inl.hpp>
+#include <CLI/impl/Option_inl.hpp>
+#include <CLI/impl/Split_inl.hpp>
+#include <CLI/impl/StringTools_inl.hpp>
+#include <CLI/impl/Validators_inl.hpp>
+]])
+add_library(oriel_cli11 STATIC ${CMAKE_CURRENT_BINARY_DIR}/cli11.cpp)
+target_compile_definitions(oriel_cli11 PUBLIC CLI11_COMPILE)
+target_link_libraries(oriel_cli11 PUBLIC CLI11::CLI11)
+set_target_properties(oriel_cli11 PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+if(NOT MSVC)
+  target_compile_options(oriel_cli11 PUBLIC -O1)
+endif()
+
+add_executable(oriel
+  main.cpp options.cpp terminal.cpp
+  render_command.cpp)
+target_compile_definitions(oriel PRIVATE ORIEL_VERSION="${PROJECT_VERSION}")
+target_link_libraries(oriel PRIVATE oriel_pipeline oriel_cli11)

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <functional>
+
+#include "core/monitor.hpp"
+#include "core/result.hpp"
+
+namespace CLI {  // NOLINT(readability-identifier-naming): the library's name.
+class App;
+}
+
+namespace oriel::cli {
+
+/// What a command does once its options are parsed. It owns the values that the options are bound to.
+using Run = std::function<Result<>(const Monitor&)>;
+
+// Each adds its options to `command`. main.cpp gives them their names.
+[[nodiscard]] Run add_render_command(CLI::App& command);
+
+}  // namespace oriel::cli

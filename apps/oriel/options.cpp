@@ -1,0 +1,48 @@
+#include "options.hpp"
+
+#include <cmath>
+
+namespace oriel::cli {
+
+CLI::Validator between(double least, double most) {
+  const auto check = [=](const std::string& text) {
+    char* end = nullptr;
+    const double value = std::strtod(text.c_str(), &end);
+    const bool fits = !text.empty() && *end == '\0' && value >= least && value <= most;
+    return fits ? std::string() : std::format("{} is not a number from {:g} to {:g}", text, least, most);
+  };
+  return {check, ""};
+}
+
+void add_source_options(CLI::App& command, SourceOptions& options) {
+  const std::string earlier_group = command.option_defaults()->get_group();
+  command.option_defaults()->group("Photo and depth");
+  DepthRange& range = options.depth_range;
+
+  command.add_option("--depth", options.depth, "Depth map, stretched over the photo")->type_name("FILE");
+  add_choice<DepthKind>(command, "--depth-kind", options.depth_kind,
+                        {{"disparity", DepthKind::disparity}, {"distance", DepthKind::distance}},
+                        "Larger is nearer (the default), or values are distances");
+  add_choice<DepthEncoding>(command, "--depth-encoding", options.depth_encoding,
+                            {{"grey", DepthEncoding::grey}, {"unity-rgba", DepthEncoding::unity_rgba}},
+                            "How the depth map stores a number");
+  command.add_flag("--invert-depth", range.invert, "Swap near and far, for a map where dark is near");
+  command.add_option("--depth-scale", range.metres_per_unit, "Metres to one unit of a distance map (1)")
+      ->type_name("METRES")
+      ->check(between(1e-9, 1e9));
+  command.add_option("--near", range.near_m, "Distance of the nearest disparity (1)")
+      ->type_name("METRES")
+      ->check(between(1e-3, 1e6));
+  command.add_option("--far", range.far_m, "Distance of the farthest disparity (10)")
+      ->type_name("METRES|inf")
+      ->check(between(1e-3, INFINITY));
+  command
+      .add_option("--fov", options.fov_deg,
+                  "The photo's horizontal field of view (from EXIF, or 60 on the long side)")
+      ->type_name("DEG")
+      ->check(between(0.1, 170));
+
+  command.option_defaults()->group(earlier_group);
+}
+
+}  // namespace oriel::cli

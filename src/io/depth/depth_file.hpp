@@ -1,0 +1,20 @@
+#pragma once
+
+#include "io/depth/depth_map.hpp"
+#include "io/image/picture.hpp"
+
+namespace oriel {
+
+enum class DepthEncoding : std::uint8_t {
+  grey,        ///< The first channel.
+  unity_rgba,  ///< A fraction in base 255, one digit to a channel.
+};
+
+/// The stored numbers of a picture's region, untouched by gamma, colour profile or alpha.
+[[nodiscard]] Result<DepthMap> read_depth(const Picture& picture,
+                                          DepthEncoding encoding = DepthEncoding::grey);
+
+/// The same for a file that is a picture, a PFM or a NumPy array.
+[[nodiscard]] Result<DepthMap> read_depth(const Path& file, DepthEncoding encoding = DepthEncoding::grey);
+
+}  // namespace oriel

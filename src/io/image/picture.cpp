@@ -1,0 +1,122 @@
+#include "io/image/picture.hpp"
+
+#include <array>
+#include <charconv>
+
+#include "io/image/vips.hpp"
+#include "io/input_file.hpp"
+
+namespace oriel {
+namespace {
+
+using vips::VImage;
+
+std::optional<PictureFormat> format_of(const vips::VSource& source) {
+  using enum PictureFormat;
+  constexpr std::array<std::pair<std::string_view, PictureFormat>, 7> loaders{{{"Jpeg", jpeg},
+                                                                               {"Png", png},
+                                                                               {"Heif", heif},
+                                                                               {"Webp", webp},
+                                                                               {"Jxl", jxl},
+                                                                               {"Tiff", tiff},
+                                                                               {"Nsgif", gif}}};
+  const char* loader = vips_foreign_find_load_source(source.get_source());
+  vips_error_clear();
+  for (const auto& [name, format] : loaders)
+    if (loader != nullptr && std::string_view(loader).contains(name)) return format;
+  return std::nullopt;
+}
+
+std::optional<float> focal_35mm_mm(const VImage& header) {
+  constexpr const char* tag = "exif-ifd2-FocalLengthIn35mmFilm";
+  if (header.get_typeof(tag) == 0) return std::nullopt;
+  const std::string_view text = header.get_string(tag);
+  int focal_mm = 0;  // EXIF writes 0 for unknown.
+  std::from_chars(text.data(), text.data() + text.size(), focal_mm);
+  return focal_mm > 0 ? std::optional(static_cast<float>(focal_mm)) : std::nullopt;
+}
+
+Result<Picture> read_header(Picture picture) try {
+  const vips::VSource source = source_of(picture);
+  const std::optional<PictureFormat> format = format_of(source);
+  if (!format)
+    return fail(Errc::bad_file,
+                "{}: is not a picture that Oriel reads; give a JPEG, PNG, HEIC, AVIF, WebP, JXL, TIFF or EXR",
+                utf8(picture.file));
+  const VImage header = VImage::new_from_source(source, "");
+  ORIEL_TRY(const Size stored, checked_size(utf8(picture.file), header.width(), header.height()));
+
+  picture.format = *format;
+  // libheif turns the pixels itself, and the EXIF tag of such a file only repeats that turn.
+  if (format != PictureFormat::heif)
+    picture.orientation = Orientation::from_exif(vips_image_get_orientation(header.get_image()));
+  picture.whole = picture.orientation.turn(stored);
+  picture.region = {.width = picture.whole.width, .height = picture.whole.height};
+  picture.focal_35mm_mm = focal_35mm_mm(header);
+  return picture;
+} catch (const vips::VError& error) {
+  return damaged(picture, error);
+}
+
+/// How far the JPEG decoder may shrink. It must leave the last halving to the sharper filter, and divide the
+/// region exactly, since it drops a remainder and that would stretch the picture against its depth.
+int shrink_on_load(const Picture& picture, Size scaled) {
+  if (picture.format != PictureFormat::jpeg) return 1;
+  const Rect area = picture.orientation.stored(picture.region, picture.whole);
+  const int most = std::min(picture.region.width / scaled.width, picture.region.height / scaled.height) / 2;
+  int shrink = 8;
+  while (shrink > 1 && (shrink > most || (area.x | area.y | area.width | area.height) % shrink != 0))
+    shrink /= 2;
+  return shrink;
+}
+
+/// To 8-bit sRGB, keeping any alpha.
+VImage to_srgb(VImage image) {
+  if (vips_band_format_isfloat(image.format()) != 0) {  // Linear light, with white at 1.
+    if (image.bands() < 3) image = image[0].bandjoin(image[0]).bandjoin(image);
+    image = image.copy(VImage::option()->set("interpretation", VIPS_INTERPRETATION_scRGB));
+  } else if (image.get_typeof(VIPS_META_ICC_NAME) != 0) {
+    image = image.icc_transform("srgb", VImage::option()->set("embedded", true)->set("depth", 8));
+  }
+  return image.colourspace(VIPS_INTERPRETATION_sRGB).cast(VIPS_FORMAT_UCHAR);
+}
+
+VImage resize(const VImage& image, Size size) {
+  if (image.width() == size.width && image.height() == size.height) return image;
+  const double scale_x = static_cast<double>(size.width) / image.width();
+  const double scale_y = static_cast<double>(size.height) / image.height();
+  return image.resize(scale_x, VImage::option()->set("vscale", scale_y)->set("kernel", VIPS_KERNEL_LANCZOS3));
+}
+
+}  // namespace
+
+Result<Picture> open_picture(const Path& file) {
+  ORIEL_CHECK(read_bytes(file, 4));
+  return read_header({.file = file});
+}
+
+Result<Picture> open_picture(const Path& file, std::string bytes) {
+  return read_header({.file = file, .bytes = std::make_shared<const std::string>(std::move(bytes))});
+}
+
+Result<Image<Rgba8>> read_colour(const Picture& picture, Size scaled, Rect crop) try {
+  const Size stored_size = picture.orientation.turn(scaled);
+  const Rect stored_crop = picture.orientation.stored(crop, scaled);
+
+  VImage image = stream_region(picture, shrink_on_load(picture, scaled));
+  // Colour is cheaper to convert after shrinking, but what is transparent must not bleed into the filter.
+  image = image.has_alpha()
+              ? resize(to_srgb(image).flatten(VImage::option()->set("background", 255.0)), stored_size)
+              : to_srgb(resize(image, stored_size));
+
+  Image<Rgba8> stored(stored_crop.size());
+  image.crop(stored_crop.x, stored_crop.y, stored_crop.width, stored_crop.height)
+      .extract_band(0, VImage::option()->set("n", 3))
+      .bandjoin(255.0)
+      .write(borrow(stored.view(), 4, VIPS_FORMAT_UCHAR));
+  return upright(std::move(stored), picture.orientation);
+} catch (const vips::VError& error) {
+  return damaged(picture, error);
+}
+
+}  // namespace oriel

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "core/image.hpp"
+#include "core/path.hpp"
+#include "core/result.hpp"
+#include "io/image/orientation.hpp"
+
+namespace oriel {
+
+enum class PictureFormat : std::uint8_t { jpeg, png, heif, webp, jxl, tiff, gif, exr };
+
+/// What a picture's header says. The pixels stay in the file.
+struct Picture {
+  Path file;
+  std::shared_ptr<const std::string> bytes;  ///< Set for a picture that was found inside `file`.
+  PictureFormat format = PictureFormat::jpeg;
+  Orientation orientation;
+  Size whole;   ///< Upright.
+  Rect region;  ///< The part of `whole` that is read: less where depth is packed beside it.
+  std::optional<float> focal_35mm_mm;  ///< The focal length that frames the same on 36x24 mm film.
+};
+
+/// Tells the format by the content, not the name, and refuses a size past the limits.
+[[nodiscard]] Result<Picture> open_picture(const Path& file);
+
+/// Opens a picture that was stored inside `file`.
+[[nodiscard]] Result<Picture> open_picture(const Path& file, std::string bytes);
+
+/// The part `crop` of the upright region after it is filtered to `scaled`, as opaque sRGB.
+/// Formats that are stored row by row are streamed, so only the result is held.
+[[nodiscard]] Result<Image<Rgba8>> read_colour(const Picture& picture, Size scaled, Rect crop);
+
+}  // namespace oriel

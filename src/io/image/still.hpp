@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/image.hpp"
+#include "core/staged_file.hpp"
+
+namespace oriel {
+
+/// Whether the name ends in .png, .jpg or .jpeg, in any letter case.
+[[nodiscard]] bool is_still_name(const Path& file);
+
+/// Writes opaque RGB with no metadata, in the format of the destination's extension. The caller commits.
+[[nodiscard]] Result<> write_still(StagedFile& file, ImageView<const Rgba8> picture);
+
+}  // namespace oriel

@@ -1,0 +1,50 @@
+#include "io/image/vips.hpp"
+
+#include <mutex>
+
+namespace oriel {
+
+void start_vips() {
+  static std::once_flag once;
+  std::call_once(once, [] {
+    const auto ignore = [](const gchar*, GLogLevelFlags, const gchar*, gpointer) {};
+    g_log_set_handler("VIPS", G_LOG_LEVEL_WARNING, ignore, nullptr);
+    if (VIPS_INIT("oriel") != 0) throw vips::VError();
+    vips_cache_set_max(0);
+    // The other decoders (PDF, SVG, ImageMagick) are not made for files from strangers.
+    vips_operation_block_set("VipsForeignLoad", TRUE);
+    for (const char* format : {"Jpeg", "Png", "Heif", "Webp", "Jxl", "Tiff", "Nsgif"})
+      vips_operation_block_set(std::format("VipsForeignLoad{}", format).c_str(), FALSE);
+  });
+}
+
+std::string cause_of(const vips::VError& error) {
+  std::string line = error.what();
+  vips_error_clear();
+  line.resize(std::min(line.size(), line.find('\n')));
+  const std::size_t colon = line.rfind(": ");
+  return colon == std::string::npos ? line : line.substr(colon + 2);
+}
+
+vips::VSource source_of(const Picture& picture) {
+  start_vips();
+  return picture.bytes ? vips::VSource::new_from_memory(picture.bytes->data(), picture.bytes->size())
+                       : vips::VSource::new_from_file(utf8(picture.file).c_str());
+}
+
+vips::VImage stream_region(const Picture& picture, int shrink) {
+  const vips::VSource source = source_of(picture);
+  auto* options =
+      vips::VImage::option()->set("access", VIPS_ACCESS_SEQUENTIAL)->set("fail_on", VIPS_FAIL_ON_TRUNCATED);
+  if (shrink > 1) options->set("shrink", shrink);
+  const Rect area = picture.orientation.stored(picture.region, picture.whole);
+  return vips::VImage::new_from_source(source, "", options)
+      .crop(area.x / shrink, area.y / shrink, area.width / shrink, area.height / shrink);
+}
+
+std::unexpected<Error> damaged(const Picture& picture, const vips::VError& error) {
+  return fail(Errc::bad_file, "{}: is damaged or cut short ({}); copy or export it again", utf8(picture.file),
+              cause_of(error));
+}
+
+}  // namespace oriel
