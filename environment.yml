@@ -33,7 +33,6 @@ dependencies:
   # Command line
   - cli11=2
   - nlohmann_json=3
-  - indicators=2
   # Tests and benchmark
   - gtest=1.17
   - rapidcheck

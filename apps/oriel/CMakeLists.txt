@@ -12,6 +12,7 @@ file(CONFIGURE OUTPUT cli11.cpp CONTENT [[
 #include <CLI/impl/Option_inl.hpp>
 #include <CLI/impl/Split_inl.hpp>
 #include <CLI/impl/StringTools_inl.hpp>
+#include <CLI/impl/TypeTools_inl.hpp>
 #include <CLI/impl/Validators_inl.hpp>
 ]])
 add_library(oriel_cli11 STATIC ${CMAKE_CURRENT_BINARY_DIR}/cli11.cpp)
