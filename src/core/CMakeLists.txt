@@ -1,1 +1,2 @@
-oriel_module(core SOURCES staged_file.cpp)
+find_package(TBB REQUIRED)
+oriel_module(core SOURCES parallel.cpp staged_file.cpp PRIVATE TBB::tbb)

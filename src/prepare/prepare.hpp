@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+
+#include "core/image.hpp"
+#include "core/monitor.hpp"
+#include "core/result.hpp"
+#include "scene/layered_image.hpp"
+#include "view/shot.hpp"
+
+namespace oriel {
+
+/// A photo, or the part of it that will be seen, at the resolution that the output needs.
+struct Photo {
+  ImageView<const Rgba8> colour;  ///< Alpha is ignored.
+  Lens lens;
+  /// In 1/m, finite and not negative. Its true resolution tells how far its edges can be trusted.
+  ImageView<const float> inverse_depth;
+  Rect depth_area;  ///< What `inverse_depth` is stretched over, in the pixels of `colour`.
+};
+
+/// The photo of which `colour` is the part that `coverage` names.
+[[nodiscard]] inline Photo covered_photo(ImageView<const Rgba8> colour, ImageView<const float> inverse_depth,
+                                         const Coverage& coverage) {
+  return {.colour = colour,
+          .lens = coverage.lens,
+          .inverse_depth = inverse_depth,
+          .depth_area = {.x = -coverage.crop.x,
+                         .y = -coverage.crop.y,
+                         .width = coverage.scaled.width,
+                         .height = coverage.scaled.height}};
+}
+
+/// How what the photo never saw is coloured.
+enum class Fill : std::uint8_t {
+  patches,  ///< Texture from the same surface, carried on.
+  smooth,   ///< The surface's colour, blurred outwards.
+  holes,    ///< `hole_colour`, to show where it is.
+};
+
+struct PrepareOptions {
+  /// The parallax budget: a point moves by up to this many pixels times its inverse depth.
+  float shift_px_m = 0;
+  Margins margins;  ///< How far to extend the photo past its borders.
+  /// From 1 to `max_layers`. With 1 the depth is used as given, and edges stretch.
+  int layer_limit = max_layers;
+  Fill fill = Fill::patches;
+};
+
+/// Splits a photo into what is seen and what lies behind its edges. Seen from the origin, the result is
+/// the photo. Fails with Errc::cancelled.
+[[nodiscard]] Result<LayeredImage> prepare(const Photo& photo, const PrepareOptions& options,
+                                           const Monitor& monitor = {});
+
+}  // namespace oriel

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "prepare/sheet.hpp"
+
+namespace oriel {
+
+/// A sheet at one scale of the patch search. Alpha holds how much fine texture there is, which would
+/// otherwise be lost to the coarse scales and let a smooth patch pass for a rough one.
+struct Level {
+  Image<Rgba8> features;
+  Image<float> disparity;
+  Mask unknown;
+
+  [[nodiscard]] Size size() const { return features.size(); }
+};
+
+/// The finest level of a sheet. Roughness is measured only between known texels.
+[[nodiscard]] Level first_level(const Sheet& sheet, const Mask& unknown);
+
+/// Half the size. A coarse texel keeps the farthest of its four's surfaces and averages only that.
+[[nodiscard]] Level halved(const Level& level);
+
+}  // namespace oriel

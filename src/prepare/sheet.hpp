@@ -1,0 +1,93 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdint>
+#include <glm/geometric.hpp>
+#include <glm/vec2.hpp>
+#include <glm/vec3.hpp>
+#include <glm/vec4.hpp>
+#include <vector>
+
+#include "core/image.hpp"
+#include "core/parallel.hpp"
+#include "view/camera.hpp"
+#include "prepare/tune.hpp"
+
+// What the steps of preparation share. They measure depth as disparity: how many texels a point moves
+// against the farthest one at the end of the motion. So every threshold is in terms of what shows on screen.
+
+namespace oriel {
+
+using Point = glm::ivec2;
+using Mask = Image<std::uint8_t>;  ///< 1 or 0.
+
+/// A step between neighbours of more than this tears the surface. A smaller one only stretches it.
+#define cliff_px TUNE(CLIFF, 1.5)
+
+/// A whole picture with depth. Alpha is 255 where it holds something that the sheets above it do not.
+struct Sheet {
+  Image<Rgba8> colour;
+  Image<float> disparity;
+
+  [[nodiscard]] Size size() const { return colour.size(); }
+  [[nodiscard]] Sheet clone() const { return {.colour = colour.clone(), .disparity = disparity.clone()}; }
+};
+
+inline constexpr std::array<Point, 4> four_ways{{{1, 0}, {-1, 0}, {0, 1}, {0, -1}}};
+inline constexpr std::array<Point, 8> eight_ways{{{1, 0}, {-1, 0}, {0, 1}, {0, -1}, {1, 1}, {-1, 1}, {1, -1}, {-1, -1}}};
+
+[[nodiscard]] inline bool inside(Size size, Point p) {
+  return static_cast<unsigned>(p.x) < static_cast<unsigned>(size.width) &&
+         static_cast<unsigned>(p.y) < static_cast<unsigned>(size.height);
+}
+
+[[nodiscard]] inline Point clamped(Size size, Point p) {
+  return {std::clamp(p.x, 0, size.width - 1), std::clamp(p.y, 0, size.height - 1)};
+}
+
+/// The texel of `size` that is closest to a position.
+[[nodiscard]] inline Point texel_near(Size size, vec2 position) { return clamped(size, Point(position + 0.5f)); }
+
+template <class Picture>
+[[nodiscard]] decltype(auto) at(Picture& picture, Point p) {
+  return picture(p.x, p.y);
+}
+
+[[nodiscard]] inline int length_squared(Point p) { return p.x * p.x + p.y * p.y; }
+[[nodiscard]] inline float length_squared(vec3 v) { return glm::dot(v, v); }
+
+[[nodiscard]] inline vec3 rgb(Rgba8 texel) { return {texel.r, texel.g, texel.b}; }
+
+[[nodiscard]] inline std::uint8_t to_level(float value) {
+  return static_cast<std::uint8_t>(std::clamp(value, 0.0f, 255.0f) + 0.5f);  // NOLINT(bugprone-incorrect-roundings)
+}
+
+[[nodiscard]] inline Rgba8 to_texel(vec3 colour, std::uint8_t alpha = 255) {
+  return {.r = to_level(colour.r), .g = to_level(colour.g), .b = to_level(colour.b), .a = alpha};
+}
+
+[[nodiscard]] inline glm::vec4 rgba(Rgba8 texel) { return {texel.r, texel.g, texel.b, texel.a}; }
+[[nodiscard]] inline Rgba8 to_texel(glm::vec4 levels) { return to_texel(vec3(levels), to_level(levels.a)); }
+
+/// Bilinear, repeating the border.
+[[nodiscard]] float interpolated(ImageView<const float> image, vec2 position);
+
+/// All that `find(y, found)` appends for each row, in the order of the rows whatever the threads do.
+template <class Item, class Find>
+[[nodiscard]] std::vector<Item> collect_rows(int height, const Find& find) {
+  std::vector<std::vector<Item>> rows(height);
+  parallel_for(height, [&](int y) { find(y, rows[y]); });
+  std::vector<Item> all;
+  for (const std::vector<Item>& row : rows) all.insert(all.end(), row.begin(), row.end());
+  return all;
+}
+
+/// The texels that are set, in reading order.
+[[nodiscard]] std::vector<Point> points_of(const Mask& mask);
+
+/// Grown by a square of the given radius.
+[[nodiscard]] Mask dilated(const Mask& mask, int radius_px);
+
+}  // namespace oriel

@@ -1,0 +1,82 @@
+#include "prepare/smooth_fill.hpp"
+
+#include <limits>
+
+namespace oriel {
+namespace {
+
+using Ring = std::uint16_t;
+constexpr Ring unreached = std::numeric_limits<Ring>::max();
+
+struct Canvas {
+  Image<Rgba8>* colour;
+  const Image<float>* disparity;
+  Image<Ring> ring;  ///< When each texel got its colour; 0 for known ones.
+};
+
+/// The mean of the texels round `p` that are coloured already and within `tolerance` of its depth.
+void colour_texel(Canvas& canvas, Point p, float tolerance) {
+  const Ring ring = at(canvas.ring, p);
+  const float own = at(*canvas.disparity, p);
+  glm::vec4 sum(0);
+  float weight = 0;
+  for (const int stride_px : {1, 2 + std::min(static_cast<int>(static_cast<float>(ring) * TUNE(RSTR, 0.5)), 16)}) {
+    const float slack = tolerance + 0.2f * static_cast<float>(stride_px - 1);
+    for (const Point way : eight_ways) {
+      const Point q = clamped(canvas.ring.size(), p + way * stride_px);
+      if (at(canvas.ring, q) >= ring || std::abs(at(*canvas.disparity, q) - own) > slack) continue;
+      sum += rgba(at(*canvas.colour, q));
+      weight += 1;
+    }
+  }
+  at(*canvas.colour, p) = to_texel(sum / weight);
+}
+
+/// Colours all the holes that can be reached by steps in depth of at most `tolerance`.
+void spread(Canvas& canvas, const std::vector<Point>& holes, float tolerance, Ring& ring) {
+  const Size size = canvas.ring.size();
+  const auto joined = [&](Point p, Point q) {
+    return std::abs(at(*canvas.disparity, p) - at(*canvas.disparity, q)) <= tolerance;
+  };
+  std::vector<std::uint8_t> on_rim(holes.size());
+  parallel_each(holes, [&](const Point& p) {
+    on_rim[&p - holes.data()] = std::ranges::any_of(four_ways, [&](Point way) {
+      const Point q = clamped(size, p + way);
+      return at(canvas.ring, q) != unreached && joined(p, q);
+    });
+  });
+  std::vector<Point> front;
+  for (std::size_t i = 0; i < holes.size(); ++i)
+    if (on_rim[i] != 0) front.push_back(holes[i]);
+  for (const Point p : front) at(canvas.ring, p) = ring;
+
+  for (std::vector<Point> next; !front.empty() && ring + 1 < unreached; front.swap(next)) {
+    parallel_each(front, [&](Point p) { colour_texel(canvas, p, tolerance); });
+    ++ring;
+    next.clear();
+    for (const Point p : front) {
+      for (const Point way : four_ways) {
+        const Point q = clamped(size, p + way);
+        if (at(canvas.ring, q) != unreached || !joined(p, q)) continue;
+        at(canvas.ring, q) = ring;
+        next.push_back(q);
+      }
+    }
+  }
+}
+
+}  // namespace
+
+void fill_smoothly(Image<Rgba8>& colour, const Image<float>& disparity, const Mask& holes) {
+  Canvas canvas{.colour = &colour, .disparity = &disparity, .ring = Image<Ring>(holes.size(), 0)};
+  std::vector<Point> left = points_of(holes);
+  for (const Point p : left) at(canvas.ring, p) = unreached;
+  Ring ring = 1;
+  // A hole with nothing known on its own surface takes the colour of the surface closest in depth.
+  for (const float tolerance : {cliff_px, 3 * cliff_px, 10 * cliff_px, std::numeric_limits<float>::infinity()}) {
+    spread(canvas, left, tolerance, ring);
+    std::erase_if(left, [&](Point p) { return at(canvas.ring, p) != unreached; });
+  }
+}
+
+}  // namespace oriel

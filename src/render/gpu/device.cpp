@@ -1,0 +1,147 @@
+#include "render/gpu/device.hpp"
+
+#include <wgpu.h>
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+namespace oriel::gpu {
+namespace {
+
+Instance create_instance() {
+  // OpenGL is left out: it needs a display, which a server or container lacks.
+  const WGPUInstanceExtras extras{.chain = {.sType = static_cast<WGPUSType>(WGPUSType_InstanceExtras)},
+                                  .backends = WGPUInstanceBackend_Primary,
+                                  .flags = WGPUInstanceFlag_DiscardHalLabels};
+  const WGPUInstanceDescriptor descriptor{.nextInChain = &extras.chain};
+  return Instance(wgpuCreateInstance(&descriptor));
+}
+
+struct Candidate {
+  Adapter handle;
+  GpuAdapter adapter;
+  WGPUAdapterType type;
+};
+
+std::vector<Candidate> candidates(WGPUInstance instance) {
+  std::vector<WGPUAdapter> handles(wgpuInstanceEnumerateAdapters(instance, nullptr, nullptr));
+  wgpuInstanceEnumerateAdapters(instance, nullptr, handles.data());
+  std::vector<Candidate> found;
+  for (WGPUAdapter handle : handles) {
+    WGPUAdapterInfo info{};
+    wgpuAdapterGetInfo(handle, &info);
+    found.push_back({.handle = Adapter(handle),
+                     .adapter = {.name = std::string(from_wgpu(info.device)),
+                                 .software = info.adapterType == WGPUAdapterType_CPU},
+                     .type = info.adapterType});
+    wgpuAdapterInfoFreeMembers(info);
+  }
+  // The types are numbered discrete, integrated, software, unknown.
+  std::ranges::stable_sort(found, {}, [](const Candidate& c) { return std::pair(c.adapter.software, c.type); });
+  return found;
+}
+
+/// wgpu's reports run over several lines.
+std::string one_line(std::string_view text) {
+  std::string line;
+  for (const char c : text) {
+    const bool blank = c == '\n' || c == ' ';
+    if (!blank || (!line.empty() && line.back() != ' ')) line += blank ? ' ' : c;
+  }
+  return line;
+}
+
+}  // namespace
+
+Result<std::shared_ptr<Device>> Device::open(bool accept_software) {
+  auto self = std::make_shared<Device>();
+  self->instance_ = create_instance();
+  const std::vector<Candidate> found = candidates(self->instance_.get());
+  if (found.empty() || (found.front().adapter.software && !accept_software))
+    return fail(Errc::unavailable, "no GPU was found; install its Vulkan driver, or use --backend cpu");
+
+  WGPUAdapter adapter = found.front().handle.get();
+  self->adapter_ = found.front().adapter;
+  wgpuAdapterGetLimits(adapter, &self->limits_);
+  const WGPUFeatureName timestamps = WGPUFeatureName_TimestampQuery;
+  const WGPUDeviceDescriptor descriptor{
+      .requiredFeatureCount = wgpuAdapterHasFeature(adapter, timestamps) != 0 ? 1U : 0U,
+      .requiredFeatures = &timestamps,
+      .requiredLimits = &self->limits_,
+      .deviceLostCallbackInfo = {.mode = WGPUCallbackMode_AllowSpontaneous,
+                                 .callback = [](const WGPUDevice*, WGPUDeviceLostReason, WGPUStringView message,
+                                                void* device, void*) { record_fault(message, device); },
+                                 .userdata1 = self.get()},
+      .uncapturedErrorCallbackInfo = {.callback = [](const WGPUDevice*, WGPUErrorType, WGPUStringView message,
+                                                     void* device, void*) { record_fault(message, device); },
+                                      .userdata1 = self.get()}};
+  // wgpu-native calls back before it returns.
+  wgpuAdapterRequestDevice(
+      adapter, &descriptor,
+      {.mode = WGPUCallbackMode_AllowSpontaneous,
+       .callback =
+           [](WGPURequestDeviceStatus, WGPUDevice opened, WGPUStringView message, void* device, void*) {
+             static_cast<Device*>(device)->device_.reset(opened);
+             if (opened == nullptr) record_fault(message, device);
+           },
+       .userdata1 = self.get()});
+  ORIEL_CHECK(self->status());
+  self->queue_.reset(wgpuDeviceGetQueue(self->get()));
+  return self;
+}
+
+void Device::record_fault(WGPUStringView message, void* device) {
+  auto& self = *static_cast<Device*>(device);
+  const std::scoped_lock lock(self.fault_mutex_);
+  if (self.fault_.empty()) self.fault_ = from_wgpu(message).empty() ? "no reason given" : one_line(from_wgpu(message));
+}
+
+Result<> Device::status() const {
+  const std::scoped_lock lock(fault_mutex_);
+  if (fault_.empty()) return {};
+  return fail(Errc::unavailable, "the GPU ({}) failed: {}; use --backend cpu", adapter_.name, fault_);
+}
+
+Buffer Device::create_buffer(std::uint64_t bytes, WGPUBufferUsage usage) const {
+  const WGPUBufferDescriptor descriptor{.usage = usage, .size = bytes};
+  return Buffer(wgpuDeviceCreateBuffer(get(), &descriptor));
+}
+
+Result<> Device::submit(const std::function<void(WGPUCommandEncoder)>& record) const {
+  const CommandEncoder encoder(wgpuDeviceCreateCommandEncoder(get(), nullptr));
+  record(encoder.get());
+  const CommandBuffer commands(wgpuCommandEncoderFinish(encoder.get(), nullptr));
+  ORIEL_CHECK(status());
+  WGPUCommandBuffer list = commands.get();
+  wgpuQueueSubmit(queue(), 1, &list);
+  return {};
+}
+
+Result<> Device::read(WGPUBuffer buffer, std::size_t bytes, const std::function<void(const void*)>& use) const {
+  bool mapped = false;
+  wgpuBufferMapAsync(buffer, WGPUMapMode_Read, 0, bytes,
+                     {.mode = WGPUCallbackMode_AllowSpontaneous,
+                      .callback = [](WGPUMapAsyncStatus outcome, WGPUStringView, void* flag,
+                                     void*) { *static_cast<bool*>(flag) = outcome == WGPUMapAsyncStatus_Success; },
+                      .userdata1 = &mapped});
+  wgpuDevicePoll(get(), /*wait=*/1, nullptr);
+  ORIEL_CHECK(status());
+  if (!mapped) return fail(Errc::unavailable, "the GPU ({}) gave no picture back; use --backend cpu", adapter_.name);
+  use(wgpuBufferGetConstMappedRange(buffer, 0, bytes));
+  wgpuBufferUnmap(buffer);
+  return {};
+}
+
+}  // namespace oriel::gpu
+
+namespace oriel {
+
+std::vector<GpuAdapter> list_gpu_adapters() {
+  const gpu::Instance instance = gpu::create_instance();
+  std::vector<GpuAdapter> adapters;
+  for (gpu::Candidate& candidate : gpu::candidates(instance.get())) adapters.push_back(std::move(candidate.adapter));
+  return adapters;
+}
+
+}  // namespace oriel

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <span>
+#include <string>
+
+#include "core/result.hpp"
+#include "render/gpu/adapters.hpp"
+#include "render/gpu/handle.hpp"
+
+namespace oriel::gpu {
+
+/// An open GPU. WebGPU reports faults late and through callbacks; the first is kept here.
+class Device {
+ public:
+  /// Opens the best adapter. Fails with Errc::unavailable if there is none.
+  [[nodiscard]] static Result<std::shared_ptr<Device>> open(bool accept_software);
+
+  [[nodiscard]] WGPUDevice get() const { return device_.get(); }
+  [[nodiscard]] WGPUQueue queue() const { return queue_.get(); }
+  [[nodiscard]] const GpuAdapter& adapter() const { return adapter_; }
+  [[nodiscard]] const WGPULimits& limits() const { return limits_; }
+
+  /// Whether everything so far has worked.
+  [[nodiscard]] Result<> status() const;
+
+  [[nodiscard]] Buffer create_buffer(std::uint64_t bytes, WGPUBufferUsage usage) const;
+
+  /// Submits what `record` encodes. wgpu aborts on submitting faulty work, so that is caught first.
+  [[nodiscard]] Result<> submit(const std::function<void(WGPUCommandEncoder)>& record) const;
+
+  /// Waits for all submitted work, then lends the start of a mappable buffer to `use`.
+  [[nodiscard]] Result<> read(WGPUBuffer buffer, std::size_t bytes, const std::function<void(const void*)>& use) const;
+
+ private:
+  static void record_fault(WGPUStringView message, void* device);
+
+  // Declared first, since releasing the device may still report to them.
+  mutable std::mutex fault_mutex_;
+  std::string fault_;
+
+  GpuAdapter adapter_;
+  WGPULimits limits_{};
+  Instance instance_;
+  LogicalDevice device_;
+  Queue queue_;
+};
+
+}  // namespace oriel::gpu

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/image.hpp"
+#include "render/sample/sample.hpp"
+#include "scene/layered_image.hpp"
+
+// The bounded march. Each pixel's ray is followed from near to far along its epipolar line, a texel at
+// a time. Wherever it goes from in front of a layer to behind it, that layer is composited, until the
+// pixel is opaque. march.wgsl is the third version.
+
+namespace oriel {
+
+/// A pixel is finished once it lets through less than this.
+inline constexpr float least_transmittance = 1.0f / 512;
+/// How far, in steps, refinement may move a hit. It keeps a ray that crossed a cliff in the transparent zone.
+inline constexpr float refinement_steps = 0.75f;
+/// Bounds Newton's step where a surface is nearly edge-on.
+inline constexpr float least_facing = 0.25f;
+/// Halvings of the depth range for a ray that got past every layer.
+inline constexpr int backstop_halvings = 12;
+
+void march_reference(const LayeredImage& scene, const SceneView& view, ImageView<Rgba8> frame);
+void march_simd(const LayeredImage& scene, const SceneView& view, ImageView<Rgba8> frame);
+
+}  // namespace oriel

@@ -1,0 +1,93 @@
+// march_reference.cpp for the GPU.
+
+fn refined(layer: u32, line: EpipolarLine, guess: f32) -> f32 {
+  let plane = linear_depth(layer, along(line, guess));
+  return guess + (plane.x - guess) / max(1 - dot(plane.yz, line.slope), least_facing);
+}
+
+fn smooth_colour(line: EpipolarLine, guess: f32) -> vec3f {
+  return cubic_colour(0, along(line, refined(0, line, nearest_depth(0, along(line, guess)))));
+}
+
+fn backstop_colour(line: EpipolarLine) -> vec3f {
+  let layer = frame.layer_count - 1;
+  var behind = 0.0;
+  var span = view_top();
+  for (var i = 0u; i < backstop_halvings; i++) {
+    span /= 2;
+    if (nearest_depth(layer, along(line, behind + span)) >= behind + span) {
+      behind += span;
+    }
+  }
+  return cubic_colour(layer, along(line, nearest_depth(layer, along(line, behind))));
+}
+
+// A bit for each of `layers` that the ray is in front of. The loads do not wait for one another.
+fn layers_behind(line: EpipolarLine, t: f32, layers: vec4<bool>) -> u32 {
+  let at = along(line, t);
+  var depths = vec4f(t);
+  if (layers.x) { depths.x = nearest_depth(0, at); }
+  if (layers.y) { depths.y = nearest_depth(1, at); }
+  if (layers.z) { depths.z = nearest_depth(2, at); }
+  if (layers.w) { depths.w = nearest_depth(3, at); }
+  return occupied(select(vec4u(0), vec4u(1, 2, 4, 8), depths < vec4f(t)));
+}
+
+// The inner loop only looks for the next crossing, so that a warp's threads take their samples together.
+fn marched_colour(line: EpipolarLine, plan: TilePlan) -> vec3f {
+  var colour = vec3f(0);
+  var transmittance = 1.0;
+  var left = occupied(plan.slices);
+  var layers = vec4(false);
+  var t = 0.0;
+  var bottom = 0.0;
+  var in_front = 0u;
+  var crossed = 0u;
+  while (transmittance >= least_transmittance) {
+    while (crossed == 0 && (t > bottom || left != 0)) {
+      if (t > bottom) {
+        t = max(t - plan.step, bottom);
+      } else {
+        let run = nearest_run(left);
+        let bits = slice_bits(run.x, run.y);
+        left &= ~bits;
+        layers = (plan.slices & vec4u(bits)) != vec4u(0);
+        t = f32(run.y + 1) * slice_nearness;
+        bottom = f32(run.x) * slice_nearness;
+        in_front = 0;
+      }
+      let was_in_front = in_front;
+      in_front = layers_behind(line, t, layers);
+      crossed = was_in_front & ~in_front;
+    }
+    if (crossed == 0) {
+      return colour + transmittance * backstop_colour(line);
+    }
+
+    let layer = firstTrailingBit(crossed);
+    crossed &= crossed - 1;
+    let guess = t + plan.step / 2;
+    let leeway = refinement_steps * plan.step;
+    let at = along(line, clamp(refined(layer, line, guess), guess - leeway, guess + leeway));
+    let weight = transmittance * linear_sample(layer, at).a;
+    if (weight > 0) {
+      colour += weight * cubic_colour(layer, at);
+      transmittance -= weight;
+    }
+  }
+  return colour;
+}
+
+@compute @workgroup_size(group_width, group_height)
+fn layers(@builtin(global_invocation_id) id: vec3u) {
+  if (any(id.xy >= frame.size)) {
+    return;
+  }
+  let line = line_through(id.xy);
+  let plan = plans[plan_index(id.xy / tile_px)];
+  if (plan.smooth_at >= 0) {
+    store_opaque(id.xy, smooth_colour(line, plan.smooth_at));
+  } else {
+    store_opaque(id.xy, marched_colour(line, plan));
+  }
+}

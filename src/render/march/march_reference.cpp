@@ -1,0 +1,81 @@
+#include <algorithm>
+#include <glm/geometric.hpp>
+
+#include "core/parallel.hpp"
+#include "render/march/march.hpp"
+#include "render/march/plan.hpp"
+
+namespace oriel {
+namespace {
+
+/// One Newton step from `guess` towards where the line meets the layer; exact on a plane.
+float refined(const LayeredImage& scene, int layer, const EpipolarLine& line, float guess) {
+  const DepthPlane plane = linear_depth(scene, layer, line.at(guess));
+  return guess + (plane.nearness - guess) / std::max(1 - glm::dot(plane.gradient, line.slope), least_facing);
+}
+
+vec3 smooth_colour(const LayeredImage& scene, const EpipolarLine& line, float guess) {
+  const float hit = refined(scene, 0, line, nearest_depth(scene, 0, line.at(guess)));
+  return cubic_sample(scene, 0, line.at(hit)).colour;
+}
+
+/// For a ray that slipped through a cliff of the last layer: repeats the far side's texture into the gap.
+vec3 backstop_colour(const LayeredImage& scene, const EpipolarLine& line, float top) {
+  const int layer = scene.layer_count() - 1;
+  float behind = 0;
+  float span = top;
+  for (int i = 0; i < backstop_halvings; ++i) {
+    span /= 2;
+    if (nearest_depth(scene, layer, line.at(behind + span)) >= behind + span) behind += span;
+  }
+  return cubic_sample(scene, layer, line.at(nearest_depth(scene, layer, line.at(behind)))).colour;
+}
+
+vec3 marched_colour(const LayeredImage& scene, const EpipolarLine& line, const TilePlan& plan, float top) {
+  vec3 colour(0);
+  float transmittance = 1;
+  for (std::uint32_t left = plan.occupied(); left != 0;) {
+    const Run run = nearest_run(left);
+    left &= ~run.bits();
+    std::array<bool, max_layers> in_front{};
+    for (float t = run.top();; t = std::max(t - plan.step, run.bottom())) {
+      for (int layer = 0; layer < max_layers; ++layer) {
+        if ((plan.slices[layer] & run.bits()) == 0) continue;
+        const bool was_in_front = in_front[layer];
+        in_front[layer] = nearest_depth(scene, layer, line.at(t)) < t;
+        if (!was_in_front || in_front[layer]) continue;
+
+        const float guess = t + plan.step / 2;
+        const float leeway = refinement_steps * plan.step;
+        const float hit = std::clamp(refined(scene, layer, line, guess), guess - leeway, guess + leeway);
+        const Sample sample = cubic_sample(scene, layer, line.at(hit));
+        const float weight = transmittance * sample.alpha / 255;
+        colour += weight * sample.colour;
+        transmittance -= weight;
+        if (transmittance < least_transmittance) return colour;
+      }
+      if (t == run.bottom()) break;
+    }
+  }
+  return colour + transmittance * backstop_colour(scene, line, top);
+}
+
+}  // namespace
+
+void march_reference(const LayeredImage& scene, const SceneView& view, ImageView<Rgba8> frame) {
+  parallel_for(tile_grid(frame.size()).height, [&](int row) {
+    const int top = row * tile_px;
+    for (int left = 0; left < frame.width(); left += tile_px) {
+      const TilePlan plan = plan_tile(scene, view, left, top);
+      for (int y = top; y < std::min(top + tile_px, frame.height()); ++y) {
+        for (int x = left; x < std::min(left + tile_px, frame.width()); ++x) {
+          const EpipolarLine line = view.rays.through(vec2(x, y));
+          frame(x, y) = opaque_pixel(plan.smooth_at >= 0 ? smooth_colour(scene, line, plan.smooth_at)
+                                                         : marched_colour(scene, line, plan, view.top()));
+        }
+      }
+    }
+  });
+}
+
+}  // namespace oriel

@@ -1,0 +1,164 @@
+#include <algorithm>
+#include <array>
+
+#include "core/parallel.hpp"
+#include "render/march/march.hpp"
+#include "render/march/plan.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "render/march/march_simd.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include "render/sample/sample-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace oriel::HWY_NAMESPACE {
+namespace {
+
+HWY_INLINE Floats refined(const Texels& texels, Ints layer, const Lines& lines, Floats guess) {
+  const DepthPlanes planes = linear_depth(texels, layer, lines.at(guess));
+  const Floats facing =
+      hn::NegMulAdd(planes.gradient.x, lines.slope.x, hn::NegMulAdd(planes.gradient.y, lines.slope.y, all(1.0f)));
+  return guess + (planes.nearness - guess) / hn::Max(facing, all(least_facing));
+}
+
+HWY_NOINLINE Pixels backstop_colour(const Texels& texels, int layer, const Lines& lines, float top) {
+  Floats behind = hn::Zero(df);
+  float span = top;
+  for (int i = 0; i < backstop_halvings; ++i) {
+    span /= 2;
+    const Floats t = behind + all(span);
+    behind = hn::IfThenElse(nearest_depth(texels, layer, lines.at(t)) >= t, t, behind);
+  }
+  return cubic_sample<false>(texels, all(layer), lines.at(nearest_depth(texels, layer, lines.at(behind))));
+}
+
+/// A row of pixels on its way to being opaque.
+///
+/// Neighbouring rays cross a surface at different steps, and a sample costs the same for one lane as for
+/// all. So each lane queues its crossings, and they are sampled when every lane has one.
+struct Composite {
+  std::array<Floats, 3> colour{all(0.5f), all(0.5f), all(0.5f)};
+  Floats transmittance = all(1.0f);
+  /// Oldest first, as `nearness * max_layers + layer`; negative where empty.
+  std::array<Floats, 3> queue{all(-1.0f), all(-1.0f), all(-1.0f)};
+
+  [[nodiscard]] HWY_INLINE Mask open() const { return transmittance >= all(least_transmittance); }
+  [[nodiscard]] HWY_INLINE Mask queued(int place) const { return queue[place] >= hn::Zero(df); }
+
+  HWY_INLINE void enqueue(Mask crossed, float nearness, int layer) {
+    const Floats crossing = all(nearness * max_layers + static_cast<float>(layer));
+    for (int place = 0; place < std::ssize(queue); ++place) {
+      const Mask taken = queued(place);
+      queue[place] = hn::IfThenElse(hn::AndNot(taken, crossed), crossing, queue[place]);
+      crossed = hn::And(crossed, taken);
+    }
+  }
+
+  HWY_INLINE void add(Pixels pixels, Floats weight) {
+    for (int c = 0; c < 3; ++c)
+      colour[c] = hn::MulAdd(weight, to_float(hn::ShiftRightSame(pixels, 8 * c) & all(255)), colour[c]);
+    transmittance -= weight;
+  }
+
+  [[nodiscard]] HWY_INLINE Pixels pixels() const {
+    return truncated(colour[0]) | hn::ShiftLeft<8>(truncated(colour[1])) | hn::ShiftLeft<16>(truncated(colour[2]));
+  }
+};
+
+/// Samples the oldest crossing of every lane.
+HWY_NOINLINE void composite_next(Composite& row, const Texels& texels, const Lines& lines, float step) {
+  static_assert(max_layers == 4);
+  const Ints crossing = truncated(hn::ZeroIfNegative(row.queue[0]));
+  const Ints layer = (crossing & all(3)) * all(texels.per_layer);
+  const Floats guess = to_float(hn::ShiftRight<2>(crossing)) + all(step / 2);
+  const Floats leeway = all(refinement_steps * step);
+  const Floats hit = hn::Clamp(refined(texels, layer, lines, guess), guess - leeway, guess + leeway);
+  const Pixels sample = cubic_sample<true>(texels, layer, lines.at(hit));
+  const Floats alpha = to_float(hn::ShiftRight<24>(sample) & all(255)) * all(1.0f / 255);
+  row.add(sample, hn::IfThenElseZero(row.queued(0), row.transmittance * alpha));
+
+  const Floats none = all(-1.0f);
+  row.queue = {hn::IfThenElse(row.open(), row.queue[1], none), hn::IfThenElse(row.open(), row.queue[2], none), none};
+}
+
+HWY_INLINE Pixels marched_colour(const Texels& texels, int layer_count, const Lines& lines, const TilePlan& plan,
+                                 float top) {
+  Composite row;
+  for (std::uint32_t left = plan.occupied(); left != 0;) {
+    const Run run = nearest_run(left);
+    left &= ~run.bits();
+    std::array<Mask, max_layers> in_front;
+    in_front.fill(hn::MaskFalse(df));
+    for (float t = run.top();; t = std::max(t - plan.step, run.bottom())) {
+      const Ints index = nearest_index(texels, lines.at(all(t)));
+      for (int layer = 0; layer < layer_count; ++layer) {
+        if ((plan.slices[layer] & run.bits()) == 0) continue;
+        const Nearness* const nearness = texels.nearness + std::ptrdiff_t{layer} * texels.per_layer;
+        const Mask was_in_front = hn::And(in_front[layer], row.open());
+        in_front[layer] = left_of(depth_pairs(nearness, index)) < all(t);
+        row.enqueue(hn::AndNot(in_front[layer], was_in_front), t, layer);
+        while (hn::AllFalse(df, hn::AndNot(row.queued(0), row.open())) || !hn::AllFalse(df, row.queued(2))) {
+          composite_next(row, texels, lines, plan.step);
+          if (hn::AllFalse(df, row.open())) return row.pixels();
+        }
+      }
+      if (t == run.bottom()) break;
+    }
+  }
+  while (!hn::AllFalse(df, row.queued(0))) composite_next(row, texels, lines, plan.step);
+  if (!hn::AllFalse(df, row.open()))
+    row.add(backstop_colour(texels, (layer_count - 1) * texels.per_layer, lines, top),
+            hn::IfThenElseZero(row.open(), row.transmittance));
+  return row.pixels();
+}
+
+/// Each stage runs over all the rows before the next, so that one row's loads overlap another's.
+HWY_INLINE void smooth_column(const Texels& texels, const Rays& rays, float guess, Rect area,
+                              ImageView<Rgba8> frame) {
+  std::array<Lines, tile_px> lines;
+  std::array<Floats, tile_px> hits;
+  for (int i = 0; i < area.height; ++i) {
+    lines[i] = lines_through(rays, area.x, area.y + i);
+    hits[i] = nearest_depth(texels, 0, lines[i].at(all(guess)));
+  }
+  for (int i = 0; i < area.height; ++i) hits[i] = refined(texels, hn::Zero(di), lines[i], hits[i]);
+  for (int i = 0; i < area.height; ++i)
+    store_opaque(cubic_sample<false>(texels, hn::Zero(di), lines[i].at(hits[i])), frame, area.x, area.y + i);
+}
+
+void march_tile_row(const LayeredImage& scene, const SceneView& view, int row, ImageView<Rgba8> frame) {
+  const Texels texels(scene);
+  const int layer_count = scene.layer_count();
+  const int top = row * tile_px;
+  const int height = std::min(tile_px, frame.height() - top);
+  for (int left = 0; left < frame.width(); left += tile_px) {
+    const TilePlan plan = plan_tile(scene, view, left, top);
+    for (int x = left; x < std::min(left + tile_px, frame.width()); x += lanes) {
+      if (plan.smooth_at >= 0) {
+        smooth_column(texels, view.rays, plan.smooth_at, {.x = x, .y = top, .width = lanes, .height = height}, frame);
+        continue;
+      }
+      for (int y = top; y < top + height; ++y)
+        store_opaque(marched_colour(texels, layer_count, lines_through(view.rays, x, y), plan, view.top()), frame, x, y);
+    }
+  }
+}
+
+}  // namespace
+}  // namespace oriel::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace oriel {
+
+HWY_EXPORT(march_tile_row);
+
+void march_simd(const LayeredImage& scene, const SceneView& view, ImageView<Rgba8> frame) {
+  parallel_for(tile_grid(frame.size()).height,
+               [&](int row) { HWY_DYNAMIC_DISPATCH(march_tile_row)(scene, view, row, frame); });
+}
+
+}  // namespace oriel
+#endif

@@ -1,0 +1,103 @@
+// plan.cpp for the GPU: one thread for each tile of the frame.
+
+struct TileBounds {
+  slices: vec4u,
+  steepness: u32,
+  opaque: u32,
+}
+
+struct TilePlan {
+  slices: vec4u,
+  step: f32,
+  smooth_at: f32,
+}
+
+@group(0) @binding(6) var<storage, read> tiles: array<TileBounds>;
+@group(0) @binding(7) var<storage, read_write> plans: array<TilePlan>;
+
+fn plan_index(tile: vec2u) -> u32 {
+  return tile.y * ((frame.size.x + tile_px - 1) / tile_px) + tile.x;
+}
+
+fn occupied(slices: vec4u) -> u32 {
+  return slices.x | slices.y | slices.z | slices.w;
+}
+
+fn slice_bits(first: u32, last: u32) -> u32 {
+  return (~0u << first) & (~0u >> (31 - last));
+}
+
+// Its first and last slice.
+fn nearest_run(slices: u32) -> vec2u {
+  let above = countLeadingZeros(slices);
+  return vec2u(32 - above - countLeadingZeros(~(slices << above)), 31 - above);
+}
+
+fn slices_where_positive(at_zero: f32, rate: f32) -> u32 {
+  let at_top = at_zero + rate * (32 * slice_nearness);
+  if ((at_zero >= 0) == (at_top >= 0)) {
+    return select(0u, ~0u, at_zero >= 0);
+  }
+  let root = min(u32(32 * at_zero / (at_zero - at_top)), 31);
+  return select(slice_bits(root, 31), slice_bits(0, root), at_zero >= 0);
+}
+
+// `least` and `most` are the origin and slope of the footprint's two sides along one axis.
+fn slices_over(least: vec2f, most: vec2f, tile: u32) -> u32 {
+  let start = f32(tile * tile_px);
+  return slices_where_positive(most.x + slack_px - start, most.y) &
+         slices_where_positive(start + f32(tile_px) + slack_px - least.x, -least.y);
+}
+
+fn tile_at(texel: vec2f) -> vec2u {
+  return vec2u(clamp(texel / f32(tile_px), vec2f(0), vec2f(frame.tile_grid - 1)));
+}
+
+@compute @workgroup_size(plan_group_width, plan_group_height)
+fn plan_tiles(@builtin(global_invocation_id) id: vec3u) {
+  let pixel = id.xy * tile_px;
+  if (any(pixel >= frame.size)) {
+    return;
+  }
+  let a = line_through(pixel).origin;
+  let b = line_through(pixel + vec2u(tile_px - 1, 0)).origin;
+  let c = line_through(pixel + vec2u(0, tile_px - 1)).origin;
+  let d = line_through(pixel + tile_px - 1).origin;
+  let least = line_from(min(min(a, b), min(c, d)));
+  let most = line_from(max(max(a, b), max(c, d)));
+  let speed = max(abs(least.slope), abs(most.slope));
+  var plan = TilePlan(vec4u(0), max(floor(1 / max(max(speed.x, speed.y), 1 / max_nearness)), least_step), -1);
+
+  let first = tile_at(min(least.origin, along(least, view_top())) - slack_px);
+  let last = tile_at(max(most.origin, along(most, view_top())) + slack_px);
+  var solid = 0u;
+  var ragged = 0u;
+  var steepness = 0u;
+  for (var row = first.y; row <= last.y; row++) {
+    let over_row = slices_over(vec2f(least.origin.y, least.slope.y), vec2f(most.origin.y, most.slope.y), row) &
+                   slice_bits(0, frame.top_slice);
+    for (var column = first.x; column <= last.x; column++) {
+      let over = over_row &
+                 slices_over(vec2f(least.origin.x, least.slope.x), vec2f(most.origin.x, most.slope.x), column);
+      let tile = tiles[row * frame.tile_grid.x + column];
+      plan.slices |= tile.slices & vec4u(over);
+      if (tile.opaque == 0) {
+        ragged |= over;
+      } else if ((tile.slices.x & over) != 0) {
+        solid |= tile.slices.x & over;
+        steepness = max(steepness, tile.steepness);
+      }
+    }
+  }
+
+  if (solid != 0) {
+    let run = nearest_run(solid);
+    let bits = slice_bits(run.x, run.y);
+    let in_the_clear = (ragged & (bits | (bits << 1) | (bits >> 1))) == 0;
+    let nothing_nearer = (occupied(plan.slices) >> run.y) == 1;
+    if (in_the_clear && nothing_nearer && f32(steepness) < gentle_slope * plan.step) {
+      plan.smooth_at = f32(run.x + run.y + 1) * slice_nearness / 2;
+    }
+  }
+  plans[plan_index(id.xy)] = plan;
+}

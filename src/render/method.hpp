@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstdint>
+
+namespace oriel {
+
+enum class Method : std::uint8_t {
+  layers,  ///< Marches through every layer of the scene.
+  shift,   ///< Two taps of the first layer: the classic fake 3D, and the speed floor.
+  search,  ///< Looks through the first layer for the nearest texel that lands on the pixel.
+};
+
+struct RenderOptions {
+  Method method = Method::layers;
+  bool show_holes = false;  ///< For `search`, which finds its holes as it draws.
+};
+
+}  // namespace oriel

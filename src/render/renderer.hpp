@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "core/image.hpp"
+#include "core/result.hpp"
+#include "render/method.hpp"
+#include "scene/layered_image.hpp"
+#include "view/camera.hpp"
+
+namespace oriel {
+
+namespace gpu {
+class Device;
+}
+struct SceneView;
+
+enum class Backend : std::uint8_t {
+  automatic,  ///< A real GPU if there is one and it can take the scene, else the CPU.
+  cpu,
+  gpu,  ///< Accepts a software driver such as lavapipe.
+};
+
+/// Draws one scene, which must outlive it. A frame depends only on the scene and the view.
+class Renderer {
+ public:
+  Renderer(const Renderer&) = delete;
+  Renderer& operator=(const Renderer&) = delete;
+  Renderer(Renderer&&) = delete;
+  Renderer& operator=(Renderer&&) = delete;
+  virtual ~Renderer() = default;
+
+  /// Fills `frame` with opaque pixels; what lies outside the scene is black. One call at a time.
+  /// Fails with Errc::bad_option if the eye has passed the focus plane or the whole scene.
+  [[nodiscard]] Result<> render(const View& view, ImageView<Rgba8> frame);
+
+ protected:
+  explicit Renderer(const LayeredImage& scene) : scene_(&scene) {}
+  [[nodiscard]] const LayeredImage& scene() const { return *scene_; }
+
+ private:
+  virtual Result<> draw(const SceneView& view, ImageView<Rgba8> frame) = 0;
+
+  const LayeredImage* scene_;
+};
+
+/// Where renderers run. Opening a GPU is slow, so one of these serves any number of scenes.
+struct Processor {
+  Backend backend = Backend::cpu;
+  std::shared_ptr<gpu::Device> device;  ///< Null for the CPU.
+};
+
+/// Fails, with Errc::unavailable, only for Backend::gpu.
+[[nodiscard]] Result<Processor> open_processor(Backend backend);
+
+[[nodiscard]] Result<std::unique_ptr<Renderer>> make_renderer(const Processor& processor, const LayeredImage& scene,
+                                                              const RenderOptions& options = {});
+
+}  // namespace oriel

@@ -1,0 +1,252 @@
+// sample.hpp for a row of pixels at once. Compiled once for each SIMD target, hence the toggling guard.
+#if defined(ORIEL_SAMPLE_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef ORIEL_SAMPLE_INL
+#undef ORIEL_SAMPLE_INL
+#else
+#define ORIEL_SAMPLE_INL
+#endif
+
+#include <hwy/highway.h>
+
+#include <array>
+#include <cstdint>
+
+#include "render/sample/sample.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace oriel::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+inline constexpr hn::CappedTag<float, tile_px> df;
+inline constexpr hn::RebindToSigned<decltype(df)> di;
+inline constexpr hn::Repartition<std::uint8_t, decltype(df)> d8;
+inline constexpr hn::Repartition<std::int16_t, decltype(df)> d16;
+inline constexpr int lanes = hn::MaxLanes(df);
+
+using Floats = hn::Vec<decltype(df)>;
+using Ints = hn::Vec<decltype(di)>;
+using Pixels = Ints;  ///< One Rgba8 in each lane.
+using Mask = hn::Mask<decltype(df)>;
+
+HWY_INLINE Floats all(float value) { return hn::Set(df, value); }
+HWY_INLINE Ints all(int value) { return hn::Set(di, value); }
+HWY_INLINE Floats to_float(Ints value) { return hn::ConvertTo(df, value); }
+HWY_INLINE Ints truncated(Floats value) { return hn::ConvertInRangeTo(di, value); }
+HWY_INLINE Ints rounded(Floats value) { return hn::NearestInt(value); }
+
+struct Points {
+  Floats x, y;
+};
+
+struct Lines {
+  Points origin, slope;
+
+  [[nodiscard]] HWY_INLINE Points at(Floats depth) const {
+    return {.x = hn::MulAdd(slope.x, depth, origin.x), .y = hn::MulAdd(slope.y, depth, origin.y)};
+  }
+};
+
+/// The lines of the pixels from (x, y) to the right.
+HWY_INLINE Lines lines_through(const Rays& rays, int x, int y) {
+  const mat3& h = rays.origin_from_pixel;
+  const Floats column = hn::Iota(df, static_cast<float>(x));
+  const auto coordinate = [&](int i) HWY_ATTR {
+    return hn::MulAdd(all(h[0][i]), column, all(h[1][i] * static_cast<float>(y) + h[2][i]));
+  };
+  const Floats scale = all(1.0f) / hn::Max(coordinate(2), all(Rays::least_weight));
+  const Points origin{.x = coordinate(0) * scale, .y = coordinate(1) * scale};
+  return {.origin = origin,
+          .slope = {.x = hn::MulAdd(all(rays.slope_gain), origin.x, all(rays.slope_offset.x)),
+                    .y = hn::MulAdd(all(rays.slope_gain), origin.y, all(rays.slope_offset.y))}};
+}
+
+/// A scene as the kernels read it. A layer is named by the index of its first texel.
+struct Texels {
+  explicit Texels(const LayeredImage& scene)
+      : colour(scene.colour.row(0)),
+        nearness(scene.nearness.row(0)),
+        width(scene.size.width),
+        per_layer(static_cast<int>(scene.size.area())),
+        last(scene.size.width - 1 - guard_px, scene.size.height - 1 - guard_px) {}
+
+  const Rgba8* colour;
+  const Nearness* nearness;
+  int width;
+  int per_layer;
+  vec2 last;
+};
+
+HWY_INLINE Points guarded(const Texels& texels, Points at) {
+  const Floats first = all(float{guard_px - 1});
+  return {.x = hn::Min(hn::Max(at.x, first), all(texels.last.x)),
+          .y = hn::Min(hn::Max(at.y, first), all(texels.last.y))};
+}
+
+struct Cells {
+  Ints index;
+  Points fraction;
+  Floats fade;
+};
+
+HWY_INLINE Cells cells_at(const Texels& texels, Ints layer, Points at) {
+  const Points inside = guarded(texels, at);
+  const Ints x = truncated(inside.x);
+  const Ints y = truncated(inside.y);
+  const Floats excess = hn::Max(hn::AbsDiff(at.x, inside.x), hn::AbsDiff(at.y, inside.y));
+  return {.index = hn::MulAdd(y, all(texels.width), x + layer),
+          .fraction = {.x = inside.x - to_float(x), .y = inside.y - to_float(y)},
+          .fade = hn::ZeroIfNegative(all(1.0f) - excess)};
+}
+
+HWY_INLINE Ints nearest_index(const Texels& texels, Points at) {
+  const Points inside = guarded(texels, at);
+  return hn::MulAdd(truncated(inside.y + all(0.5f)), all(texels.width), truncated(inside.x + all(0.5f)));
+}
+
+/// The nearness at each index in the low half of a lane, and its right neighbour's in the high half.
+HWY_INLINE Ints depth_pairs(const Nearness* nearness, Ints index) {
+  return hn::GatherOffset(di, reinterpret_cast<const std::int32_t*>(nearness), index + index);
+}
+HWY_INLINE Floats left_of(Ints pairs) { return to_float(pairs & all(0xFFFF)); }
+HWY_INLINE Floats right_of(Ints pairs) { return to_float(hn::ShiftRight<16>(pairs) & all(0xFFFF)); }
+
+HWY_INLINE Floats nearest_depth(const Texels& texels, int layer, Points at) {
+  return left_of(depth_pairs(texels.nearness + layer, nearest_index(texels, at)));
+}
+
+struct DepthPlanes {
+  Floats nearness;
+  Points gradient;
+};
+
+HWY_INLINE DepthPlanes linear_depth(const Texels& texels, Ints layer, Points at) {
+  const Cells cells = cells_at(texels, layer, at);
+  const Ints upper = depth_pairs(texels.nearness, cells.index);
+  const Ints lower = depth_pairs(texels.nearness + texels.width, cells.index);
+  const Floats down_left = left_of(lower) - left_of(upper);
+  const Floats down_right = right_of(lower) - right_of(upper);
+  const Floats left = hn::MulAdd(down_left, cells.fraction.y, left_of(upper));
+  const Floats across = hn::MulAdd(down_right, cells.fraction.y, right_of(upper)) - left;
+  return {.nearness = hn::MulAdd(across, cells.fraction.x, left),
+          .gradient = {.x = across, .y = hn::MulAdd(down_right - down_left, cells.fraction.x, down_left)}};
+}
+
+// Colour is filtered without gathers. One 128-bit block holds a pixel's four taps of one row, and then
+// its four channels, so a vector filters a quarter of the pixels in one go.
+
+/// Block b of the result is the four texels from `row + index[4 * b]`.
+template <class D>
+HWY_INLINE hn::Vec<D> load_blocks(D d, const Rgba8* row, const std::int32_t* index) {
+  if constexpr (hn::MaxLanes(D()) == 16) {
+    return hn::LoadU(d, reinterpret_cast<const std::uint8_t*>(row + index[0]));
+  } else {
+    const hn::Half<D> half;
+    return hn::Combine(d, load_blocks(half, row, index + hn::MaxLanes(half) / 4), load_blocks(half, row, index));
+  }
+}
+
+inline constexpr float weight_unit = 16384;
+
+/// Two weights in fixed point, side by side in each lane.
+HWY_INLINE Ints weight_pairs(Floats first, Floats second) {
+  return (rounded(first * all(weight_unit)) & all(0xFFFF)) | hn::ShiftLeft<16>(rounded(second * all(weight_unit)));
+}
+
+/// `Taps` weights along each axis. Those across are paired, and those down undo their fixed point.
+template <int Taps>
+struct Filter {
+  std::array<Ints, Taps / 2> across;
+  std::array<Floats, Taps> down;
+};
+
+/// For lane `Lane` of each block: its colour weight for three channels, and its alpha weight for the fourth.
+template <int Lane, bool WithAlpha, class V>
+HWY_INLINE V spread(V colour_weight, V alpha_weight) {
+  if constexpr (!WithAlpha) return hn::Broadcast<Lane>(colour_weight);
+  const auto is_alpha = hn::RebindMask(hn::DFromV<V>(), hn::Dup128MaskFromMaskBits(di, 0b1000));
+  return hn::IfThenElse(is_alpha, hn::Broadcast<Lane>(alpha_weight), hn::Broadcast<Lane>(colour_weight));
+}
+
+/// Filters lane `Lane` of each block, and leaves the other lanes zero.
+template <int Lane, bool WithAlpha, int Taps>
+HWY_INLINE Pixels filter_lane(const Rgba8* first_row, int width, const std::int32_t* index,
+                              const Filter<Taps>& colour, const Filter<Taps>& alpha) {
+  constexpr std::uint8_t z = 0x80;  // Selects zero.
+  const std::array pair_channels{hn::Dup128VecFromValues(d8, 0, z, 4, z, 1, z, 5, z, 2, z, 6, z, 3, z, 7, z),
+                                 hn::Dup128VecFromValues(d8, 8, z, 12, z, 9, z, 13, z, 10, z, 14, z, 11, z, 15, z)};
+  Floats sum = all(0.5f);
+  HWY_UNROLL(4)
+  for (int j = 0; j < Taps; ++j) {
+    const auto taps = load_blocks(d8, first_row + std::ptrdiff_t{j} * width, index + Lane);
+    Ints row = hn::Zero(di);
+    for (int i = 0; i < Taps / 2; ++i)
+      row += hn::WidenMulPairwiseAdd(di, hn::BitCast(d16, hn::TableLookupBytesOr0(taps, pair_channels[i])),
+                                     hn::BitCast(d16, spread<Lane, WithAlpha>(colour.across[i], alpha.across[i])));
+    sum = hn::MulAdd(to_float(row), spread<Lane, WithAlpha>(colour.down[j], alpha.down[j]), sum);
+  }
+  const Ints levels = hn::Min(hn::Max(truncated(sum), hn::Zero(di)), all(255));
+  const auto place = [](int lane) { return lane == Lane ? 0x0C080400 : static_cast<int>(0x80808080); };
+  return hn::TableLookupBytesOr0(levels, hn::Dup128VecFromValues(di, place(0), place(1), place(2), place(3)));
+}
+
+template <bool WithAlpha, int Taps>
+HWY_INLINE Pixels filtered(const Texels& texels, Ints cell, const Filter<Taps>& colour, const Filter<Taps>& alpha) {
+  HWY_ALIGN std::array<std::int32_t, lanes> index;
+  hn::Store(cell - all((Taps / 2 - 1) * (texels.width + 1)), di, index.data());
+  // Otherwise the compiler pulls each index out of the vector, which is slower than loading it.
+  HWY_FENCE;
+  return filter_lane<0, WithAlpha>(texels.colour, texels.width, index.data(), colour, alpha) |
+         filter_lane<1, WithAlpha>(texels.colour, texels.width, index.data(), colour, alpha) |
+         filter_lane<2, WithAlpha>(texels.colour, texels.width, index.data(), colour, alpha) |
+         filter_lane<3, WithAlpha>(texels.colour, texels.width, index.data(), colour, alpha);
+}
+
+HWY_INLINE Pixels linear_colour(const Texels& texels, Points at) {
+  const Cells cells = cells_at(texels, hn::Zero(di), at);
+  const Points f = cells.fraction;
+  const Floats scale = cells.fade * all(1 / weight_unit);
+  const Filter<2> filter{.across = {weight_pairs(all(1.0f) - f.x, f.x)}, .down = {scale - scale * f.y, scale * f.y}};
+  return filtered<false>(texels, cells.index, filter, filter);
+}
+
+HWY_INLINE std::array<Floats, 4> cubic_weights(Floats f) {
+  const Floats dip = hn::MulSub(f, f, f);
+  const Floats w0 = dip * hn::NegMulAdd(all(0.5f), f, all(0.5f + cubic_sharpening));
+  const Floats w3 = dip * hn::MulAdd(all(0.5f), f, all(cubic_sharpening));
+  const Floats w2 = hn::NegMulAdd(all(2.0f), w3, f + w0);
+  return {w0, all(1.0f) - w0 - w2 - w3, w2, w3};
+}
+
+/// Without `WithAlpha` the result's alpha means nothing.
+template <bool WithAlpha>
+HWY_INLINE Pixels cubic_sample(const Texels& texels, Ints layer, Points at) {
+  const Cells cells = cells_at(texels, layer, at);
+  const Points f = cells.fraction;
+  const std::array x = cubic_weights(f.x);
+  const std::array y = cubic_weights(f.y);
+  const Floats zero = hn::Zero(df);
+  const Floats unit = all(1 / weight_unit);
+  const Floats scale = cells.fade * unit;
+  const Filter<4> colour{.across = {weight_pairs(x[0], x[1]), weight_pairs(x[2], x[3])},
+                         .down = {scale * y[0], scale * y[1], scale * y[2], scale * y[3]}};
+  const Filter<4> alpha{.across = {weight_pairs(zero, all(1.0f) - f.x), weight_pairs(f.x, zero)},
+                        .down = {zero, unit - unit * f.y, unit * f.y, zero}};
+  return filtered<WithAlpha>(texels, cells.index, colour, alpha);
+}
+
+/// Writes the pixels from (x, y) to the right as opaque, as far as the frame goes.
+HWY_INLINE void store_opaque(Pixels pixels, ImageView<Rgba8> frame, int x, int y) {
+  const Pixels opaque = pixels | all(static_cast<int>(0xFF000000));
+  auto* const to = reinterpret_cast<std::int32_t*>(frame.row(y) + x);
+  if (x + lanes <= frame.width()) {
+    hn::StoreU(opaque, di, to);
+  } else {
+    hn::StoreN(opaque, di, to, frame.width() - x);
+  }
+}
+
+}  // namespace oriel::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,106 @@
+// The bindings of every kernel, and sample.hpp for the GPU. Constants come from gpu/frame_pass.cpp.
+
+struct Frame {
+  origin_from_pixel: mat3x3f,
+  slope_offset: vec2f,
+  slope_gain: f32,
+  focus: f32,
+  size: vec2u,  // Of the band being drawn.
+  first_row: u32,
+  top_slice: u32,
+  last_texel: vec2f,
+  texel_size: vec2f,  // In texture coordinates.
+  tile_grid: vec2u,  // Of the scene.
+  layer_count: u32,
+  show_holes: u32,
+}
+
+@group(0) @binding(0) var<uniform> frame: Frame;
+@group(0) @binding(1) var colours: texture_2d_array<f32>;
+@group(0) @binding(2) var nearnesses: texture_2d_array<u32>;
+@group(0) @binding(3) var linear_sampler: sampler;
+@group(0) @binding(4) var point_sampler: sampler;
+@group(0) @binding(5) var<storage, read_write> pixels: array<u32>;
+
+struct EpipolarLine {
+  origin: vec2f,
+  slope: vec2f,
+}
+
+fn line_from(origin: vec2f) -> EpipolarLine {
+  return EpipolarLine(origin, frame.slope_offset + frame.slope_gain * origin);
+}
+
+fn line_through(pixel: vec2u) -> EpipolarLine {
+  let point = frame.origin_from_pixel * vec3f(vec2f(pixel + vec2u(0, frame.first_row)), 1);
+  return line_from(point.xy / max(point.z, least_weight));
+}
+
+fn along(line: EpipolarLine, depth: f32) -> vec2f {
+  return line.origin + line.slope * depth;
+}
+
+fn view_top() -> f32 {
+  return f32(frame.top_slice + 1) * slice_nearness;
+}
+
+fn guarded(at: vec2f) -> vec2f {
+  return clamp(at, vec2f(guard_px - 1), frame.last_texel);
+}
+
+fn fade_at(at: vec2f) -> f32 {
+  let excess = abs(at - guarded(at));
+  return max(0, 1 - max(excess.x, excess.y));
+}
+
+fn nearest_depth(layer: u32, at: vec2f) -> f32 {
+  return f32(textureLoad(nearnesses, vec2u(guarded(at) + 0.5), layer, 0).x);
+}
+
+// Nearness in x, and its gradient in y and z.
+fn linear_depth(layer: u32, at: vec2f) -> vec3f {
+  let inside = guarded(at);
+  let corner = floor(inside);
+  let f = inside - corner;
+  let four = vec4f(textureGather(0, nearnesses, point_sampler, (corner + 1) * frame.texel_size, layer));
+  let down = four.xy - four.wz;
+  let row = four.wz + down * f.y;
+  return vec3f(mix(row.x, row.y, f.x), row.y - row.x, mix(down.x, down.y, f.x));
+}
+
+fn tap(layer: u32, x: f32, y: f32) -> vec4f {
+  return textureSampleLevel(colours, linear_sampler, vec2f(x, y), layer, 0);
+}
+
+fn linear_sample(layer: u32, at: vec2f) -> vec4f {
+  let uv = (guarded(at) + 0.5) * frame.texel_size;
+  let texel = tap(layer, uv.x, uv.y);
+  return vec4f(fade_at(at) * texel.rgb, texel.a);
+}
+
+// The two middle weights are positive, so the sampler blends those texels: nine taps do for sixteen.
+fn cubic_colour(layer: u32, at: vec2f) -> vec3f {
+  let inside = guarded(at);
+  let corner = floor(inside);
+  let f = inside - corner;
+  let bump = f * (1 - f);
+  let w0 = -bump * (0.5 * (1 - f) + cubic_sharpening);
+  let w3 = -bump * (0.5 * f + cubic_sharpening);
+  let w12 = 1 - w0 - w3;
+  let p0 = (corner - 0.5) * frame.texel_size;
+  let p3 = (corner + 2.5) * frame.texel_size;
+  let p12 = (corner + 0.5 + (f + w0 - 2 * w3) / w12) * frame.texel_size;
+  let across = vec3f(w0.x, w12.x, w3.x);
+  let xs = vec3f(p0.x, p12.x, p3.x);
+  let sum = w0.y * cubic_row(layer, xs, p0.y, across) + w12.y * cubic_row(layer, xs, p12.y, across) +
+            w3.y * cubic_row(layer, xs, p3.y, across);
+  return saturate(fade_at(at) * sum);
+}
+
+fn cubic_row(layer: u32, xs: vec3f, y: f32, weights: vec3f) -> vec3f {
+  return mat3x3f(tap(layer, xs.x, y).rgb, tap(layer, xs.y, y).rgb, tap(layer, xs.z, y).rgb) * weights;
+}
+
+fn store_opaque(pixel: vec2u, colour: vec3f) {
+  pixels[pixel.y * frame.size.x + pixel.x] = pack4x8unorm(vec4f(colour, 1));
+}

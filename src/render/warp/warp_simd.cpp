@@ -1,0 +1,66 @@
+#include <bit>
+
+#include "core/parallel.hpp"
+#include "render/warp/warp.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "render/warp/warp_simd.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include "render/sample/sample-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace oriel::HWY_NAMESPACE {
+namespace {
+
+HWY_INLINE Pixels shifted(const Texels& texels, const Lines& lines, float focus) {
+  return linear_colour(texels, lines.at(linear_depth(texels, hn::Zero(di), lines.at(all(focus))).nearness));
+}
+
+HWY_INLINE Pixels searched(const Texels& texels, const Lines& lines, float top, bool show_holes) {
+  const float spacing = top / (search_taps - 1);
+  const Floats speed = hn::Max(hn::Max(hn::Abs(lines.slope.x), hn::Abs(lines.slope.y)), all(1 / max_nearness));
+  const Floats tolerance = all(search_tolerance) * hn::Max(all(spacing), all(1.0f) / speed);
+  Floats farthest = all(max_nearness + 1);
+  Floats best = hn::Zero(df);
+  Mask open = hn::SetMask(df, true);
+  for (int tap = search_taps - 1; tap >= 0 && !hn::AllFalse(df, open); --tap) {
+    const Floats t = all(spacing * static_cast<float>(tap));
+    const Floats depth = nearest_depth(texels, 0, lines.at(t));
+    const Mask lands = hn::And(open, hn::AbsDiff(depth, t) <= tolerance);
+    best = hn::IfThenElse(lands, depth, hn::IfThenElse(hn::And(open, depth < farthest), t, best));
+    farthest = hn::Min(farthest, depth);
+    open = hn::AndNot(lands, open);
+  }
+  const Pixels colour = linear_colour(texels, lines.at(best));
+  return show_holes ? hn::IfThenElse(hn::RebindMask(di, open), all(std::bit_cast<int>(hole_colour)), colour) : colour;
+}
+
+void warp_row(const LayeredImage& scene, const SceneView& view, const RenderOptions& options, int y,
+              ImageView<Rgba8> frame) {
+  const Texels texels(scene);
+  for (int x = 0; x < frame.width(); x += lanes) {
+    const Lines lines = lines_through(view.rays, x, y);
+    store_opaque(options.method == Method::shift ? shifted(texels, lines, view.focus)
+                                                 : searched(texels, lines, view.top(), options.show_holes),
+                 frame, x, y);
+  }
+}
+
+}  // namespace
+}  // namespace oriel::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace oriel {
+
+HWY_EXPORT(warp_row);
+
+void warp_simd(const LayeredImage& scene, const SceneView& view, const RenderOptions& options,
+               ImageView<Rgba8> frame) {
+  parallel_for(frame.height(), [&](int y) { HWY_DYNAMIC_DISPATCH(warp_row)(scene, view, options, y, frame); });
+}
+
+}  // namespace oriel
+#endif

@@ -1,0 +1,1 @@
+oriel_module(scene SOURCES layered_image.cpp PUBLIC oriel_view)

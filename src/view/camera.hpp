@@ -1,0 +1,99 @@
+#pragma once
+
+#include <glm/mat3x3.hpp>
+#include <glm/vec2.hpp>
+#include <glm/vec3.hpp>
+#include <optional>
+
+#include "core/image.hpp"
+#include "core/result.hpp"
+
+// Space is in metres and right-handed: +x right, +y up, looking along -z. The photo was taken from the
+// origin. Depth is kept as inverse depth w = 1 / -z, in which parallax is linear and the sky is zero.
+
+namespace oriel {
+
+using glm::mat3;
+using glm::vec2;
+using glm::vec3;
+
+/// A pinhole camera's pixel grid. Pixel centres are at whole numbers, and y runs down.
+struct Lens {
+  vec2 focal_px{1};
+  vec2 centre_px{0};
+};
+
+[[nodiscard]] Lens centred_lens(Size size, float focal_px);
+[[nodiscard]] float focal_length_px(int width_px, float fov_deg);
+
+/// The same camera after its picture is resized from `from` to `to`.
+[[nodiscard]] Lens resized(const Lens& lens, Size from, Size to);
+/// The same camera after `corner_px` becomes the first pixel.
+[[nodiscard]] Lens cropped(const Lens& lens, vec2 corner_px);
+
+/// Yaw turns to the right, pitch upwards, and roll turns the camera clockwise.
+struct Look {
+  float yaw_deg = 0;
+  float pitch_deg = 0;
+  float roll_deg = 0;
+};
+
+/// Where a frame is seen from. The frustum is sheared and scaled so that the focus plane stays still,
+/// as it would behind a window pane.
+struct View {
+  vec3 eye_m{0};
+  Look look;
+  float inverse_focus = 0;  ///< In 1/m; 0 focuses on infinity.
+  Lens lens;                ///< Of the frame.
+};
+
+/// A span of inverse depth, in 1/m.
+struct InverseDepthRange {
+  float farthest = 0;
+  float nearest = 0;
+
+  [[nodiscard]] float span() const { return nearest - farthest; }
+};
+
+/// Rays converge on the eye, so a plane is drawn only while it keeps this share of its distance from the origin.
+inline constexpr float least_spread = 0.05f;
+
+/// Fails with Errc::bad_option if the eye has gone past the focus plane or the whole scene.
+/// The functions below require a view that passes.
+[[nodiscard]] Result<> check_view(const View& view, InverseDepthRange depth);
+
+/// A view ray as the photo sees it: a straight line in inverse depth, under any rotation.
+struct EpipolarLine {
+  vec2 origin;
+  vec2 slope;
+
+  [[nodiscard]] vec2 at(float depth) const { return origin + slope * depth; }
+};
+
+/// The epipolar lines of all of a frame's pixels.
+struct Rays {
+  mat3 origin_from_pixel{1};  ///< A homography.
+  vec2 slope_offset{0};
+  float slope_gain = 0;  ///< Zero unless the eye has moved along z.
+
+  /// The least homogeneous weight: rays that point away from the photo land far outside it.
+  static constexpr float least_weight = 1e-4f;
+
+  [[nodiscard]] EpipolarLine through(vec2 pixel) const {
+    const vec3 point = origin_from_pixel * vec3(pixel, 1);
+    const vec2 origin = vec2(point) / (point.z > least_weight ? point.z : least_weight);
+    return {.origin = origin, .slope = slope_offset + slope_gain * origin};
+  }
+};
+
+/// Lines in the pixels of `photo`, by inverse depth in 1/m.
+[[nodiscard]] Rays rays_of(const View& view, const Lens& photo);
+
+/// The same lines by another measure of depth t, where the old one is `zero + unit * t`.
+/// Requires the plane at `zero` to be in front of the eye.
+[[nodiscard]] Rays remeasured(const Rays& rays, float zero, float unit);
+
+/// The frame position of a photo's pixel at the given inverse depth; nothing if it is behind the eye.
+[[nodiscard]] std::optional<vec2> project(const Rays& rays, vec2 photo_px, float inverse_depth);
+
+}  // namespace oriel

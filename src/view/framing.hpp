@@ -1,0 +1,39 @@
+#pragma once
+
+#include <span>
+
+#include "core/image.hpp"
+#include "view/camera.hpp"
+
+// What a photo's depth says about how to film it. Inverse depth maps have any size and cover the photo.
+
+namespace oriel {
+
+struct DepthSummary {
+  InverseDepthRange all;
+  InverseDepthRange usual;     ///< Without the stray pixels at either end.
+  float subject = 0;  ///< The inverse depth of what stands out most from its surroundings.
+};
+
+[[nodiscard]] DepthSummary summarise(ImageView<const float> inverse_depth);
+
+struct PhotoCamera {
+  Size size;
+  Lens lens;
+};
+
+/// The factor on the views' focal length at which no frame sees more than `slack_px` past the photo's border.
+[[nodiscard]] float zoom_to_hide_borders(std::span<const View> views, Size frame, const PhotoCamera& photo,
+                                         ImageView<const float> inverse_depth, float slack_px);
+
+/// What a set of views asks of a photo, in the photo's pixels.
+struct Demand {
+  vec2 least_px;  ///< The corners of the area that may be seen; they can lie outside the photo.
+  vec2 most_px;
+  float shift_px_m = 0;     ///< The greatest parallax per unit of inverse depth.
+  float magnification = 0;  ///< The most frame pixels per photo pixel, at the focus plane.
+};
+
+[[nodiscard]] Demand demand_of(std::span<const View> views, Size frame, const Lens& photo, InverseDepthRange depth);
+
+}  // namespace oriel
