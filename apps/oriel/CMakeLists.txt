@@ -1,4 +1,5 @@
 find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
 
 # CLI11's functions are compiled once here, not in every command's file.
 file(CONFIGURE OUTPUT cli11.cpp CONTENT [[
@@ -25,6 +26,6 @@ endif()
 
 add_executable(oriel
   main.cpp options.cpp terminal.cpp
-  render_command.cpp)
+  depth_command.cpp doctor_command.cpp info_command.cpp models_command.cpp render_command.cpp)
 target_compile_definitions(oriel PRIVATE ORIEL_VERSION="${PROJECT_VERSION}")
-target_link_libraries(oriel PRIVATE oriel_pipeline oriel_cli11)
+target_link_libraries(oriel PRIVATE oriel_pipeline oriel_cli11 nlohmann_json::nlohmann_json)

@@ -21,6 +21,10 @@ Result<> run(int argc, char** argv) {
     runs[command] = add_command(*command);
   };
   add("render", add_render_command, "Make a video or a still from a photo");
+  add("depth", add_depth_command, "Save the depth that would be used for a photo");
+  add("info", add_info_command, "Say how a photo would be read");
+  add("models", add_models_command, "List the models, or download some");
+  add("doctor", add_doctor_command, "Report what this machine offers");
 
   try {
     app.parse(argc, app.ensure_utf8(argv));

@@ -14,12 +14,41 @@ CLI::Validator between(double least, double most) {
   return {check, ""};
 }
 
+void add_photo_argument(CLI::App& command, Path& photo) {
+  command.add_option("photo", photo, "A JPEG, PNG, HEIC, AVIF, WebP, JXL, TIFF or EXR")
+      ->required()
+      ->type_name("FILE");
+}
+
+void add_model_folder_option(CLI::App& command, ModelStore& store) {
+  command
+      .add_option("--model-dir", store.folder, "Where models are kept (ORIEL_MODEL_DIR, or the user's cache)")
+      ->type_name("FOLDER");
+}
+
 void add_source_options(CLI::App& command, SourceOptions& options) {
   const std::string earlier_group = command.option_defaults()->get_group();
   command.option_defaults()->group("Photo and depth");
   DepthRange& range = options.depth_range;
 
   command.add_option("--depth", options.depth, "Depth map, stretched over the photo")->type_name("FILE");
+  add_choice<Packing>(command, "--packing", options.packing,
+                      {{"side-by-side", Packing::depth_right},
+                       {"over-under", Packing::depth_below},
+                       {"depth-left", Packing::depth_left},
+                       {"depth-above", Packing::depth_above}},
+                      "Half of the picture is its depth: the right, lower, left or upper");
+  command
+      .add_option("--depth-model", options.depth_model,
+                  "Estimate the depth with this model; see `oriel models`")
+      ->type_name("NAME|FILE");
+  add_choice<ModelKind>(command, "--depth-model-kind", options.depth_model_kind,
+                        {{"depth-anything-v2", ModelKind::depth_anything_v2},
+                         {"depth-anything-v3", ModelKind::depth_anything_v3},
+                         {"dpt", ModelKind::dpt},
+                         {"midas", ModelKind::midas}},
+                        "The model's family (told from its input's shape)");
+  add_model_folder_option(command, options.models);
   add_choice<DepthKind>(command, "--depth-kind", options.depth_kind,
                         {{"disparity", DepthKind::disparity}, {"distance", DepthKind::distance}},
                         "Larger is nearer (the default), or values are distances");

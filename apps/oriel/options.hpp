@@ -27,6 +27,10 @@ CLI::Option* add_choice(CLI::App& command, const std::string& name, Target& targ
   return command.add_option_function<std::string>(name, set, help)->type_name(words);
 }
 
+void add_photo_argument(CLI::App& command, Path& photo);
+
+void add_model_folder_option(CLI::App& command, ModelStore& store);
+
 /// The options that say how a photo and its depth are read. They mean the same in every command.
 void add_source_options(CLI::App& command, SourceOptions& options);
 

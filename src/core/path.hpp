@@ -13,11 +13,13 @@ using Path = std::filesystem::path;
   return {text.begin(), text.end()};
 }
 
-/// With its dot, in lower case: ".jpg" for "IMG_1.JPG".
-[[nodiscard]] inline std::string extension_of(const Path& path) {
-  std::string extension = utf8(path.extension());
-  for (char& c : extension) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-  return extension;
+/// Changes ASCII letters only, whatever the locale.
+[[nodiscard]] inline std::string lower_case(std::string text) {
+  for (char& c : text) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  return text;
 }
+
+/// With its dot, in lower case: ".jpg" for "IMG_1.JPG".
+[[nodiscard]] inline std::string extension_of(const Path& path) { return lower_case(utf8(path.extension())); }
 
 }  // namespace oriel

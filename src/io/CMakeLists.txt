@@ -1,14 +1,18 @@
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(VIPS REQUIRED IMPORTED_TARGET vips-cpp)
+pkg_check_modules(VIPS REQUIRED IMPORTED_TARGET vips-cpp glib-2.0)
+pkg_check_modules(HEIF REQUIRED IMPORTED_TARGET libheif)
+find_package(OpenEXR REQUIRED)
+find_package(pugixml REQUIRED)
 
 oriel_module(io
   SOURCES
     input_file.cpp
-    image/picture.cpp image/still.cpp image/vips.cpp
-    depth/depth_file.cpp depth/holes.cpp depth/inverse_depth.cpp depth/raw_array.cpp depth/terraces.cpp
+    image/exr.cpp image/jpeg_layout.cpp image/picture.cpp image/still.cpp image/vips.cpp image/xmp.cpp
+    depth/depth_file.cpp depth/depth_output.cpp depth/embedded_depth.cpp depth/heif_depth.cpp depth/holes.cpp
+    depth/inverse_depth.cpp depth/jpeg_depth.cpp depth/raw_array.cpp depth/terraces.cpp
   PUBLIC oriel_core
-  PRIVATE PkgConfig::VIPS)
-# The old interface defines Rect as a macro.
+  PRIVATE PkgConfig::VIPS PkgConfig::HEIF OpenEXR::OpenEXR pugixml::pugixml)
+# The old interface of libvips defines Rect as a macro.
 target_compile_definitions(oriel_io PRIVATE VIPS_DISABLE_COMPAT)
 
 add_subdirectory(video)

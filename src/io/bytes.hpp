@@ -8,6 +8,12 @@
 
 namespace oriel {
 
+/// As much of the range as lies inside `bytes`.
+[[nodiscard]] inline std::string_view slice(std::string_view bytes, std::size_t offset,
+                                            std::size_t length = std::string_view::npos) {
+  return bytes.substr(std::min(offset, bytes.size()), length);
+}
+
 /// The number stored at `offset`, which the caller has checked to lie inside `bytes`.
 template <class T>
 [[nodiscard]] T load(std::string_view bytes, std::size_t offset, std::endian order) {

@@ -3,6 +3,6 @@ oriel_test(clip SOURCES pipeline/clip_test.cpp LINK oriel_clip decode_video)
 
 oriel_module(pipeline
   SOURCES
+    depth_choice.cpp depth_estimate.cpp source.cpp
     render_job.cpp
-    source.cpp
-  PUBLIC oriel_io oriel_clip oriel_prepare oriel_render)
+  PUBLIC oriel_infer oriel_io oriel_clip oriel_prepare oriel_render)

@@ -6,18 +6,9 @@
 #include "core/monitor.hpp"
 #include "core/path.hpp"
 #include "core/result.hpp"
-#include "io/depth/depth_file.hpp"
-#include "io/depth/inverse_depth.hpp"
+#include "pipeline/source_options.hpp"
 
 namespace oriel {
-
-struct SourceOptions {
-  std::optional<Path> depth;
-  std::optional<DepthKind> depth_kind;
-  DepthEncoding depth_encoding = DepthEncoding::grey;
-  DepthRange depth_range;
-  std::optional<float> fov_deg;
-};
 
 /// A photo and its depth. The colour stays on disk until the output's size says how much of it is needed.
 struct Source {
@@ -29,6 +20,10 @@ struct Source {
   std::optional<Path> depth_file;
 };
 
+/// Horizontal: from the options, or else from the photo's focal length, or else that of an ordinary lens.
+[[nodiscard]] float field_of_view_deg(const Picture& picture, const SourceOptions& options);
+
+/// Reads or estimates the depth, and notes where it came from.
 [[nodiscard]] Result<Source> open_source(const Path& photo, const SourceOptions& options,
                                          const Monitor& monitor);
 

@@ -5,25 +5,40 @@
 
 #include "io/depth/raw_array.hpp"
 #include "io/depth/thinned_rows.hpp"
+#include "io/image/exr.hpp"
 #include "io/image/vips.hpp"
 #include "io/input_file.hpp"
 
 namespace oriel {
 namespace {
 
-Image<float> collect(const vips::VImage& one_band) {
-  const vips::VImage image = one_band.cast(VIPS_FORMAT_FLOAT);
-  ThinnedRows rows({.width = image.width(), .height = image.height()});
-  const auto add_strip = [](VipsRegion* strip, VipsRect* area, void* collected) {
+/// Takes rows of floats from libvips.
+struct Collector {
+  ThinnedRows rows;
+  DepthEncoding encoding;
+  float white;
+  std::ptrdiff_t coloured = 0;
+  std::ptrdiff_t seen = 0;
+
+  float decode(std::span<const float> pixel) {
+    if (encoding == DepthEncoding::unity_rgba)
+      return (pixel[0] + (pixel[1] + (pixel[2] + pixel[3] / 255) / 255) / 255) / 255;
+    ++seen;
+    if (pixel.size() >= 3 && std::abs(pixel[0] - pixel[1]) + std::abs(pixel[1] - pixel[2]) > white / 8)
+      ++coloured;
+    return pixel[0];
+  }
+
+  static int add_strip(VipsRegion* strip, VipsRect* area, void* collector) {
+    auto& self = *static_cast<Collector*>(collector);
+    const std::size_t bands = strip->im->Bands;
     for (int y = area->top; y < area->top + area->height; ++y) {
-      const void* row = VIPS_REGION_ADDR(strip, 0, y);
-      static_cast<ThinnedRows*>(collected)->add(y, [&](int x) { return static_cast<const float*>(row)[x]; });
+      const auto* row = reinterpret_cast<const float*>(VIPS_REGION_ADDR(strip, 0, y));
+      self.rows.add(y, [&](int x) { return self.decode({row + x * bands, bands}); });
     }
     return 0;
-  };
-  if (vips_sink_disc(image.get_image(), add_strip, &rows) != 0) throw vips::VError();
-  return std::move(rows).take();
-}
+  }
+};
 
 /// Many 16-bit maps are 8-bit ones that an editor has widened.
 float step_of_16_bits(const Image<float>& values) {
@@ -34,24 +49,32 @@ float step_of_16_bits(const Image<float>& values) {
   return 1;
 }
 
+std::unexpected<Error> not_packed(const Path& file) {
+  return fail(Errc::bad_file, "{}: is not 8-bit RGBA, as Unity's packing is; leave out --depth-encoding",
+              utf8(file));
+}
+
 }  // namespace
 
 Result<DepthMap> read_depth(const Picture& picture, DepthEncoding encoding) try {
+  if (picture.format == PictureFormat::exr)
+    return encoding == DepthEncoding::grey ? read_exr_depth(picture) : not_packed(picture.file);
   const vips::VImage image = stream_region(picture);
-  DepthMap map;
-  if (encoding == DepthEncoding::unity_rgba) {
-    if (image.bands() != 4 || image.format() != VIPS_FORMAT_UCHAR)
-      return fail(Errc::bad_file, "{}: is not 8-bit RGBA, as Unity's packing is; leave out --depth-encoding",
-                  utf8(picture.file));
-    const auto weight = [](int digit) { return std::pow(255.0, -digit); };
-    map.values =
-        collect(image.recomb(vips::VImage::new_matrixv(4, 1, weight(1), weight(2), weight(3), weight(4))));
-  } else {
-    map.values = collect(image[0]);
-    if (vips_band_format_isint(image.format()) != 0)
-      map.step = image.format() == VIPS_FORMAT_USHORT ? step_of_16_bits(map.values) : 1;
-  }
-  map.values = upright(std::move(map.values), picture.orientation);
+  if (encoding == DepthEncoding::unity_rgba && (image.bands() != 4 || image.format() != VIPS_FORMAT_UCHAR))
+    return not_packed(picture.file);
+
+  const bool is_rounded = encoding == DepthEncoding::grey && vips_band_format_isint(image.format()) != 0;
+  Collector collector{
+      .rows = ThinnedRows({.width = image.width(), .height = image.height()}),
+      .encoding = encoding,
+      .white = is_rounded ? static_cast<float>(vips_image_get_format_max(image.format())) : 1};
+  if (vips_sink_disc(image.cast(VIPS_FORMAT_FLOAT).get_image(), Collector::add_strip, &collector) != 0)
+    throw vips::VError();
+
+  DepthMap map{.values = upright(std::move(collector.rows).take(), picture.orientation),
+               .white = collector.white,
+               .has_colour = collector.coloured > collector.seen / 4};
+  if (is_rounded) map.step = image.format() == VIPS_FORMAT_USHORT ? step_of_16_bits(map.values) : 1;
   return map;
 } catch (const vips::VError& error) {
   return damaged(picture, error);
@@ -64,8 +87,7 @@ Result<DepthMap> read_depth(const Path& file, DepthEncoding encoding) {
     ORIEL_TRY(const Picture picture, open_picture(file));
     return read_depth(picture, encoding);
   }
-  if (encoding != DepthEncoding::grey)
-    return fail(Errc::bad_file, "{}: holds plain numbers; leave out --depth-encoding", utf8(file));
+  if (encoding != DepthEncoding::grey) return not_packed(file);
   std::ifstream stream(file, std::ios::binary);
   return is_npy ? read_npy(stream, utf8(file)) : read_pfm(stream, utf8(file));
 }

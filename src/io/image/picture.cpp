@@ -1,9 +1,10 @@
 #include "io/image/picture.hpp"
 
-#include <array>
 #include <charconv>
 
+#include "io/image/exr.hpp"
 #include "io/image/vips.hpp"
+#include "io/image/xmp.hpp"
 #include "io/input_file.hpp"
 
 namespace oriel {
@@ -12,18 +13,10 @@ namespace {
 using vips::VImage;
 
 std::optional<PictureFormat> format_of(const vips::VSource& source) {
-  using enum PictureFormat;
-  constexpr std::array<std::pair<std::string_view, PictureFormat>, 7> loaders{{{"Jpeg", jpeg},
-                                                                               {"Png", png},
-                                                                               {"Heif", heif},
-                                                                               {"Webp", webp},
-                                                                               {"Jxl", jxl},
-                                                                               {"Tiff", tiff},
-                                                                               {"Nsgif", gif}}};
   const char* loader = vips_foreign_find_load_source(source.get_source());
   vips_error_clear();
-  for (const auto& [name, format] : loaders)
-    if (loader != nullptr && std::string_view(loader).contains(name)) return format;
+  for (const VipsDecoder& decoder : vips_decoders)
+    if (loader != nullptr && std::string_view(loader).starts_with(decoder.type)) return decoder.format;
   return std::nullopt;
 }
 
@@ -34,6 +27,18 @@ std::optional<float> focal_35mm_mm(const VImage& header) {
   int focal_mm = 0;  // EXIF writes 0 for unknown.
   std::from_chars(text.data(), text.data() + text.size(), focal_mm);
   return focal_mm > 0 ? std::optional(static_cast<float>(focal_mm)) : std::nullopt;
+}
+
+bool is_equirect(const VImage& header) {
+  if (header.get_typeof(VIPS_META_XMP_NAME) == 0) return false;
+  std::size_t size = 0;
+  const auto* packet = static_cast<const char*>(header.get_blob(VIPS_META_XMP_NAME, &size));
+  Xmp xmp;
+  xmp.add({packet, size});
+  const XmpGroup pano = xmp.merged("http://ns.google.com/photos/1.0/panorama");
+  // Google's own files leave out the projection.
+  return pano.text("ProjectionType").empty() ? pano.number("FullPanoWidthPixels").has_value()
+                                             : pano.is("ProjectionType", "equirectangular");
 }
 
 Result<Picture> read_header(Picture picture) try {
@@ -53,6 +58,7 @@ Result<Picture> read_header(Picture picture) try {
   picture.whole = picture.orientation.turn(stored);
   picture.region = {.width = picture.whole.width, .height = picture.whole.height};
   picture.focal_35mm_mm = focal_35mm_mm(header);
+  picture.is_equirect = is_equirect(header);
   return picture;
 } catch (const vips::VError& error) {
   return damaged(picture, error);
@@ -91,8 +97,8 @@ VImage resize(const VImage& image, Size size) {
 }  // namespace
 
 Result<Picture> open_picture(const Path& file) {
-  ORIEL_CHECK(read_bytes(file, 4));
-  return read_header({.file = file});
+  ORIEL_TRY(const std::string start, read_bytes(file, exr_signature.size()));
+  return start == exr_signature ? open_exr(file) : read_header({.file = file});
 }
 
 Result<Picture> open_picture(const Path& file, std::string bytes) {
@@ -103,7 +109,11 @@ Result<Image<Rgba8>> read_colour(const Picture& picture, Size scaled, Rect crop)
   const Size stored_size = picture.orientation.turn(scaled);
   const Rect stored_crop = picture.orientation.stored(crop, scaled);
 
-  VImage image = stream_region(picture, shrink_on_load(picture, scaled));
+  Image<Rgba8> exr;
+  if (picture.format == PictureFormat::exr) {
+    ORIEL_TRY(exr, read_exr_colour(picture));
+  }
+  VImage image = exr.empty() ? stream_region(picture, shrink_on_load(picture, scaled)) : borrow_rgb(exr);
   // Colour is cheaper to convert after shrinking, but what is transparent must not bleed into the filter.
   image = image.has_alpha()
               ? resize(to_srgb(image).flatten(VImage::option()->set("background", 255.0)), stored_size)
@@ -117,6 +127,14 @@ Result<Image<Rgba8>> read_colour(const Picture& picture, Size scaled, Rect crop)
   return upright(std::move(stored), picture.orientation);
 } catch (const vips::VError& error) {
   return damaged(picture, error);
+}
+
+std::string describe_decoders() {
+  start_vips();
+  std::string names;
+  for (const VipsDecoder& decoder : vips_decoders)
+    if (g_type_from_name(decoder.type) != 0) names += std::format("{}, ", decoder.name);
+  return std::format("{}EXR (libvips {})", names, vips_version_string());
 }
 
 }  // namespace oriel

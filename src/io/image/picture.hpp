@@ -23,6 +23,7 @@ struct Picture {
   Size whole;   ///< Upright.
   Rect region;  ///< The part of `whole` that is read: less where depth is packed beside it.
   std::optional<float> focal_35mm_mm;  ///< The focal length that frames the same on 36x24 mm film.
+  bool is_equirect = false;            ///< Its metadata places it on a sphere.
 };
 
 /// Tells the format by the content, not the name, and refuses a size past the limits.
@@ -34,5 +35,14 @@ struct Picture {
 /// The part `crop` of the upright region after it is filtered to `scaled`, as opaque sRGB.
 /// Formats that are stored row by row are streamed, so only the result is held.
 [[nodiscard]] Result<Image<Rgba8>> read_colour(const Picture& picture, Size scaled, Rect crop);
+
+/// Whether two sizes have the same ratio of width to height, within a tenth.
+[[nodiscard]] inline bool same_shape(Size a, Size b) {
+  const double ratio = static_cast<double>(a.width) * b.height / a.height / b.width;
+  return std::max(ratio, 1 / ratio) < 1.1;
+}
+
+/// For a report: the formats that the installed libraries decode.
+[[nodiscard]] std::string describe_decoders();
 
 }  // namespace oriel

@@ -13,8 +13,7 @@ void start_vips() {
     vips_cache_set_max(0);
     // The other decoders (PDF, SVG, ImageMagick) are not made for files from strangers.
     vips_operation_block_set("VipsForeignLoad", TRUE);
-    for (const char* format : {"Jpeg", "Png", "Heif", "Webp", "Jxl", "Tiff", "Nsgif"})
-      vips_operation_block_set(std::format("VipsForeignLoad{}", format).c_str(), FALSE);
+    for (const VipsDecoder& decoder : vips_decoders) vips_operation_block_set(decoder.type, FALSE);
   });
 }
 
@@ -45,6 +44,18 @@ vips::VImage stream_region(const Picture& picture, int shrink) {
 std::unexpected<Error> damaged(const Picture& picture, const vips::VError& error) {
   return fail(Errc::bad_file, "{}: is damaged or cut short ({}); copy or export it again", utf8(picture.file),
               cause_of(error));
+}
+
+vips::VTarget target_of(const StagedFile& file) {
+  start_vips();
+  return vips::VTarget::new_to_file(utf8(file.path()).c_str());
+}
+
+vips::VOption* without_metadata() { return vips::VImage::option()->set("keep", VIPS_FOREIGN_KEEP_NONE); }
+
+std::unexpected<Error> unwritable(const StagedFile& file, std::string_view cause) {
+  return fail(Errc::io_failed, "{}: cannot be written ({}); free some space or choose another folder",
+              utf8(file.destination()), cause);
 }
 
 }  // namespace oriel

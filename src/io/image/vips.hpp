@@ -4,13 +4,30 @@
 
 #include <vips/vips8>
 
+#include <array>
 #include <string>
 
+#include "core/staged_file.hpp"
 #include "io/image/picture.hpp"
 
 namespace oriel {
 
-/// Starts libvips once: silent, without a cache, and with only the decoders of PictureFormat.
+struct VipsDecoder {
+  PictureFormat format;
+  const char* type;  ///< Its class in libvips.
+  const char* name;  ///< As users know it.
+};
+
+inline constexpr std::array<VipsDecoder, 7> vips_decoders{
+    {{PictureFormat::jpeg, "VipsForeignLoadJpeg", "JPEG"},
+     {PictureFormat::png, "VipsForeignLoadPng", "PNG"},
+     {PictureFormat::heif, "VipsForeignLoadHeif", "HEIC, AVIF"},
+     {PictureFormat::webp, "VipsForeignLoadWebp", "WebP"},
+     {PictureFormat::jxl, "VipsForeignLoadJxl", "JXL"},
+     {PictureFormat::tiff, "VipsForeignLoadTiff", "TIFF"},
+     {PictureFormat::gif, "VipsForeignLoadNsgif", "GIF"}}};
+
+/// Starts libvips once: silent, without a cache, and with only those decoders.
 void start_vips();
 
 /// The first line of what libvips has reported, without the name of the function that reported it.
@@ -24,14 +41,29 @@ void start_vips();
 
 [[nodiscard]] std::unexpected<Error> damaged(const Picture& picture, const vips::VError& error);
 
+[[nodiscard]] vips::VTarget target_of(const StagedFile& file);
+
+/// Options for any encoder.
+[[nodiscard]] vips::VOption* without_metadata();
+
+[[nodiscard]] std::unexpected<Error> unwritable(const StagedFile& file, std::string_view cause);
+
 /// A view of pixels for libvips to read or write. It does not own them.
 template <class T>
 [[nodiscard]] vips::VImage borrow(ImageView<T> image, int bands, VipsBandFormat format) {
   assert(image.stride() == image.width());
+  start_vips();
   // NOLINTNEXTLINE(cppcoreguidelines-pro-type-const-cast): libvips has one signature for both uses.
   return vips::VImage::new_from_memory(const_cast<std::remove_const_t<T>*>(image.row(0)),
                                        image.size().area() * sizeof(T), image.width(), image.height(), bands,
                                        format);
+}
+
+/// The same, as sRGB without its alpha.
+[[nodiscard]] inline vips::VImage borrow_rgb(ImageView<const Rgba8> image) {
+  return borrow(image, 4, VIPS_FORMAT_UCHAR)
+      .extract_band(0, vips::VImage::option()->set("n", 3))
+      .copy(vips::VImage::option()->set("interpretation", VIPS_INTERPRETATION_sRGB));
 }
 
 }  // namespace oriel

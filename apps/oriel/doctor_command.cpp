@@ -1,0 +1,45 @@
+#include <iostream>
+#include <memory>
+
+#include "commands.hpp"
+#include "infer/session.hpp"
+#include "io/video/video_format.hpp"
+#include "options.hpp"
+#include "render/gpu/adapters.hpp"
+
+namespace oriel::cli {
+namespace {
+
+void print_row(std::string_view topic, std::string_view finding) {
+  std::cout << std::format("{:11}{}\n", topic, finding);
+}
+
+Result<> print_report(const ModelStore& store) {
+  print_row("Oriel", ORIEL_VERSION);
+  const std::vector<GpuAdapter> adapters = list_gpu_adapters();
+  for (const GpuAdapter& adapter : adapters)
+    print_row("GPU", adapter.name + (adapter.software ? ": software, used only with --backend gpu" : ""));
+  if (adapters.empty())
+    print_row("GPU", "none found, so the CPU renders; if there is one, install its Vulkan driver");
+  for (const VideoEncoder& encoder : video_encoders())
+    print_row("Encoder", std::format("{} for {}: {}{}", encoder.codec, encoder.extensions, encoder.encoder,
+                                     encoder.available ? "" : " is MISSING from this build of FFmpeg"));
+  print_row("Pictures", describe_decoders());
+  print_row("Inference", describe_inference());
+  ORIEL_TRY(const Model model, find_model(default_depth_model));
+  print_row("Model", store.holds(model)
+                         ? std::format("{} is in {}", model.name, utf8(store.folder))
+                         : std::format("{} will be downloaded from {} on first use", model.name, store.hub));
+  print_row("Cache", utf8(cache_folder()));
+  return {};
+}
+
+}  // namespace
+
+Run add_doctor_command(CLI::App& command) {
+  const auto store = std::make_shared<ModelStore>(ModelStore::from_environment());
+  add_model_folder_option(command, *store);
+  return [store](const Monitor&) { return print_report(*store); };
+}
+
+}  // namespace oriel::cli

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "core/image.hpp"
+#include "infer/model_store.hpp"
+#include "infer/session.hpp"
+
+namespace oriel {
+
+/// Estimates depth from one picture.
+class DepthModel {
+ public:
+  /// Without a `kind`, it is told from the shape of the model's input.
+  [[nodiscard]] static Result<DepthModel> open(const Path& file, std::optional<ModelKind> kind);
+
+  /// The size that a photo is stretched to for `estimate`.
+  [[nodiscard]] Size input_size(Size photo) const;
+
+  /// Disparity of unknown scale and offset, at the model's own size. Larger is nearer.
+  [[nodiscard]] Result<Image<float>> estimate(ImageView<const Rgba8> picture) const;
+
+ private:
+  DepthModel(Session session, ModelKind kind) : session_(std::move(session)), kind_(kind) {}
+
+  Session session_;
+  ModelKind kind_;
+};
+
+}  // namespace oriel

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/monitor.hpp"
+#include "core/path.hpp"
+#include "core/result.hpp"
+
+namespace oriel {
+
+/// What a family of models takes and gives. docs/models.md lists the tensors.
+enum class ModelKind : std::uint8_t { depth_anything_v2, depth_anything_v3, dpt, midas, lama };
+
+struct Model {
+  std::string name;
+  std::optional<ModelKind> kind;  ///< Unknown for a model from outside the catalogue.
+  std::string repository;         ///< On the hub. Empty for a local file.
+  std::vector<Path> files;        ///< The graph first. Inside the repository, if there is one.
+  int size_mb = 0;
+  std::string licence;
+};
+
+inline constexpr std::string_view default_depth_model = "depth-anything-v2-small";
+
+[[nodiscard]] const std::vector<Model>& model_catalogue();
+
+/// Takes a name from the catalogue, a local file, or `owner/repository` for its onnx/model.onnx on the hub.
+[[nodiscard]] Result<Model> find_model(std::string_view name);
+
+/// Oriel's folder among the user's caches.
+[[nodiscard]] Path cache_folder();
+
+struct ModelStore {
+  Path folder;
+  std::string hub;
+
+  /// From ORIEL_MODEL_DIR and HF_ENDPOINT, where they are set.
+  [[nodiscard]] static ModelStore from_environment();
+
+  [[nodiscard]] bool holds(const Model& model) const;
+
+  /// Gives the model's graph, after downloading whichever of its files are missing. A file appears only when
+  /// it is whole and verified, so any number of processes may do this at once.
+  [[nodiscard]] Result<Path> fetch(const Model& model, const Monitor& monitor) const;
+};
+
+}  // namespace oriel

@@ -1,0 +1,100 @@
+#include "infer/session.hpp"
+
+#include <onnxruntime/core/session/onnxruntime_cxx_api.h>
+
+#include <algorithm>
+#include <optional>
+
+namespace oriel {
+namespace {
+
+std::optional<std::string> gpu_provider() {
+  const std::vector<std::string> available = Ort::GetAvailableProviders();
+  for (const std::string name : {"CUDA", "CoreML", "Dml"})
+    if (std::ranges::contains(available, name + "ExecutionProvider")) return name;
+  return std::nullopt;
+}
+
+Ort::Session load(const Ort::Env& environment, const Path& model,
+                  const std::optional<std::string>& provider) {
+  Ort::SessionOptions options;
+  // A model runs a few times and the renderer follows, so neither memory nor cores are held in reserve.
+  options.DisableCpuMemArena().DisableMemPattern().AddConfigEntry("session.intra_op.allow_spinning", "0");
+  if (provider == "CUDA")
+    options.AppendExecutionProvider_CUDA({});
+  else if (provider)
+    options.AppendExecutionProvider(*provider + "ExecutionProvider");
+  return {environment, model.c_str(), options};
+}
+
+Ort::Session load_on_best_device(const Ort::Env& environment, const Path& model) {
+  const std::optional<std::string> provider = gpu_provider();
+  try {
+    return load(environment, model, provider);
+  } catch (const Ort::Exception&) {
+    if (!provider) throw;
+    return load(environment, model, std::nullopt);  // A runtime lists a provider even with no such GPU.
+  }
+}
+
+}  // namespace
+
+struct Session::Runtime {
+  explicit Runtime(const Path& model) : session(load_on_best_device(environment, model)) {}
+
+  Ort::Env environment{ORT_LOGGING_LEVEL_FATAL, "oriel"};
+  Ort::Session session;
+};
+
+Result<Session> Session::open(const Path& model) try {
+  Session opened;
+  opened.model_ = model;
+  opened.runtime_ = std::make_shared<Runtime>(model);
+  const Ort::Session& session = opened.runtime_->session;
+  for (const std::string& name : session.GetInputNames()) {
+    const Ort::TypeInfo type = session.GetInputTypeInfo(opened.inputs_.size());
+    if (type.GetONNXType() != ONNX_TYPE_TENSOR ||
+        type.GetTensorTypeAndShapeInfo().GetElementType() != ONNX_TENSOR_ELEMENT_DATA_TYPE_FLOAT)
+      return opened.is_not("a model that takes pictures as 32-bit floats");
+    opened.inputs_.push_back({.name = name, .shape = type.GetTensorTypeAndShapeInfo().GetShape()});
+  }
+  return opened;
+} catch (const Ort::Exception& error) {
+  return fail(Errc::bad_file, "{}: is damaged or not an ONNX model ({}); delete it and get it again",
+              utf8(model), error.what());
+}
+
+Result<Tensor> Session::run(std::span<Tensor> inputs, std::string_view wanted) const try {
+  const auto memory = Ort::MemoryInfo::CreateCpu(OrtDeviceAllocator, OrtMemTypeDefault);
+  std::vector<const char*> names;
+  std::vector<Ort::Value> values;
+  for (Tensor& input : inputs) {
+    names.push_back(input.name.c_str());
+    values.push_back(Ort::Value::CreateTensor(memory, input.values.data(), input.values.size(),
+                                              input.shape.data(), input.shape.size()));
+  }
+  const std::vector<std::string> outputs = runtime_->session.GetOutputNames();
+  if (outputs.empty()) return is_not("a model with an output");
+  const std::string output = std::ranges::contains(outputs, wanted) ? std::string(wanted) : outputs.front();
+  const char* output_name = output.c_str();
+
+  const std::vector<Ort::Value> results =
+      runtime_->session.Run(Ort::RunOptions(), names.data(), values.data(), values.size(), &output_name, 1);
+  const Ort::TensorTypeAndShapeInfo type = results[0].GetTensorTypeAndShapeInfo();
+  if (type.GetElementType() != ONNX_TENSOR_ELEMENT_DATA_TYPE_FLOAT)
+    return is_not("a model that gives 32-bit floats");
+  const auto* first = results[0].GetTensorData<float>();
+  return Tensor{.name = output, .shape = type.GetShape(), .values = {first, first + type.GetElementCount()}};
+} catch (const Ort::Exception& error) {
+  return fail(Errc::unavailable, "{}: failed to run ({}); try another model", utf8(model_), error.what());
+}
+
+std::unexpected<Error> Session::is_not(std::string_view what) const {
+  return fail(Errc::bad_file, "{}: is not {}; `oriel models` lists some that work", utf8(model_), what);
+}
+
+std::string describe_inference() {
+  return std::format("ONNX Runtime {}, on {}", Ort::GetVersionString(), gpu_provider().value_or("the CPU"));
+}
+
+}  // namespace oriel

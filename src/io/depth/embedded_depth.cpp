@@ -1,0 +1,55 @@
+#include "io/depth/embedded_depth.hpp"
+
+#include "io/depth/depth_file.hpp"
+#include "io/depth/heif_depth.hpp"
+#include "io/depth/jpeg_depth.hpp"
+#include "io/image/exr.hpp"
+#include "io/input_file.hpp"
+
+namespace oriel {
+namespace {
+
+/// The pictures inside a JPEG are stored the way that it is, whatever their own tags say.
+Result<Picture> open_inner_picture(const Picture& photo, std::string bytes) {
+  ORIEL_TRY(Picture inner, open_picture(photo.file, std::move(bytes)));
+  inner.whole = photo.orientation.turn(inner.orientation.turn(inner.whole));
+  inner.region = {.width = inner.whole.width, .height = inner.whole.height};
+  inner.orientation = photo.orientation;
+  inner.focal_35mm_mm = photo.focal_35mm_mm;
+  return inner;
+}
+
+Result<std::optional<EmbeddedDepth>> find_in_jpeg(const Picture& photo) {
+  constexpr std::size_t most_bytes = 1 << 29;
+  ORIEL_TRY(const std::string bytes, read_bytes(photo.file, most_bytes));
+  std::optional<JpegDepth> found = find_jpeg_depth(bytes);
+  if (!found) return std::nullopt;
+
+  const Result<Picture> picture = open_inner_picture(photo, std::move(found->picture));
+  if (!picture)
+    return fail(Errc::bad_file,
+                "{}: its depth ({}) is missing or damaged, as after editing; use the phone's original",
+                utf8(photo.file), found->standard);
+  const auto read = [picture = *picture, kind = found->kind, black = found->black, white = found->white] {
+    return read_depth(picture).transform(
+        [&](DepthMap map) { return rescale(std::move(map), kind, black, white); });
+  };
+  EmbeddedDepth depth{.standard = found->standard, .read = read};
+  if (Result<Picture> sharp = open_inner_picture(photo, std::move(found->sharp_photo)))
+    depth.sharp_photo = *std::move(sharp);
+  return depth;
+}
+
+}  // namespace
+
+Result<std::optional<EmbeddedDepth>> find_embedded_depth(const Picture& photo) {
+  if (photo.format == PictureFormat::jpeg) return find_in_jpeg(photo);
+  if (photo.format == PictureFormat::heif && has_heif_depth(photo.file))
+    return EmbeddedDepth{.standard = "HEIF depth image",
+                         .read = [photo] { return read_heif_depth(photo.file); }};
+  if (photo.format == PictureFormat::exr && has_exr_z(photo.file))
+    return EmbeddedDepth{.standard = "Z channel", .read = [photo] { return read_depth(photo); }};
+  return std::nullopt;
+}
+
+}  // namespace oriel

@@ -1,0 +1,105 @@
+#include "io/depth/heif_depth.hpp"
+
+#include <libheif/heif.h>
+#include <libheif/heif_properties.h>
+
+#include <array>
+#include <cstring>
+#include <vector>
+
+#include "io/depth/thinned_rows.hpp"
+#include "io/image/orientation.hpp"
+#include "io/input_file.hpp"
+
+namespace oriel {
+namespace {
+
+template <class T, auto Free>
+using Owned = std::unique_ptr<T, std::integral_constant<decltype(Free), Free>>;
+using Handle = Owned<heif_image_handle, heif_image_handle_release>;
+
+struct HeifFile {
+  Owned<heif_context, heif_context_free> context{heif_context_alloc()};
+  Handle photo;
+  Handle depth;  ///< Null if there is none.
+  heif_item_id photo_id = 0;
+  heif_item_id depth_id = 0;
+
+  explicit HeifFile(const Path& file) {
+    if (heif_context_read_from_file(context.get(), utf8(file).c_str(), nullptr).code != heif_error_Ok) return;
+    heif_context_get_primary_image_ID(context.get(), &photo_id);
+    heif_context_get_primary_image_handle(context.get(), std::out_ptr(photo));
+    if (photo && heif_image_handle_get_list_of_depth_image_IDs(photo.get(), &depth_id, 1) == 1)
+      heif_image_handle_get_depth_image_handle(photo.get(), depth_id, std::out_ptr(depth));
+  }
+
+  /// The rotations and mirrorings of an item, in the order that they apply.
+  [[nodiscard]] std::vector<Orientation> turns_of(heif_item_id item) const {
+    std::array<heif_property_id, 8> ids{};
+    const int count = heif_item_get_transformation_properties(context.get(), item, ids.data(), ids.size());
+    std::vector<Orientation> turns;
+    for (const heif_property_id id : std::span(ids).first(count)) {
+      const heif_item_property_type type = heif_item_get_property_type(context.get(), item, id);
+      if (type == heif_item_property_type_transform_rotation) {
+        constexpr std::array exif_tags{1, 8, 3, 6};
+        const int quarters = heif_item_get_property_transform_rotation_ccw(context.get(), item, id) / 90;
+        if (quarters > 0) turns.push_back(Orientation::from_exif(exif_tags.at(quarters)));
+      } else if (type == heif_item_property_type_transform_mirror) {
+        const bool sideways = heif_item_get_property_transform_mirror(context.get(), item, id) ==
+                              heif_transform_mirror_direction_horizontal;
+        turns.push_back({.mirror_x = sideways, .mirror_y = !sideways});
+      }
+    }
+    return turns;
+  }
+};
+
+DepthMap samples_of(const heif_image* image) {
+  const Size size{.width = heif_image_get_width(image, heif_channel_Y),
+                  .height = heif_image_get_height(image, heif_channel_Y)};
+  const int bits = heif_image_get_bits_per_pixel_range(image, heif_channel_Y);
+  int stride = 0;
+  const std::uint8_t* plane = heif_image_get_plane_readonly(image, heif_channel_Y, &stride);
+  ThinnedRows rows(size);
+  for (int y = 0; y < size.height; ++y)
+    rows.add(y, [&, row = plane + std::ptrdiff_t{y} * stride](int x) {
+      std::uint16_t sample = row[x];
+      if (bits > 8) std::memcpy(&sample, row + 2 * x, 2);
+      return static_cast<float>(sample);
+    });
+  return {.values = std::move(rows).take(), .step = 1, .white = static_cast<float>((1 << bits) - 1)};
+}
+
+}  // namespace
+
+bool has_heif_depth(const Path& file) { return HeifFile(file).depth != nullptr; }
+
+Result<DepthMap> read_heif_depth(const Path& file) {
+  const HeifFile heif(file);
+  Owned<heif_image, heif_image_release> image;
+  if (heif.depth) {
+    ORIEL_CHECK(checked_size(utf8(file), heif_image_handle_get_width(heif.depth.get()),
+                             heif_image_handle_get_height(heif.depth.get())));
+    heif_decode_image(heif.depth.get(), std::out_ptr(image), heif_colorspace_undefined, heif_chroma_undefined,
+                      nullptr);
+  }
+  if (!image || heif_image_has_channel(image.get(), heif_channel_Y) == 0 ||
+      heif_image_get_bits_per_pixel_range(image.get(), heif_channel_Y) > 16)
+    return fail(Errc::bad_file, "{}: its depth image is damaged; copy the photo again, or pass --depth",
+                utf8(file));
+
+  DepthMap map = samples_of(image.get());
+  // libheif has applied the depth image's own turns. One that has none turns with the photo.
+  if (heif.turns_of(heif.depth_id).empty())
+    for (const Orientation turn : heif.turns_of(heif.photo_id))
+      map.values = upright(std::move(map.values), turn);
+
+  Owned<const heif_depth_representation_info, heif_depth_representation_info_free> info;
+  heif_image_handle_get_depth_image_representation_info(heif.photo.get(), heif.depth_id, std::out_ptr(info));
+  if (!info || info->depth_representation_type != heif_depth_representation_type_uniform_Z) return map;
+  const bool has_range = info->has_z_near != 0 && info->has_z_far != 0;
+  return rescale(std::move(map), DepthKind::distance, has_range ? info->z_near : 1,
+                 has_range ? info->z_far : 10);
+}
+
+}  // namespace oriel

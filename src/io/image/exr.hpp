@@ -1,0 +1,23 @@
+#pragma once
+
+#include "io/depth/depth_map.hpp"
+#include "io/image/picture.hpp"
+
+// OpenEXR, which libvips does not read. The picture is the display window, and is zero outside the data
+// window.
+
+namespace oriel {
+
+inline constexpr std::string_view exr_signature = "\x76\x2F\x31\x01";
+
+[[nodiscard]] Result<Picture> open_exr(const Path& file);
+
+/// The picture's region, from linear light to sRGB and clipped at 1.
+[[nodiscard]] Result<Image<Rgba8>> read_exr_colour(const Picture& picture);
+
+[[nodiscard]] bool has_exr_z(const Path& file);
+
+/// The Z channel as distances, or without one the first colour channel as disparity.
+[[nodiscard]] Result<DepthMap> read_exr_depth(const Picture& picture);
+
+}  // namespace oriel

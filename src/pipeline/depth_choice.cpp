@@ -1,0 +1,113 @@
+#include "pipeline/depth_choice.hpp"
+
+#include <array>
+
+#include "io/depth/embedded_depth.hpp"
+#include "io/input_file.hpp"
+#include "pipeline/depth_estimate.hpp"
+
+namespace oriel {
+namespace {
+
+/// NAME_depth, NAME-depth or NAME_depthmap. Of several, the one whose format keeps the most.
+std::optional<Path> find_neighbour(const Path& photo) {
+  constexpr std::array<std::string_view, 3> suffixes{"_depth", "-depth", "_depthmap"};
+  constexpr std::array<std::string_view, 12> extensions{".exr", ".npy",  ".pfm",  ".tif",  ".tiff", ".png",
+                                                        ".jxl", ".webp", ".avif", ".heic", ".jpg",  ".jpeg"};
+  const std::string stem = utf8(photo.stem());
+  std::vector<std::pair<std::ptrdiff_t, Path>> found;
+  std::error_code unlisted;
+  for (const auto& entry :
+       std::filesystem::directory_iterator(photo.has_parent_path() ? photo.parent_path() : ".", unlisted)) {
+    const std::string name = utf8(entry.path().stem());
+    if (!name.starts_with(stem) || !std::ranges::contains(suffixes, lower_case(name.substr(stem.size()))))
+      continue;
+    const std::ptrdiff_t rank =
+        std::ranges::find(extensions, extension_of(entry.path())) - extensions.begin();
+    if (rank < std::ssize(extensions))
+      found.emplace_back(rank, photo.parent_path() / entry.path().filename());
+  }
+  return found.empty() ? std::nullopt : std::optional(std::ranges::min(found).second);
+}
+
+Result<DepthChoice> from_file(const Picture& picture, const Path& file, DepthEncoding encoding) {
+  ORIEL_CHECK(read_bytes(file, 1));
+  const auto read = [=](const Monitor&) -> Result<DepthMap> {
+    ORIEL_TRY(DepthMap map, read_depth(file, encoding));
+    // Many tools ignore a photo's orientation tag. Their maps have the shape that it was stored in.
+    const Size size = map.values.size();
+    if (!same_shape(size, picture.whole) && same_shape(picture.orientation.turn(size), picture.whole))
+      map.values = upright(std::move(map.values), picture.orientation);
+    return map;
+  };
+  return DepthChoice{.picture = picture,
+                     .origin = DepthOrigin::file,
+                     .description = utf8(file),
+                     .file = file,
+                     .takes_format_options = true,
+                     .read = read};
+}
+
+Result<DepthChoice> from_packing(Picture picture, Packing packing, DepthEncoding encoding) {
+  const bool sideways = packing == Packing::depth_right || packing == Packing::depth_left;
+  Rect first = picture.region;
+  (sideways ? first.width : first.height) /= 2;
+  if (first.size().area() == 0)
+    return fail(Errc::bad_file, "{}: is too small to hold colour and depth; leave out --packing",
+                utf8(picture.file));
+  Rect second = first;
+  second.x = picture.whole.width - first.width;
+  second.y = picture.whole.height - first.height;
+  if (packing == Packing::depth_left || packing == Packing::depth_above) std::swap(first, second);
+
+  Picture depth = picture;
+  picture.region = first;
+  depth.region = second;
+  return DepthChoice{.picture = picture,
+                     .origin = DepthOrigin::embedded,
+                     .description = "packed beside the colour",
+                     .takes_format_options = true,
+                     .read = [=](const Monitor&) { return read_depth(depth, encoding); }};
+}
+
+DepthChoice from_inside(const Picture& picture, const EmbeddedDepth& depth) {
+  return {.picture = depth.sharp_photo.value_or(picture),
+          .origin = DepthOrigin::embedded,
+          .description = std::format("inside the photo ({}{})", depth.standard,
+                                     depth.sharp_photo ? ", with its sharp original" : ""),
+          .takes_format_options = picture.format == PictureFormat::exr,
+          .read = [read = depth.read](const Monitor&) { return read(); }};
+}
+
+Result<DepthChoice> from_model(const Picture& picture, const SourceOptions& options) {
+  ORIEL_TRY(Model model, find_model(options.depth_model.value_or(std::string(default_depth_model))));
+  if (model.kind == ModelKind::lama)
+    return fail(Errc::bad_option, "{}: is not a depth model; `oriel models` lists them", model.name);
+  if (options.depth_model_kind) model.kind = options.depth_model_kind;
+  return DepthChoice{.picture = picture,
+                     .description = "estimated by " + model.name,
+                     .read = [=, store = options.models](const Monitor& monitor) {
+                       return estimate_depth(picture, model, store, monitor);
+                     }};
+}
+
+}  // namespace
+
+Result<DepthChoice> choose_depth(const Path& photo, const SourceOptions& options, const Monitor& monitor) {
+  if (std::ranges::count(
+          std::array{options.depth.has_value(), options.packing.has_value(), options.depth_model.has_value()},
+          true) > 1)
+    return fail(Errc::bad_option, "give only one of --depth, --packing and --depth-model");
+  ORIEL_TRY(const Picture picture, open_picture(photo));
+  if (options.depth) return from_file(picture, *options.depth, options.depth_encoding);
+  if (options.packing) return from_packing(picture, *options.packing, options.depth_encoding);
+  if (options.depth_model) return from_model(picture, options);
+
+  if (const std::optional<Path> file = find_neighbour(photo))
+    return from_file(picture, *file, options.depth_encoding);
+  const Result<std::optional<EmbeddedDepth>> inside = find_embedded_depth(picture);
+  if (!inside) monitor.warn(inside.error().message);
+  return inside && *inside ? from_inside(picture, **inside) : from_model(picture, options);
+}
+
+}  // namespace oriel

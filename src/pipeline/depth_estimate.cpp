@@ -1,0 +1,74 @@
+#include "pipeline/depth_estimate.hpp"
+
+#include "infer/depth_model.hpp"
+#include "infer/sha256.hpp"
+#include "io/depth/depth_file.hpp"
+#include "io/depth/depth_output.hpp"
+#include "io/depth/inverse_depth.hpp"
+
+namespace oriel {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// A model on the hub counts by its name, so that a cached estimate does not need the model at all.
+Result<Path> cache_entry(const Picture& photo, const Model& model) {
+  constexpr int version = 1;  // Raise it when the same photo and model would give another estimate.
+  ORIEL_TRY(std::string key, sha256_of_file(photo.file));
+  key +=
+      std::format(" {} {} {}", version, model.kind ? std::to_underlying(*model.kind) : -1, model.repository);
+  if (model.repository.empty())
+    for (const char* suffix : {"", "_data", ".data"})  // The usual names for weights beside the graph.
+      key += sha256_of_file(Path(model.files.front()) += suffix).value_or("");
+  return cache_folder() / "depth" / (sha256_of_text(key) + ".npy");
+}
+
+void remove_oldest_entries(const Path& folder) {
+  constexpr std::size_t kept = 500;
+  std::error_code ignored;
+  std::vector<std::pair<fs::file_time_type, Path>> entries;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder, ignored))
+    entries.emplace_back(entry.last_write_time(ignored), entry.path());
+  std::ranges::sort(entries, std::greater());
+  for (std::size_t i = kept; i < entries.size(); ++i) fs::remove(entries[i].second, ignored);
+}
+
+Result<> save_entry(const Path& entry, const Image<float>& disparity) {
+  std::error_code seen_when_writing;
+  fs::create_directories(entry.parent_path(), seen_when_writing);
+  ORIEL_TRY(StagedFile file, StagedFile::create(entry));
+  ORIEL_CHECK(write_depth(file, disparity));
+  ORIEL_CHECK(file.commit());
+  remove_oldest_entries(entry.parent_path());
+  return {};
+}
+
+Result<Image<float>> run_model(const Picture& photo, const Model& model, const ModelStore& store,
+                               const Monitor& monitor) {
+  const Result<Path> file = store.fetch(model, monitor);
+  if (!file && file.error().code == Errc::cancelled) return std::unexpected(file.error());
+  if (!file)
+    return fail(file.error().code, "{}: needs a depth map (pass --depth FILE) or the model {}",
+                utf8(photo.file), file.error().message);
+  ORIEL_TRY(const DepthModel network, DepthModel::open(*file, model.kind));
+  const Size size = network.input_size(photo.region.size());
+  ORIEL_TRY(const Image<Rgba8> colour,
+            read_colour(photo, size, {.width = size.width, .height = size.height}));
+  return network.estimate(colour);
+}
+
+}  // namespace
+
+Result<DepthMap> estimate_depth(const Picture& photo, const Model& model, const ModelStore& store,
+                                const Monitor& monitor) {
+  ORIEL_TRY(const Path entry, cache_entry(photo, model));
+  // A damaged entry is as good as none.
+  if (Result<DepthMap> cached = read_depth(entry); cached && range_of(cached->values)) return cached;
+
+  ORIEL_TRY(Image<float> disparity, run_model(photo, model, store, monitor));
+  if (const Result<> saved = save_entry(entry, disparity); !saved)
+    monitor.warn("the estimate was not cached: " + saved.error().message);
+  return DepthMap{.values = std::move(disparity)};
+}
+
+}  // namespace oriel
