@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
+from fake_models import Hub
 
 PROGRAM = Path(os.environ.get("ORIEL", Path(__file__).parents[2] / "build/bin/oriel")).resolve()
 
@@ -47,6 +48,12 @@ class Oriel:
         assert messages == done.stderr.splitlines()[-1:]
         return messages[0]
 
+    def peak_megabytes(self, *args: object) -> float:
+        with self.start(*args) as process:
+            _, status, usage = os.wait4(process.pid, 0)
+            assert status == 0, process.stderr.read()
+        return usage.ru_maxrss / 1000
+
 
 @pytest.fixture(scope="session")
 def closed_port() -> Iterator[int]:
@@ -63,3 +70,12 @@ def oriel(tmp_path: Path, tmp_path_factory: pytest.TempPathFactory, closed_port:
     env |= {f"XDG_{kind}_HOME": str(home / kind.lower()) for kind in ("CACHE", "CONFIG", "DATA")}
     env |= {"HF_ENDPOINT": f"http://127.0.0.1:{closed_port}", "no_proxy": "*"}
     return Oriel(tmp_path, env)
+
+
+@pytest.fixture
+def hub(oriel: Oriel) -> Iterator[Hub]:
+    """An empty model hub on loopback, which `oriel` downloads from."""
+    with Hub() as server:
+        oriel.env["HF_ENDPOINT"] = f"http://127.0.0.1:{server.server_port}"
+        yield server
+        server.shutdown()
