@@ -4,6 +4,13 @@
 
 namespace oriel::cli {
 
+namespace {
+
+/// An unset variable in a script must not pass for an option that was left out.
+std::string not_empty(const std::string& text) { return text.empty() ? "the name is empty" : ""; }
+
+}  // namespace
+
 CLI::Validator between(double least, double most) {
   const auto check = [=](const std::string& text) {
     char* end = nullptr;
@@ -23,7 +30,8 @@ void add_photo_argument(CLI::App& command, Path& photo) {
 void add_model_folder_option(CLI::App& command, ModelStore& store) {
   command
       .add_option("--model-dir", store.folder, "Where models are kept (ORIEL_MODEL_DIR, or the user's cache)")
-      ->type_name("FOLDER");
+      ->type_name("FOLDER")
+      ->check(not_empty);
 }
 
 void add_source_options(CLI::App& command, SourceOptions& options) {
@@ -31,7 +39,9 @@ void add_source_options(CLI::App& command, SourceOptions& options) {
   command.option_defaults()->group("Photo and depth");
   DepthRange& range = options.depth_range;
 
-  command.add_option("--depth", options.depth, "Depth map, stretched over the photo")->type_name("FILE");
+  command.add_option("--depth", options.depth, "Depth map, stretched over the photo")
+      ->type_name("FILE")
+      ->check(not_empty);
   add_choice<Packing>(command, "--packing", options.packing,
                       {{"side-by-side", Packing::depth_right},
                        {"over-under", Packing::depth_below},
@@ -41,7 +51,8 @@ void add_source_options(CLI::App& command, SourceOptions& options) {
   command
       .add_option("--depth-model", options.depth_model,
                   "Estimate the depth with this model; see `oriel models`")
-      ->type_name("NAME|FILE");
+      ->type_name("NAME|FILE")
+      ->check(not_empty);
   add_choice<ModelKind>(command, "--depth-model-kind", options.depth_model_kind,
                         {{"depth-anything-v2", ModelKind::depth_anything_v2},
                          {"depth-anything-v3", ModelKind::depth_anything_v3},

@@ -202,6 +202,6 @@ def test_a_wrong_model_is_refused(oriel, content, cause):
     assert cause in message
 
 
-@pytest.mark.parametrize("name", ["depth-anythink", "models/absent.onnx", "../up", ""])
+@pytest.mark.parametrize("name", ["depth-anythink", "models/absent.onnx", "../up"])
 def test_an_unknown_name_is_not_sent_to_the_hub(oriel, name):
     assert "no such model or file" in oriel.refuses(*ESTIMATE, "--depth-model", name)

@@ -1,8 +1,10 @@
 """Photos in every usual format come out upright and in the right colours, and bad ones are refused."""
 
+import io
 import json
 import math
 import struct
+import subprocess
 import zlib
 
 import numpy as np
@@ -23,11 +25,17 @@ def assert_colours(seen: np.ndarray, expected: np.ndarray, tolerance: int) -> No
     assert np.abs(seen - expected)[16::32, 24::48].max() <= tolerance
 
 
-@pytest.mark.parametrize("name", ["a.JPG", "a.heic", "a.avif", "a.webp", "a.jxl", "a.tiff", "a.png"])
+@pytest.mark.parametrize("name", ["a.JPG", "a.heic", "a.avif", "a.webp", "a.tiff", "a.png"])
 def test_each_format_is_turned_exactly_once(oriel, name):
     Image.fromarray(as_stored(quadrants(), 6)).save(oriel.folder / "stored.png", exif=exif(6))
     vips("copy", oriel.folder / "stored.png", oriel.folder / name)
     assert_colours(colour_of(oriel, name), quadrants(), 6)
+
+
+def test_a_jxl_is_turned_by_its_own_header(oriel):
+    Image.fromarray(as_stored(quadrants(), 6)).save(oriel.folder / "stored.png", exif=exif(6))
+    subprocess.run(["ffmpeg", "-noautorotate", "-i", "stored.png", "a.jxl"], cwd=oriel.folder, check=True)
+    assert_colours(colour_of(oriel, "a.jxl"), quadrants(), 6)
 
 
 @pytest.mark.parametrize("orientation", range(1, 9))
@@ -63,13 +71,18 @@ def test_what_is_transparent_shows_white(oriel):
 
 
 @pytest.mark.parametrize(
-    ("profile", "name", "tolerance"), [("p3", "a.png", 3), ("p3", "a.heic", 8), ("cmyk", "a.jpg", 40)]
+    ("profile", "name", "tolerance"), [("p3", "a.png", 3), ("p3", "a.heic", 8), ("cmyk", "a.jpg", 8)]
 )
 def test_a_colour_profile_is_converted(oriel, profile, name, tolerance):
     srgb = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
     Image.fromarray(quadrants()).save(oriel.folder / "srgb.png", icc_profile=srgb)
     vips("icc_transform", oriel.folder / "srgb.png", oriel.folder / name, profile, "--embedded")
-    assert_colours(colour_of(oriel, name), quadrants(), tolerance)
+    expected = quadrants()
+    if profile == "cmyk":  # Ink cannot give those colours back.
+        inks = Image.open(oriel.folder / name)
+        profiles = io.BytesIO(inks.info["icc_profile"]), io.BytesIO(srgb)
+        expected = np.asarray(ImageCms.profileToProfile(inks, *profiles, outputMode="RGB"))
+    assert_colours(colour_of(oriel, name), expected, tolerance)
 
 
 def test_a_broken_profile_is_passed_over(oriel):

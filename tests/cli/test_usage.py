@@ -48,6 +48,11 @@ def test_wrong_usage_exits_with_2(oriel, line, named):
     assert {file: file.read_bytes() for file in before} == before
 
 
+@pytest.mark.parametrize("option", ["--depth", "--depth-model", "--model-dir"])
+def test_an_empty_name_is_not_taken_for_no_option(oriel, option):
+    assert option in oriel.refuses("info", "a.png", option, "", status=2)
+
+
 @pytest.mark.parametrize(
     ("line", "cause"),
     [

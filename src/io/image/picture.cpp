@@ -76,15 +76,20 @@ int shrink_on_load(const Picture& picture, Size scaled) {
   return shrink;
 }
 
-/// To 8-bit sRGB, keeping any alpha.
+/// To 8-bit sRGB, over white.
 VImage to_srgb(VImage image) {
   if (vips_band_format_isfloat(image.format()) != 0) {  // Linear light, with white at 1.
     if (image.bands() < 3) image = image[0].bandjoin(image[0]).bandjoin(image);
     image = image.copy(VImage::option()->set("interpretation", VIPS_INTERPRETATION_scRGB));
   } else if (image.get_typeof(VIPS_META_ICC_NAME) != 0) {
-    image = image.icc_transform("srgb", VImage::option()->set("embedded", true)->set("depth", 8));
+    image = image.icc_transform(
+        "srgb",
+        VImage::option()->set("embedded", true)->set("intent", VIPS_INTENT_PERCEPTUAL)->set("depth", 8));
   }
-  return image.colourspace(VIPS_INTERPRETATION_sRGB).cast(VIPS_FORMAT_UCHAR);
+  image = image.colourspace(VIPS_INTERPRETATION_sRGB).cast(VIPS_FORMAT_UCHAR);
+  if (image.bands() == 3) return image;
+  return image.extract_band(0, VImage::option()->set("n", 4))
+      .flatten(VImage::option()->set("background", 255.0));
 }
 
 VImage resize(const VImage& image, Size size) {
@@ -115,13 +120,12 @@ Result<Image<Rgba8>> read_colour(const Picture& picture, Size scaled, Rect crop)
   }
   VImage image = exr.empty() ? stream_region(picture, shrink_on_load(picture, scaled)) : borrow_rgb(exr);
   // Colour is cheaper to convert after shrinking, but what is transparent must not bleed into the filter.
-  image = image.has_alpha()
-              ? resize(to_srgb(image).flatten(VImage::option()->set("background", 255.0)), stored_size)
-              : to_srgb(resize(image, stored_size));
+  image = image.has_alpha() ? resize(to_srgb(image), stored_size) : to_srgb(resize(image, stored_size));
 
   Image<Rgba8> stored(stored_crop.size());
-  image.crop(stored_crop.x, stored_crop.y, stored_crop.width, stored_crop.height)
-      .extract_band(0, VImage::option()->set("n", 3))
+  image
+      .crop(stored_crop.x, stored_crop.y, stored_crop.width, stored_crop.height)
+
       .bandjoin(255.0)
       .write(borrow(stored.view(), 4, VIPS_FORMAT_UCHAR));
   return upright(std::move(stored), picture.orientation);
