@@ -24,7 +24,8 @@ std::size_t receive(char* bytes, std::size_t /*one*/, std::size_t count, void* t
 
 int report(void* transfer, curl_off_t total, curl_off_t done, curl_off_t /*to_send*/, curl_off_t /*sent*/) {
   const Monitor& monitor = *static_cast<Transfer*>(transfer)->monitor;
-  if (total > 0) monitor.progress("Downloading", static_cast<double>(done) / static_cast<double>(total));
+  if (total > 0 && done > 0)
+    monitor.progress("Downloading", static_cast<double>(done) / static_cast<double>(total));
   return monitor.cancelled() ? 1 : 0;
 }
 
@@ -44,7 +45,7 @@ std::string announced_sha256(CURL* curl) {
   return {};
 }
 
-CURLcode perform(CURL* curl, const std::string& url, Transfer& transfer) {
+void configure(CURL* curl, const std::string& url, Transfer& transfer) {
   constexpr long patience_s = 30;
   curl_easy_setopt(curl, CURLOPT_URL, url.c_str());
   curl_easy_setopt(curl, CURLOPT_USERAGENT, "oriel");
@@ -63,7 +64,15 @@ CURLcode perform(CURL* curl, const std::string& url, Transfer& transfer) {
   curl_easy_setopt(curl, CURLOPT_XFERINFOFUNCTION, report);
   curl_easy_setopt(curl, CURLOPT_XFERINFODATA, &transfer);
   curl_easy_setopt(curl, CURLOPT_NOPROGRESS, 0L);
-  return curl_easy_perform(curl);
+}
+
+Result<> outcome(CURL* curl, CURLcode code) {
+  if (code == CURLE_OK) return {};
+  if (code == CURLE_ABORTED_BY_CALLBACK) return fail(Errc::cancelled, "cancelled");
+  if (code != CURLE_HTTP_RETURNED_ERROR) return fail(Errc::unavailable, "{}", curl_easy_strerror(code));
+  long status = 0;
+  curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &status);
+  return fail(Errc::unavailable, "the hub answered {}", status);
 }
 
 }  // namespace
@@ -72,20 +81,23 @@ Result<> download_verified(const std::string& url, StagedFile file, const Monito
   const std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> curl(curl_easy_init(), curl_easy_cleanup);
   if (!curl) throw std::bad_alloc();
   Transfer transfer{.file = std::ofstream(file.path(), std::ios::binary), .monitor = &monitor};
-  const CURLcode code = perform(curl.get(), url, transfer);
-  transfer.file.close();
+  configure(curl.get(), url, transfer);
 
-  if (code == CURLE_ABORTED_BY_CALLBACK) return fail(Errc::cancelled, "cancelled");
-  if (!transfer.file) return fail(Errc::io_failed, "{}", std::generic_category().message(errno));
-  if (code == CURLE_HTTP_RETURNED_ERROR) {
-    long status = 0;
-    curl_easy_getinfo(curl.get(), CURLINFO_RESPONSE_CODE, &status);
-    return fail(Errc::unavailable, "the hub answered {}", status);
-  }
-  if (code != CURLE_OK) return fail(Errc::unavailable, "{}", curl_easy_strerror(code));
-
+  // Some mirrors state the hash only in answer to HEAD, and some file servers refuse HEAD after the hub has
+  // answered.
+  curl_easy_setopt(curl.get(), CURLOPT_NOBODY, 1L);
+  const CURLcode asked = curl_easy_perform(curl.get());
   const std::string announced = announced_sha256(curl.get());
-  if (announced.empty()) return fail(Errc::unavailable, "the hub announced no SHA-256 to check it against");
+  if (announced.empty()) {
+    ORIEL_CHECK(outcome(curl.get(), asked));
+    return fail(Errc::unavailable, "the hub announced no SHA-256 to check it against");
+  }
+
+  curl_easy_setopt(curl.get(), CURLOPT_HTTPGET, 1L);
+  const CURLcode fetched = curl_easy_perform(curl.get());
+  transfer.file.close();
+  if (!transfer.file) return fail(Errc::io_failed, "{}", std::generic_category().message(errno));
+  ORIEL_CHECK(outcome(curl.get(), fetched));
   ORIEL_TRY(const std::string actual, sha256_of_file(file.path()));
   if (actual != announced) return fail(Errc::unavailable, "it arrived with the wrong SHA-256");
   return file.commit();

@@ -64,7 +64,7 @@ class Hub(ThreadingHTTPServer):
         self.files: dict[str, bytes] = {}
         self.downloads = 0
         self.status = 200
-        self.is_mirror = False  # Serves the file at once, with the hash as its ETag.
+        self.is_mirror = False  # Serves the file itself, and states the hash only as the ETag of a HEAD.
         self.announce: Callable[[bytes], str] = lambda content: hashlib.sha256(content).hexdigest()
         self.midway: Callable[[], object] = lambda: True  # Whether to send the second half.
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
@@ -82,12 +82,17 @@ class HubHandler(BaseHTTPRequestHandler):
         if not hub.is_mirror and not self.path.startswith("/files"):
             self.answer(302, {"Location": f"/files/{name}", "X-Linked-Etag": f'"{hub.announce(content)}"'})
             return
+        if self.command == "HEAD":
+            self.answer(200, {"ETag": f'"{hub.announce(content) if hub.is_mirror else "f" * 64}"'})
+            return
         hub.downloads += 1
-        tag = hub.announce(content) if hub.is_mirror else "f" * 64
-        self.answer(200, {"ETag": f'"{tag}"', "Content-Length": len(content)})
+        self.answer(200, {"Content-Length": len(content)})
         self.wfile.write(content[: len(content) // 2])
         if hub.midway():
             self.wfile.write(content[len(content) // 2 :])
+
+    def do_HEAD(self) -> None:
+        self.do_GET()
 
     def answer(self, status: int, headers: dict) -> None:
         self.send_response(status)

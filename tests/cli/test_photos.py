@@ -149,6 +149,11 @@ def test_a_bad_photo_is_refused_and_the_earlier_output_kept(oriel, kind):
     assert (oriel.folder / "out.png").read_bytes() == b"earlier"
 
 
+def test_the_preview_in_a_raw_file_is_not_taken_for_the_photo(oriel):
+    (oriel.folder / "a.DNG").write_bytes(encode(quadrants(), "TIFF"))
+    assert "camera raw" in oriel.refuses("info", "a.DNG")
+
+
 @pytest.mark.no_sanitizer
 def test_a_48_megapixel_photo_makes_a_clip_in_under_a_gigabyte(oriel):
     Image.fromarray(quadrants()).resize((8064, 6048), Image.NEAREST).save(

@@ -25,14 +25,14 @@ Result<std::optional<EmbeddedDepth>> find_in_jpeg(const Picture& photo) {
   std::optional<JpegDepth> found = find_jpeg_depth(bytes);
   if (!found) return std::nullopt;
 
+  const auto damaged = fail(
+      Errc::bad_file, "{}: its depth ({}) is missing or damaged, as after editing; use the phone's original",
+      utf8(photo.file), found->standard);
   const Result<Picture> picture = open_inner_picture(photo, std::move(found->picture));
-  if (!picture)
-    return fail(Errc::bad_file,
-                "{}: its depth ({}) is missing or damaged, as after editing; use the phone's original",
-                utf8(photo.file), found->standard);
-  const auto read = [picture = *picture, kind = found->kind, black = found->black, white = found->white] {
-    return read_depth(picture).transform(
-        [&](DepthMap map) { return rescale(std::move(map), kind, black, white); });
+  if (!picture) return damaged;
+  const auto read = [=, kind = found->kind, black = found->black, white = found->white] {
+    Result<DepthMap> map = read_depth(*picture);
+    return map ? Result<DepthMap>(rescale(*std::move(map), kind, black, white)) : damaged;
   };
   EmbeddedDepth depth{.standard = found->standard, .read = read};
   if (Result<Picture> sharp = open_inner_picture(photo, std::move(found->sharp_photo)))

@@ -25,8 +25,8 @@ struct ValueRange {
 /// In 1/m, finite and never negative, at the map's own size. Gives nothing if the map has no usable value.
 [[nodiscard]] std::optional<Image<float>> to_inverse_depth(DepthMap map, const DepthRange& range);
 
-/// Whether the top stands well in front of the bottom, and the sides in front of the middle or level with it:
-/// the reverse of nearly every photograph.
+/// Whether the top and sides together stand well in front of the bottom and middle: the reverse of most
+/// photos.
 [[nodiscard]] bool looks_inverted(const Image<float>& inverse_depth);
 
 }  // namespace oriel

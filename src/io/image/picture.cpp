@@ -41,12 +41,21 @@ bool is_equirect(const VImage& header) {
                                              : pano.is("ProjectionType", "equirectangular");
 }
 
+/// These are TIFF files whose first picture is only a small preview.
+bool is_camera_raw(const Path& file) {
+  return std::ranges::contains(
+      std::array{".dng", ".nef", ".nrw", ".cr2", ".arw", ".pef", ".srw", ".3fr", ".iiq"}, extension_of(file));
+}
+
 Result<Picture> read_header(Picture picture) try {
   const vips::VSource source = source_of(picture);
   const std::optional<PictureFormat> format = format_of(source);
   if (!format)
     return fail(Errc::bad_file,
                 "{}: is not a picture that Oriel reads; give a JPEG, PNG, HEIC, AVIF, WebP, JXL, TIFF or EXR",
+                utf8(picture.file));
+  if (format == PictureFormat::tiff && is_camera_raw(picture.file))
+    return fail(Errc::bad_file, "{}: is a camera raw file; develop it to JPEG or TIFF first",
                 utf8(picture.file));
   const VImage header = VImage::new_from_source(source, "");
   ORIEL_TRY(const Size stored, checked_size(utf8(picture.file), header.width(), header.height()));
