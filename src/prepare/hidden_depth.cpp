@@ -71,7 +71,7 @@ void even_out(const Flood& band, const std::vector<FarSurface>& surfaces, const 
 
 }  // namespace
 
-std::vector<Cliff> find_cliffs(const Sheet& sheet) {
+static std::vector<Cliff> steps_of(const Sheet& sheet) {
   const Size size = sheet.size();
   const Image<float>& disparity = sheet.disparity;
   return collect_rows<Cliff>(size.height, [&](int y, std::vector<Cliff>& found) {
@@ -91,6 +91,29 @@ std::vector<Cliff> find_cliffs(const Sheet& sheet) {
       }
     }
   });
+}
+
+std::vector<Cliff> find_cliffs(const Sheet& sheet, float least_jump_px) {
+  std::vector<Cliff> cliffs = steps_of(sheet);
+  // A low step is kept only as the tail of a high one.
+  Mask low(sheet.size(), 0);
+  std::vector<Point> kept;
+  for (const Cliff& cliff : cliffs) {
+    at(low, cliff.at) = 1;
+    if (at(sheet.disparity, cliff.at) - at(sheet.disparity, cliff.across) > least_jump_px) kept.push_back(cliff.at);
+  }
+  for (const Point p : kept) at(low, p) = 0;
+  std::size_t next = 0;
+  for (int ring = 0; ring < static_cast<int>(TUNE(TAIL, 8)); ++ring) {
+    for (const std::size_t end = kept.size(); next < end; ++next) {
+      for (const Point way : eight_ways) {
+        const Point q = clamped(sheet.size(), kept[next] + way);
+        if (std::exchange(at(low, q), 0) != 0) kept.push_back(q);
+      }
+    }
+  }
+  std::erase_if(cliffs, [&](const Cliff& cliff) { return at(low, cliff.at) != 0; });
+  return cliffs;
 }
 
 Flood continue_far_surfaces(const Image<float>& disparity, const std::vector<Cliff>& cliffs, int pad_px,

@@ -14,7 +14,7 @@ struct Cliff {
 };
 
 /// The near side of each cliff between two texels that the sheet holds.
-[[nodiscard]] std::vector<Cliff> find_cliffs(const Sheet& sheet);
+[[nodiscard]] std::vector<Cliff> find_cliffs(const Sheet& sheet, float least_jump_px);
 
 /// Continues the far surface of each cliff, slope included, under the near one for as far as a ray can reach.
 /// Writes it to `hidden`, which starts as a copy of `disparity`, and returns the band with seeds from `cliffs`.

@@ -75,7 +75,7 @@ vec2 outward_at(const Sheet& sheet, Point outline, float middle, int stride_px) 
 void estimate(MatteTexel& texel, const Sheet& sheet, const MatteScale& scale) {
   const vec3 seen = rgb(at(sheet.colour, texel.at));
   const float middle = (texel.near + texel.far) / 2;
-  const float unit_px = scale.grow_px;
+  const float unit_px = scale.grow_px * TUNE(UNIT, 1.5);
   const vec2 outward = texel.outside_px > 2 ? glm::normalize(vec2(texel.at - texel.outline))
                                             : outward_at(sheet, texel.outline, middle, static_cast<int>(unit_px + 1));
   const auto is_near = [&](float disparity) { return disparity > middle; };
@@ -83,7 +83,7 @@ void estimate(MatteTexel& texel, const Sheet& sheet, const MatteScale& scale) {
 
   // Without help from colour, the near surface is grown a little: a sliver of background that moves with
   // it is far less visible than a sliver of it left on the background.
-  const float prior = std::clamp(0.5f + (unit_px - texel.outside_px) / (TUNE(FEATHER, 1.5) * unit_px), 0.0f, 1.0f);
+  const float prior = std::clamp(0.5f + (scale.grow_px - texel.outside_px) / (TUNE(FEATHER, 1.5) * unit_px), 0.0f, 1.0f);
   const float off_outline = std::abs(texel.outside_px) / scale.reach_px;
   const float prior_variance = TUNE(PVAR, 0.05) * std::max(0.0f, 1 - off_outline) * (texel.outside_px < 0 ? TUNE(PIN, 0.5) : 1.0f);
 

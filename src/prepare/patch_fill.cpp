@@ -18,6 +18,7 @@ struct Match {
 
   Point offset{0};
   float cost = none;  ///< Per unit of weight.
+  vec3 tint{0};  ///< Added to the source, to make up for light that differs between there and here.
 };
 
 /// The patch round a cell of the grid.
@@ -109,6 +110,16 @@ Match improved(const Search& search, Point cell, int round, int radius_px) {
   for (int i = 0; i < 12 && best.cost == Match::none; ++i) attempt(random_offset(state, 8 + 4 * i));
   for (int radius = radius_px; radius > 0; radius /= 2)
     for (int i = 0; i < 2; ++i) attempt(best.offset + random_offset(state, radius));
+  if (best.cost == Match::none) return best;
+  const Point corner = cell * cell_px - overhang_px + best.offset;
+  glm::ivec3 excess(0);
+  for (int i = 0; i < patch_px * patch_px; ++i) {
+    const Rgba8 texel = at(source, corner + Point(i % patch_px, i / patch_px));
+    const std::int16_t* const level = &wanted.levels[4 * i];
+    excess += int{wanted.weights[4 * i]} * glm::ivec3(level[0] - texel.r, level[1] - texel.g, level[2] - texel.b);
+  }
+  const vec3 tint = vec3(excess) / weight;
+  best.tint = tint * (length_squared(tint) / (length_squared(tint) + TUNE(TINT, 1)));
   return best;
 }
 
@@ -127,7 +138,7 @@ void inherit_matches(Search& search, const Image<Patch>& coarse) {
     for (const Point step : {Point(0), Point(lean.x, 0), Point(0, lean.y), lean}) {
       const Match& match = at(coarse, clamped(coarse.size(), cell / 2 + step)).match;
       if (match.cost == Match::none || !may_copy(search, cell, match.offset * 2)) continue;
-      at(search.patches, cell).match = {.offset = match.offset * 2, .cost = match.cost};
+      at(search.patches, cell).match = {.offset = match.offset * 2, .cost = match.cost, .tint = match.tint};
       return;
     }
   });
@@ -153,9 +164,12 @@ void vote(Search& search) {
         if (patch.match.cost == Match::none || !search.on_surface(patch, p)) continue;
         const vec2 tent = glm::abs(vec2(1 - corner) - share);
         const float weight = tent.x * tent.y / (patch.match.cost + even);
-        sum += weight * rgba(at(search.source->features, p + patch.match.offset));
+        sum += weight * (rgba(at(search.source->features, p + patch.match.offset)) + glm::vec4(patch.match.tint, 0));
         total += weight;
       }
+      const float stay = TUNE(STAY, 1) * 1e-3f;
+      sum += stay * rgba(at(level.features, p));
+      total += stay;
       if (total > 0) at(level.features, p) = to_texel(sum / total);
     }
   });

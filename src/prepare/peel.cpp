@@ -178,7 +178,7 @@ void clear_cliffs(Sheet& layer, const Sheet& whole, bool is_last) {
       if (whole.colour(x, y).a == 0) continue;
       for (const Point way : four_ways) {
         const Point q = clamped(size, Point(x, y) + way);
-        if (std::abs(at(layer.disparity, q) - layer.disparity(x, y)) > 2 * cliff_px && (is_last || at(whole.colour, q).a == 0))
+        if (std::abs(at(layer.disparity, q) - layer.disparity(x, y)) > 2 * cliff_px && ((is_last && TUNE(LASTCLR, 0) > 0) || at(whole.colour, q).a == 0))
           torn(x, y) = 1;
       }
     }

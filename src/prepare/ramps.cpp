@@ -3,6 +3,8 @@
 #include <glm/common.hpp>
 #include <optional>
 
+#include "core/statistics.hpp"
+
 namespace oriel {
 namespace {
 
@@ -14,86 +16,151 @@ vec2 gradient_at(const Image<float>& disparity, Point p, int step) {
   return vec2(value(step, 0) - value(-step, 0), value(0, step) - value(0, -step)) / static_cast<float>(2 * step);
 }
 
-struct Plateau {
-  float distance_px;
-  float disparity;
+struct Walk {
+  float stride_px;
+  float longest_px;
+  bool stops_at_shoulders;  ///< Whether a ramp may end where the slope only eases.
 };
 
 /// Walks down the flank of a ramp until it levels out, or until the next ramp begins.
 /// `sign` is 1 towards the near side and -1 towards the far side.
-std::optional<Plateau> plateau_from(const Image<float>& disparity, const Ramp& ramp, float peak_slope, float sign,
-                                    float stride_px, float longest_px) {
-  Plateau here{.distance_px = 0, .disparity = at(disparity, ramp.at)};
-  float last_slope = peak_slope;
-  while (here.distance_px <= longest_px) {
-    const float distance_px = here.distance_px + stride_px;
-    const float next = interpolated(disparity, vec2(ramp.at) + sign * distance_px * ramp.uphill);
-    const float slope = sign * (next - here.disparity) / stride_px;
-    peak_slope = std::max(peak_slope, slope);
-    const bool level = slope < TUNE(LEVEL, 0.08) * peak_slope;
-    const bool settled = last_slope < TUNE(SETTLE, 0.45) * peak_slope && slope > TUNE(SETTLE2, 0.9) * last_slope;
-    if (level || settled) return here;
-    here = {.distance_px = distance_px, .disparity = next};
+std::optional<Plateau> plateau_from(const Image<float>& disparity, const Ramp& ramp, float sign, const Walk& walk) {
+  const auto position = [&](float distance_px) { return vec2(ramp.at) + sign * distance_px * ramp.uphill; };
+  const auto slope_between = [&](float from_px, float to_px) {
+    return sign * (interpolated(disparity, position(to_px)) - interpolated(disparity, position(from_px))) / (to_px - from_px);
+  };
+  float last_slope = ramp.peak_slope;
+  for (int step = 0; static_cast<float>(step) * walk.stride_px <= walk.longest_px; ++step) {
+    const float distance_px = static_cast<float>(step) * walk.stride_px;
+    // A slope that runs out of the picture only seems to level out, so it is taken to go on.
+    const vec2 next = position(distance_px + walk.stride_px);
+    const vec2 excess = next - vec2(texel_near(disparity.size(), next));
+    const bool runs_out = glm::dot(excess, sign * ramp.uphill) > 0.75f && std::abs(glm::dot(glm::normalize(excess), ramp.uphill)) > 0.8f;
+    const float slope = runs_out ? last_slope : slope_between(distance_px, distance_px + walk.stride_px);
+    if (runs_out) return Plateau{.distance_px = distance_px, .disparity = at(disparity, ramp.at), .slope = slope};
+    const bool level = slope < TUNE(LEVEL, 0.05) * ramp.peak_slope;
+    const bool settled = walk.stops_at_shoulders && last_slope < TUNE(SETTLE, 0.6) * ramp.peak_slope && slope > TUNE(SETTLE2, 0.9) * last_slope;
+    if (level || settled) {
+      // The gentlest stretch just beyond is the surface's own slope, unless it turns into another edge.
+      float own = std::min(slope, last_slope);
+      for (const float k : {1.0f, 2.0f})
+        own = std::min(own, slope_between(distance_px + k * walk.stride_px, distance_px + (k + 1) * walk.stride_px));
+      own = TUNE(EXTRA, 1) * std::clamp(own, 0.0f, TUNE(OWNMAX, 0.6));
+      return Plateau{.distance_px = distance_px,
+                     .disparity = interpolated(disparity, position(distance_px)) - sign * own * distance_px,
+                     .slope = own};
+    }
     last_slope = slope;
   }
   return std::nullopt;
 }
 
-/// The width of the map's typical edge, which is how blurred it is.
-float usual_width_px(const std::vector<Ramp>& ramps) {
-  std::vector<vec2> widths;
-  double weight_left = 0;
-  for (const Ramp& ramp : ramps) {
-    widths.emplace_back(ramp.near_px + ramp.far_px, ramp.near - ramp.far);
-    weight_left += widths.back().y / 2;
-  }
-  std::ranges::sort(widths, {}, &vec2::x);
-  for (const vec2 width : widths) {
-    weight_left -= width.y;
-    if (weight_left <= 0) return width.x;
-  }
-  return 0;
+/// The ramp that is steepest at `p`, if there is one.
+std::optional<Ramp> ramp_at(const Image<float>& disparity, Point p, const Walk& walk) {
+  const int step = static_cast<int>(walk.stride_px);
+  const vec2 gradient = gradient_at(disparity, p, step);
+  const float slope = glm::length(gradient);
+  if (slope < least_slope) return std::nullopt;
+  Ramp ramp{.at = p, .uphill = gradient / slope, .peak_slope = slope};
+  const auto slope_at = [&](float offset_px) {
+    return glm::dot(gradient_at(disparity, texel_near(disparity.size(), vec2(p) + offset_px * ramp.uphill), step), ramp.uphill);
+  };
+  if (slope_at(1) > slope || slope_at(-1) >= slope) return std::nullopt;
+  if (slope_at(2 * walk.stride_px) > slope || slope_at(-2 * walk.stride_px) > slope) return std::nullopt;
+
+  const auto near = plateau_from(disparity, ramp, 1, walk);
+  const auto far = plateau_from(disparity, ramp, -1, walk);
+  if (!near || !far) return std::nullopt;
+  ramp.near = *near;
+  ramp.far = *far;
+  return ramp.jump() > cliff_px && ramp.strength() > 0 ? std::optional(ramp) : std::nullopt;
+}
+
+std::vector<Ramp> ramps_in(const Image<float>& disparity, const Walk& walk, int row_step) {
+  return collect_rows<Ramp>(disparity.height() / row_step, [&](int row, std::vector<Ramp>& found) {
+    for (int x = 0; x < disparity.width(); ++x)
+      if (const auto ramp = ramp_at(disparity, {x, row * row_step + (x / 16 % row_step)}, walk)) found.push_back(*ramp);
+  });
+}
+
+/// The median of `measure` over the ramps, weighted by their height.
+template <class Measure>
+float usual(const std::vector<Ramp>& ramps, const Measure& measure) {
+  std::vector<Weighted> samples;
+  samples.reserve(ramps.size());
+  for (const Ramp& ramp : ramps) samples.push_back({.value = measure(ramp), .weight = ramp.jump()});
+  return weighted_median(std::move(samples));
+}
+
+/// Blur takes more from a thin thing's height than from the steepness of its flanks, so a ramp that is
+/// steeper than its height explains gets the height back. The same goes for a narrow gap.
+void restore_thin_things(std::vector<Ramp>& ramps, const Image<float>& disparity) {
+  const float blur_px = usual(ramps, [](const Ramp& ramp) { return ramp.jump() / ramp.peak_slope; });
+  parallel_each(ramps, [&](Ramp& ramp) {
+    const float lost = std::clamp(TUNE(THIN, 1) * ramp.peak_slope * blur_px - ramp.jump(), 0.0f, ramp.jump() / 2);
+    const auto falls_back = [&](const Plateau& side, float sign) {
+      const vec2 beyond = vec2(ramp.at) + sign * (side.distance_px + blur_px / 2) * ramp.uphill;
+      return sign * (side.disparity - interpolated(disparity, beyond)) > 0.05f * ramp.jump();
+    };
+    const bool ridge = falls_back(ramp.near, 1);
+    const bool gap = falls_back(ramp.far, -1);
+    if (ridge) ramp.near.disparity += gap ? lost / 2 : lost;
+    if (gap) ramp.far.disparity -= ridge ? lost / 2 : lost;
+  });
+}
+
+/// Each ramp measured its plateaus alone, and their disagreement would make a straight outline wavy.
+void even_along_edges(std::vector<Ramp>& ramps, Size size, int radius_px) {
+  constexpr std::int32_t none = -1;
+  Image<std::int32_t> index(size, none);
+  for (const Ramp& ramp : ramps) at(index, ramp.at) = static_cast<std::int32_t>(&ramp - ramps.data());
+  std::vector<Ramp> evened = ramps;
+  parallel_each(evened, [&](Ramp& ramp) {
+    const vec2 along(-ramp.uphill.y, ramp.uphill.x);
+    const Point sideways = std::abs(along.x) > std::abs(along.y) ? Point(0, 1) : Point(1, 0);
+    const auto fields = [](const Plateau& side) { return glm::vec4(side.distance_px, side.disparity, side.slope, 1); };
+    glm::vec4 near = fields(ramp.near);
+    glm::vec4 far = fields(ramp.far);
+    const float tolerance = TUNE(EAT, 0.25) * ramp.jump();
+    for (int step = -radius_px; step <= radius_px; step += 1 + radius_px / 8) {
+      const Point centre = texel_near(size, vec2(ramp.at) + static_cast<float>(step) * along);
+      for (const int offset : {0, -1, 1, -2, 2}) {
+        const std::int32_t found = at(index, clamped(size, centre + offset * sideways));
+        if (found == none || glm::dot(ramps[found].uphill, ramp.uphill) < 0.5f) continue;
+        const Ramp& other = ramps[found];
+        if (std::abs(other.near.disparity - ramp.near.disparity) < tolerance) near += fields(other.near);
+        if (std::abs(other.far.disparity - ramp.far.disparity) < tolerance) far += fields(other.far);
+        break;
+      }
+    }
+    ramp.near = {.distance_px = near.x / near.w, .disparity = near.y / near.w, .slope = near.z / near.w};
+    ramp.far = {.distance_px = far.x / far.w, .disparity = far.y / far.w, .slope = far.z / far.w};
+  });
+  ramps = std::move(evened);
 }
 
 }  // namespace
 
-std::vector<Ramp> find_ramps(const Image<float>& disparity, float depth_texel_px) {
-  const Size size = disparity.size();
+float Ramp::strength() const {
+  return glm::smoothstep(least_slope, 2 * least_slope, peak_slope - (near.slope + far.slope) / 2);
+}
+
+float usual_ramp_px(const Image<float>& disparity, float depth_texel_px) {
+  const float side_px = std::sqrt(static_cast<float>(disparity.size().area()));
   // A map that was enlarged before it came here hides its true resolution, hence the share of the size.
-  const float side_px = std::sqrt(static_cast<float>(size.area()));
-  const float longest_px = std::min(std::max(TUNE(LONGEST, 6) * depth_texel_px, 0.02f * side_px), 0.1f * side_px);
-  const float stride_px = std::max({1.0f, std::min(depth_texel_px, longest_px) / 2, side_px / 2000});
-  const int step = static_cast<int>(stride_px);
+  const float longest_px = std::clamp(6 * depth_texel_px, 0.02f * side_px + 2, 0.1f * side_px + 2);
+  const Walk walk{.stride_px = std::max(1.0f, std::min(depth_texel_px, longest_px) / 2), .longest_px = longest_px, .stops_at_shoulders = false};
+  const std::vector<Ramp> ramps = ramps_in(disparity, walk, 1 + static_cast<int>(side_px / 400));
+  return ramps.empty() ? 0 : usual(ramps, [](const Ramp& ramp) { return ramp.width_px(); });
+}
 
-  Image<float> slopes(size);
-  parallel_for(size.height, [&](int y) {
-    for (int x = 0; x < size.width; ++x) slopes(x, y) = glm::length(gradient_at(disparity, {x, y}, step));
-  });
-
-  std::vector<Ramp> ramps = collect_rows<Ramp>(size.height, [&](int y, std::vector<Ramp>& found) {
-    for (int x = 0; x < size.width; ++x) {
-      const float slope = slopes(x, y);
-      if (slope < least_slope) continue;
-      Ramp ramp{.at = {x, y}, .uphill = gradient_at(disparity, {x, y}, step) / slope};
-      const auto slope_at = [&](float offset_px) { return interpolated(slopes, vec2(x, y) + offset_px * ramp.uphill); };
-      if (slope_at(1) > slope || slope_at(-1) >= slope) continue;
-      if (slope_at(2 * stride_px) > slope || slope_at(-2 * stride_px) > slope) continue;
-
-      const auto near = plateau_from(disparity, ramp, slope, 1, stride_px, longest_px);
-      const auto far = plateau_from(disparity, ramp, slope, -1, stride_px, longest_px);
-      if (!near || !far || near->disparity - far->disparity < cliff_px) continue;
-      ramp.near_px = near->distance_px;
-      ramp.far_px = far->distance_px;
-      ramp.near = near->disparity;
-      ramp.far = far->disparity;
-      ramp.strength = glm::smoothstep(least_slope, 2 * least_slope, slope);
-      found.push_back(ramp);
-    }
-  });
-
-  const float widest_px = TUNE(WIDEST, 2.5) * usual_width_px(ramps) + 1;
-  if (TUNE(LAPS, 0) > 0) std::fprintf(stderr, "ramps %zu usual %.1f\n", ramps.size(), usual_width_px(ramps));
-  std::erase_if(ramps, [&](const Ramp& ramp) { return ramp.near_px + ramp.far_px > widest_px; });
+std::vector<Ramp> find_ramps(const Image<float>& disparity, float usual_px) {
+  const Walk walk{.stride_px = std::max(1.0f, usual_px / TUNE(WSTR, 9)), .longest_px = TUNE(LONGEST, 1.5) * usual_px, .stops_at_shoulders = true};
+  std::vector<Ramp> ramps = ramps_in(disparity, walk, 1);
+  std::erase_if(ramps, [&](const Ramp& ramp) { return ramp.width_px() > TUNE(WIDEST, 2.2) * usual_px; });
+  if (ramps.empty()) return ramps;
+  restore_thin_things(ramps, disparity);
+  even_along_edges(ramps, disparity.size(), static_cast<int>(TUNE(EAR, 0.4) * usual_px));
   return ramps;
 }
 

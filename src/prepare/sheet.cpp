@@ -14,6 +14,26 @@ float interpolated(ImageView<const float> image, vec2 position) {
   return upper + f.y * (lower - upper);
 }
 
+void blur(Image<float>& image, int radius_px) {
+  if (radius_px == 0) return;
+  const int width = image.width();
+  const float share = 1 / static_cast<float>(2 * radius_px + 1);
+  Image<float> other(image.size());
+  const auto add = [&](float* into, const float* from) {
+    for (int x = 0; x < width; ++x) into[x] += share * from[x];
+  };
+  for (int pass = 0; pass < 2; ++pass, std::swap(image, other)) {
+    parallel_for(image.height(), [&](int y) {
+      std::vector<float> padded(width + 2 * radius_px);
+      for (int j = y - radius_px; j <= y + radius_px; ++j) add(&padded[radius_px], image.row(std::clamp(j, 0, image.height() - 1)));
+      std::fill_n(padded.begin(), radius_px, padded[radius_px]);
+      std::fill_n(padded.rbegin(), radius_px, padded[radius_px + width - 1]);
+      std::fill_n(other.row(y), width, 0.0f);
+      for (int i = 0; i <= 2 * radius_px; ++i) add(other.row(y), &padded[i]);
+    });
+  }
+}
+
 std::vector<Point> points_of(const Mask& mask) {
   return collect_rows<Point>(mask.height(), [&](int y, std::vector<Point>& found) {
     const std::uint8_t* const row = mask.row(y);

@@ -74,6 +74,9 @@ template <class Picture>
 /// Bilinear, repeating the border.
 [[nodiscard]] float interpolated(ImageView<const float> image, vec2 position);
 
+/// Two passes of a box of the given radius along each axis, repeating the border.
+void blur(Image<float>& image, int radius_px);
+
 /// All that `find(y, found)` appends for each row, in the order of the rows whatever the threads do.
 template <class Item, class Find>
 [[nodiscard]] std::vector<Item> collect_rows(int height, const Find& find) {

@@ -8,6 +8,9 @@
 namespace oriel {
 namespace {
 
+/// A map whose edges are no wider has them where it means to, and they are left there.
+constexpr float sharp_ramp_px = 3;
+
 /// Colours from one side of a ramp, laid out so that comparing with all of them vectorises.
 struct Palette {
   static constexpr int count = 20;
@@ -16,15 +19,15 @@ struct Palette {
 
 /// `sign` is 1 for the near side and -1 for the far side.
 Palette palette_of(const Ramp& ramp, float sign, const Image<float>& disparity, ImageView<const Rgba8> colour) {
-  const float reach_px = std::max(sign > 0 ? ramp.near_px : ramp.far_px, 2.0f);
+  const float reach_px = std::max(sign > 0 ? ramp.near.distance_px : ramp.far.distance_px, 2.0f);
   const vec2 across = sign * ramp.uphill * reach_px;
-  const vec2 along = vec2(-ramp.uphill.y, ramp.uphill.x) * TUNE(ALONG, 0.25) * (ramp.near_px + ramp.far_px + 2);
+  const vec2 along = vec2(-ramp.uphill.y, ramp.uphill.x) * TUNE(ALONG, 0.25) * (ramp.width_px() + 2);
   Palette palette{};
   for (int i = 0; i < Palette::count; ++i) {
     const vec2 cell(i / 5, i % 5 - 2);
     const vec2 offset = across * (TUNE(PAL0, 0.4) + TUNE(PAL1, 0.3) * cell.x) + along * (cell.y + 0.25f * (cell.x - 1.5f));
     const Point p = texel_near(colour.size(), vec2(ramp.at) + offset);
-    const float height = (at(disparity, p) - ramp.far) / (ramp.near - ramp.far);
+    const float height = (at(disparity, p) - ramp.far.disparity) / ramp.jump();
     palette.r[i] = at(colour, p).r;
     palette.g[i] = at(colour, p).g;
     palette.b[i] = at(colour, p).b;
@@ -71,7 +74,7 @@ std::vector<Doubt> doubts_of(const std::vector<Ramp>& ramps, const Image<float>&
     const vec2 offset(p - ramp.at);
     const float uphill_px = glm::dot(offset, ramp.uphill);
     const float sideways_px = std::abs(offset.x * ramp.uphill.y - offset.y * ramp.uphill.x);
-    const float reach_px = (uphill_px > 0 ? ramp.near_px : ramp.far_px) + TUNE(ZPAD, 0.5);
+    const float reach_px = (uphill_px > 0 ? ramp.near.distance_px : ramp.far.distance_px) + TUNE(ZPAD, 0.5);
     return glm::length(offset) <= reach_px && sideways_px <= 1.5f + std::abs(uphill_px);
   });
   lap("snap flood");
@@ -84,19 +87,22 @@ std::vector<Doubt> doubts_of(const std::vector<Ramp>& ramps, const Image<float>&
   std::vector<Doubt> doubts(zone.reached.size());
   parallel_each(zone.reached, [&](const Point& p) {
     const Ramp& ramp = ramps[at(zone.seed, p)];
-    const auto& [near, far] = palettes[at(zone.seed, p)];
+    const auto& [near_colours, far_colours] = palettes[at(zone.seed, p)];
     const float given = at(disparity, p);
-    const float height = std::clamp((given - ramp.far) / (ramp.near - ramp.far), TUNE(HCL, 0.01), 1 - TUNE(HCL, 0.01));
+    const float uphill_px = glm::dot(vec2(p - ramp.at), ramp.uphill);
+    const float far = ramp.far.disparity_at(uphill_px);
+    const float near = std::max(ramp.near.disparity_at(uphill_px), far + ramp.jump() / 2);
+    const float height = std::clamp((given - far) / (near - far), TUNE(HCL, 0.01), 1 - TUNE(HCL, 0.01));
     const vec3 own = rgb(at(colour, p));
     const float evidence = TUNE(PRIOR, 1.0) * std::log(height / (1 - height)) + TUNE(BIAS, 0.3) +
-                           TUNE(COLW, 1.0) * std::log(likelihood(near, own) / likelihood(far, own));
+                           TUNE(COLW, 1.0) * std::log(likelihood(near_colours, own) / likelihood(far_colours, own));
     doubts[&p - zone.reached.data()] = {.at = p,
-                                        .near = std::max(ramp.near, given),
-                                        .far = std::min(ramp.far, given),
+                                        .near = std::max(near, given),
+                                        .far = std::min(far, given),
                                         .evidence = evidence,
                                         .belief = 1 / (1 + std::exp(-evidence)),
-                                        .strength = ramp.strength,
-                                        .stride_px = 1 + static_cast<int>((ramp.near_px + ramp.far_px) / TUNE(STRD, 8))};
+                                        .strength = ramp.strength(),
+                                        .stride_px = 1 + static_cast<int>((ramp.width_px()) / TUNE(STRD, 8))};
   });
   return doubts;
 }
@@ -175,10 +181,47 @@ void remove_specks(const std::vector<Doubt>& doubts, Image<float>& disparity) {
   }
 }
 
+/// For a map with sharp edges: a lone texel halfway up a cliff, as anti-aliasing leaves, joins the side
+/// that is closer in colour.
+void settle_in_betweens(Image<float>& disparity, ImageView<const Rgba8> colour) {
+  const Image<float> given = disparity.clone();
+  const Size size = given.size();
+  parallel_for(size.height, [&](int y) {
+    for (int x = 0; x < size.width; ++x) {
+      const Point p(x, y);
+      float steepest = cliff_px;
+      for (const Point way : {Point(1, 0), Point(0, 1)}) {
+        const Point a = clamped(size, p - way);
+        const Point b = clamped(size, p + way);
+        const float first = at(given, p) - at(given, a);
+        const float second = at(given, b) - at(given, p);
+        const float lesser = std::min(std::abs(first), std::abs(second));
+        if (lesser <= steepest || (first > 0) != (second > 0)) continue;
+        const float beyond = at(given, clamped(size, b + way)) - at(given, clamped(size, a - way));
+        if (std::abs(beyond) > 1.5f * std::abs(first + second)) continue;
+        const auto difference = [&](Point q) { return length_squared(rgb(at(colour, q)) - rgb(at(colour, p))); };
+        at(disparity, p) = at(given, difference(a) < difference(b) ? a : b);
+        steepest = lesser;
+      }
+    }
+  });
+}
+
 }  // namespace
 
 void snap_to_outlines(Image<float>& disparity, ImageView<const Rgba8> colour, float depth_texel_px) {
-  const std::vector<Ramp> ramps = find_ramps(disparity, depth_texel_px);
+  const float usual_px = usual_ramp_px(disparity, depth_texel_px);
+  if (TUNE(LAPS, 0) > 0) std::fprintf(stderr, "usual %.1f texel %.1f\n", usual_px, depth_texel_px);
+  if (usual_px <= sharp_ramp_px) {
+    settle_in_betweens(disparity, colour);
+    return;
+  }
+  // A ramp of many texels means that the map was enlarged or compressed, which leaves ripples on it.
+  const float excess_px = usual_px - TUNE(NAT, 4.5) * depth_texel_px;
+  if (excess_px > 0) blur(disparity, static_cast<int>(TUNE(BLUR, 0.15) * std::sqrt(excess_px * usual_px)));
+  lap("usual");
+
+  const std::vector<Ramp> ramps = find_ramps(disparity, usual_px);
   lap("ramps");
   std::vector<Doubt> doubts = doubts_of(ramps, disparity, colour);
   lap("doubts");
@@ -187,7 +230,7 @@ void snap_to_outlines(Image<float>& disparity, ImageView<const Rgba8> colour, fl
   lap("agree");
   parallel_each(doubts, [&](const Doubt& doubt) {
     float& value = at(disparity, doubt.at);
-    value = glm::mix(value, doubt.belief > 0.5f ? doubt.near : doubt.far, doubt.strength);
+    value = std::max(0.0f, glm::mix(value, doubt.belief > 0.5f ? doubt.near : doubt.far, doubt.strength));
   });
   remove_specks(doubts, disparity);
   lap("specks");

@@ -8,30 +8,10 @@
 #include <utility>
 #include <vector>
 
+#include "core/statistics.hpp"
+
 namespace oriel {
 namespace {
-
-float quantile(std::vector<float> values, float share) {
-  const auto at = values.begin() + std::lround(share * static_cast<float>(values.size() - 1));
-  std::ranges::nth_element(values, at);
-  return *at;
-}
-
-struct Weighted {
-  float value;
-  float weight;
-};
-
-float weighted_median(std::vector<Weighted> samples) {
-  std::ranges::sort(samples, {}, &Weighted::value);
-  double left = 0;
-  for (const Weighted& sample : samples) left += sample.weight / 2;
-  for (const Weighted& sample : samples) {
-    left -= sample.weight;
-    if (left <= 0) return sample.value;
-  }
-  return samples.back().value;
-}
 
 /// The centre of cell `index` of `count`, from 0 to 1.
 float cell_centre(int index, int count) { return (static_cast<float>(index) + 0.5f) / static_cast<float>(count); }

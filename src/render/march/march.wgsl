@@ -9,7 +9,7 @@ fn smooth_colour(line: EpipolarLine, guess: f32) -> vec3f {
   return cubic_colour(0, along(line, refined(0, line, nearest_depth(0, along(line, guess)))));
 }
 
-fn backstop_colour(line: EpipolarLine) -> vec3f {
+fn backstop_colour(line: EpipolarLine, step: f32) -> vec3f {
   let layer = frame.layer_count - 1;
   var behind = 0.0;
   var span = view_top();
@@ -19,7 +19,7 @@ fn backstop_colour(line: EpipolarLine) -> vec3f {
       behind += span;
     }
   }
-  return cubic_colour(layer, along(line, nearest_depth(layer, along(line, behind))));
+  return cubic_colour(layer, along(line, behind + span + step));
 }
 
 // A bit for each of `layers` that the ray is in front of. The loads do not wait for one another.
@@ -61,7 +61,7 @@ fn marched_colour(line: EpipolarLine, plan: TilePlan) -> vec3f {
       crossed = was_in_front & ~in_front;
     }
     if (crossed == 0) {
-      return colour + transmittance * backstop_colour(line);
+      return colour + transmittance * backstop_colour(line, plan.step);
     }
 
     let layer = firstTrailingBit(crossed);

@@ -19,8 +19,8 @@ vec3 smooth_colour(const LayeredImage& scene, const EpipolarLine& line, float gu
   return cubic_sample(scene, 0, line.at(hit)).colour;
 }
 
-/// For a ray that slipped through a cliff of the last layer: repeats the far side's texture into the gap.
-vec3 backstop_colour(const LayeredImage& scene, const EpipolarLine& line, float top) {
+/// For a ray that got past every layer: draws out the far side of the cliff that it slipped through.
+vec3 backstop_colour(const LayeredImage& scene, const EpipolarLine& line, float top, float step) {
   const int layer = scene.layer_count() - 1;
   float behind = 0;
   float span = top;
@@ -28,7 +28,7 @@ vec3 backstop_colour(const LayeredImage& scene, const EpipolarLine& line, float 
     span /= 2;
     if (nearest_depth(scene, layer, line.at(behind + span)) >= behind + span) behind += span;
   }
-  return cubic_sample(scene, layer, line.at(nearest_depth(scene, layer, line.at(behind)))).colour;
+  return cubic_sample(scene, layer, line.at(behind + span + step)).colour;
 }
 
 vec3 marched_colour(const LayeredImage& scene, const EpipolarLine& line, const TilePlan& plan, float top) {
@@ -57,7 +57,7 @@ vec3 marched_colour(const LayeredImage& scene, const EpipolarLine& line, const T
       if (t == run.bottom()) break;
     }
   }
-  return colour + transmittance * backstop_colour(scene, line, top);
+  return colour + transmittance * backstop_colour(scene, line, top, plan.step);
 }
 
 }  // namespace

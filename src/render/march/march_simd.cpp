@@ -23,7 +23,8 @@ HWY_INLINE Floats refined(const Texels& texels, Ints layer, const Lines& lines, 
   return guess + (planes.nearness - guess) / hn::Max(facing, all(least_facing));
 }
 
-HWY_NOINLINE Pixels backstop_colour(const Texels& texels, int layer, const Lines& lines, float top) {
+HWY_NOINLINE Pixels backstop_colour(const Texels& texels, int layer, const Lines& lines, float top, float step) {
+  if (std::getenv("GREEN")) return all(0xFF00);
   Floats behind = hn::Zero(df);
   float span = top;
   for (int i = 0; i < backstop_halvings; ++i) {
@@ -31,7 +32,7 @@ HWY_NOINLINE Pixels backstop_colour(const Texels& texels, int layer, const Lines
     const Floats t = behind + all(span);
     behind = hn::IfThenElse(nearest_depth(texels, layer, lines.at(t)) >= t, t, behind);
   }
-  return cubic_sample<false>(texels, all(layer), lines.at(nearest_depth(texels, layer, lines.at(behind))));
+  return cubic_sample<false>(texels, all(layer), lines.at(behind + all(span + step)));
 }
 
 /// A row of pixels on its way to being opaque.
@@ -109,7 +110,7 @@ HWY_INLINE Pixels marched_colour(const Texels& texels, int layer_count, const Li
   }
   while (!hn::AllFalse(df, row.queued(0))) composite_next(row, texels, lines, plan.step);
   if (!hn::AllFalse(df, row.open()))
-    row.add(backstop_colour(texels, (layer_count - 1) * texels.per_layer, lines, top),
+    row.add(backstop_colour(texels, (layer_count - 1) * texels.per_layer, lines, top, plan.step),
             hn::IfThenElseZero(row.open(), row.transmittance));
   return row.pixels();
 }
