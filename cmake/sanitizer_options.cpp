@@ -6,5 +6,14 @@ extern "C" {
 
 const char* __asan_default_options() { return "exitcode=86:allocator_may_return_null=1"; }
 const char* __ubsan_default_options() { return "exitcode=86:print_stacktrace=1"; }
+
+// lavapipe never frees the profiler hook that it makes for each shader.
+const char* __lsan_default_suppressions() {
+  return "leak:llvm::JITEventListener::createIntelJITEventListener";
+}
+const char* __lsan_default_options() { return "print_suppressions=0"; }
+
+// Libraries stay loaded, or what an unloaded Vulkan driver's globals held would count as leaked.
+int dlclose(void* /*library*/) { return 0; }
 }
 // NOLINTEND(readability-identifier-naming, misc-use-internal-linkage)
