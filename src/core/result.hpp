@@ -26,9 +26,12 @@ struct Error {
 template <class T = void>
 using Result = std::expected<T, Error>;
 
+/// Out of line, because std::format's body adds seconds to the compilation of every file that calls it.
+[[nodiscard]] Error format_error(Errc code, std::string_view format, std::format_args args);
+
 template <class... Args>
 [[nodiscard]] std::unexpected<Error> fail(Errc code, std::format_string<Args...> format, Args&&... args) {
-  return std::unexpected(Error{.code = code, .message = std::format(format, std::forward<Args>(args)...)});
+  return std::unexpected(format_error(code, format.get(), std::make_format_args(args...)));
 }
 
 }  // namespace oriel
