@@ -13,5 +13,8 @@ clang++-22 -std=c++23 -O1 -g1 -D_GLIBCXX_ASSERTIONS -fsanitize=fuzzer,address,un
   "${libraries[@]}" -Wl,-rpath,"$CONDA_PREFIX/lib" -o build-fuzz/parse_fuzzer
 
 pytest -q --basetemp build-fuzz/seeds tests/cli/test_{depth_files,embedded_depth}.py -k "encoding or portrait or linear"
-build-fuzz/parse_fuzzer -max_total_time="${1:-600}" -max_len=30000 -timeout=5 -artifact_prefix=build-fuzz/ \
-  build-fuzz/corpus build-fuzz/seeds
+# Short inputs run many times faster and cover the arrays; the phones' JPEGs need long ones.
+for length in 256 8000; do
+  build-fuzz/parse_fuzzer -max_total_time=$((${1:-600} / 2)) -max_len=$length -timeout=5 -artifact_prefix=build-fuzz/ \
+    build-fuzz/corpus build-fuzz/seeds
+done

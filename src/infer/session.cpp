@@ -10,8 +10,8 @@ namespace {
 
 std::optional<std::string> gpu_provider() {
   const std::vector<std::string> available = Ort::GetAvailableProviders();
-  for (const std::string name : {"CUDA", "CoreML", "Dml"})
-    if (std::ranges::contains(available, name + "ExecutionProvider")) return name;
+  for (const char* name : {"CUDA", "CoreML", "Dml"})
+    if (std::ranges::contains(available, std::format("{}ExecutionProvider", name))) return name;
   return std::nullopt;
 }
 

@@ -19,7 +19,7 @@ template <class T>
 [[nodiscard]] T load(std::string_view bytes, std::size_t offset, std::endian order) {
   assert(offset + sizeof(T) <= bytes.size());
   std::array<char, sizeof(T)> stored{};
-  std::ranges::copy(bytes.substr(offset, sizeof(T)), stored.begin());
+  std::copy_n(&bytes[offset], sizeof(T), stored.begin());
   if (order != std::endian::native) std::ranges::reverse(stored);
   return std::bit_cast<T>(stored);
 }
