@@ -7,9 +7,11 @@ extern "C" {
 const char* __asan_default_options() { return "exitcode=86:allocator_may_return_null=1"; }
 const char* __ubsan_default_options() { return "exitcode=86:print_stacktrace=1"; }
 
-// lavapipe never frees the profiler hook that it makes for each shader.
+// lavapipe never frees the profiler hook that it makes for each shader, nor ONNX Runtime its
+// description of the processor.
 const char* __lsan_default_suppressions() {
-  return "leak:llvm::JITEventListener::createIntelJITEventListener";
+  return "leak:llvm::JITEventListener::createIntelJITEventListener\n"
+         "leak:cpuinfo_*_linux_init";
 }
 const char* __lsan_default_options() { return "print_suppressions=0"; }
 
