@@ -8,6 +8,7 @@ prefix := $(if $(filter /%,$(firstword $(ORIEL_ENV))),,$(CURDIR)/)$(ORIEL_ENV)
 SHELL := bash
 export CONDA_PREFIX := $(prefix)
 export PATH := $(prefix)/bin:$(PATH)
+export PKG_CONFIG_PATH := $(prefix)/lib/pkgconfig
 export PYTHONNOUSERSITE := 1
 export CCACHE_BASEDIR := $(CURDIR)
 export CCACHE_NOHASHDIR := 1
