@@ -35,7 +35,6 @@ dependencies:
   - nlohmann_json=3
   # Tests and benchmark
   - gtest=1.17
-  - rapidcheck
   - benchmark=1.9
   - python=3.13
   - pytest=9

@@ -29,8 +29,8 @@ std::vector<Number> numbers_in(const std::string& text, char separator, std::siz
 
 /// Adds an option whose text `read` takes, or turns down by returning false.
 template <class Read>
-CLI::Option* add_parsed(CLI::App& command, const std::string& name, const std::string& form, const std::string& help,
-                        const Read& read) {
+CLI::Option* add_parsed(CLI::App& command, const std::string& name, const std::string& form,
+                        const std::string& help, const Read& read) {
   const auto take = [=](const std::string& text) {
     if (!read(text)) throw CLI::ValidationError(name, text + " is not of the form " + form);
   };
@@ -39,11 +39,14 @@ CLI::Option* add_parsed(CLI::App& command, const std::string& name, const std::s
 
 void add_motion_options(CLI::App& command, RenderJob& job) {
   command.option_defaults()->group("Motion");
-  add_choice<Motion>(
-      command, "--motion", job.motion,
-      {{"sway", Motion::sway}, {"vertical", Motion::vertical}, {"circle", Motion::circle}, {"zoom", Motion::zoom}},
-      "The camera's loop (default: sway)");
-  command.add_option("--intensity", job.intensity, "The size of the motion (default: 1)")->check(between(0, 10));
+  add_choice<Motion>(command, "--motion", job.motion,
+                     {{"sway", Motion::sway},
+                      {"vertical", Motion::vertical},
+                      {"circle", Motion::circle},
+                      {"zoom", Motion::zoom}},
+                     "The camera's loop (default: sway)");
+  command.add_option("--intensity", job.intensity, "The size of the motion (default: 1)")
+      ->check(between(0, 10));
   command.add_option("--duration", job.duration_s, "The length of the clip (default: 5)")
       ->type_name("SECONDS")
       ->check(between(0.001, 86'400));
@@ -54,16 +57,19 @@ void add_motion_options(CLI::App& command, RenderJob& job) {
 
 void add_camera_options(CLI::App& command, RenderJob& job) {
   command.option_defaults()->group("Camera");
-  add_parsed(command, "--eye", "X,Y,Z", "One exact viewpoint in metres: right, up and back", [&](const std::string& text) {
-    const std::vector v = numbers_in<float>(text, ',', 3, 3);
-    if (!v.empty()) job.eye_m = vec3(v[0], v[1], v[2]);
-    return !v.empty();
-  });
-  add_parsed(command, "--look", "YAW,PITCH[,ROLL]", "Degrees to the right, up and clockwise", [&](const std::string& text) {
-    const std::vector v = numbers_in<float>(text, ',', 2, 3);
-    if (!v.empty()) job.look = {.yaw_deg = v[0], .pitch_deg = v[1], .roll_deg = v.size() > 2 ? v[2] : 0};
-    return !v.empty();
-  });
+  add_parsed(command, "--eye", "X,Y,Z", "One exact viewpoint in metres: right, up and back",
+             [&](const std::string& text) {
+               const std::vector v = numbers_in<float>(text, ',', 3, 3);
+               if (!v.empty()) job.eye_m = vec3(v[0], v[1], v[2]);
+               return !v.empty();
+             });
+  add_parsed(command, "--look", "YAW,PITCH[,ROLL]", "Degrees to the right, up and clockwise",
+             [&](const std::string& text) {
+               const std::vector v = numbers_in<float>(text, ',', 2, 3);
+               if (!v.empty())
+                 job.look = {.yaw_deg = v[0], .pitch_deg = v[1], .roll_deg = v.size() > 2 ? v[2] : 0};
+               return !v.empty();
+             });
   command.add_option("--focus", job.focus_m, "The distance that stays still (default: the subject's)")
       ->type_name("METRES|inf")
       ->check(between(1e-4, std::numeric_limits<double>::infinity()));
@@ -83,7 +89,8 @@ void add_output_options(CLI::App& command, RenderJob& job) {
              });
   command.add_option("--fps", job.video.fps, "Frames a second (default: 30)")->check(between(0.1, 1000));
   command.add_option("--crf", job.video.crf, "Video quality; lower is better (default: 18)");
-  command.add_option("--encoder-preset", job.video.encoder_preset, "From ultrafast to veryslow (default: fast)")
+  command
+      .add_option("--encoder-preset", job.video.encoder_preset, "From ultrafast to veryslow (default: fast)")
       ->type_name("NAME");
 }
 

@@ -18,7 +18,8 @@ Result<> check_frame(Size frame, const Path& output) {
   if (std::max(frame.width, frame.height) <= limits::output_side_px && frame.area() <= limits::output_area_px)
     return {};
   return fail(Errc::too_large, "{}: {}x{} is past the limit of {} px a side and {} MP; give a smaller --size",
-              utf8(output), frame.width, frame.height, limits::output_side_px, limits::output_area_px / 1'000'000);
+              utf8(output), frame.width, frame.height, limits::output_side_px,
+              limits::output_area_px / 1'000'000);
 }
 
 Result<Shot> plan(const RenderJob& job, const Source& source) {
@@ -81,7 +82,8 @@ Result<> render_still(const RenderJob& job, const Source& source, const Shot& sh
     return renderer.render(shot.view(static_cast<float>(phase)), frame);
   }));
   ORIEL_CHECK(write_still(file, frame));
-  if (monitor.cancelled()) return fail(Errc::cancelled, "{}: stopped before it was written", utf8(job.output));
+  if (monitor.cancelled())
+    return fail(Errc::cancelled, "{}: stopped before it was written", utf8(job.output));
   return file.commit();
 }
 
@@ -105,8 +107,8 @@ Result<> render_clip(const RenderJob& job, const Source& source, const Shot& sho
 Result<> run(const RenderJob& job, const Monitor& monitor) {
   const bool video = is_video_path(job.output);
   if (!video && !is_still_name(job.output))
-    return fail(Errc::bad_option, "{}: unknown kind of output; end the name in .png, .jpg, {}", utf8(job.output),
-                video_extensions());
+    return fail(Errc::bad_option, "{}: unknown kind of output; end the name in .png, .jpg, {}",
+                utf8(job.output), video_extensions());
   if (video && job.time_s)
     return fail(Errc::bad_option, "{}: --time picks the moment of a still; end the name in .png or .jpg",
                 utf8(job.output));

@@ -16,6 +16,8 @@ struct MatteTexel {
 
   float alpha = 0;     ///< The near surface's share.
   vec3 foreground{0};  ///< The near surface's own colour, as guessed from texels farther in.
+  float certainty = 0;  ///< From 0 to 1: how well the colour behind can be told from its surroundings.
+  bool stray = false;  ///< Belongs to the near surface even if nothing joins it to that.
 };
 
 /// The widths that a matte works with, which grow with the picture.
@@ -27,8 +29,8 @@ struct MatteScale {
 /// Sets `alpha` and `foreground`.
 void estimate_matte(std::vector<MatteTexel>& texels, const Sheet& sheet, const MatteScale& scale);
 
-/// Moves the guesses in `front` and `behind` as little as possible so that they composite to `seen`.
-/// Raises alpha where no colour could do that otherwise.
-void unmix(Rgba8 seen, Rgba8& front, Rgba8& behind);
+/// Moves the guesses in `front` and `behind` so that they composite to `seen`, each as far as it is in
+/// doubt. Raises alpha where no colour could do that otherwise.
+void unmix(Rgba8 seen, float certainty, Rgba8& front, Rgba8& behind);
 
 }  // namespace oriel

@@ -53,7 +53,7 @@ void drop_loose_texels(std::vector<MatteTexel>& matte, const Sheet& sheet) {
   std::vector<Point> joined;
   for (const MatteTexel& texel : matte) {
     if (texel.alpha == 0 || texel.outside_px < 0) continue;
-    if (texel.outside_px < 2) {
+    if (texel.outside_px < 2 || texel.stray) {
       joined.push_back(texel.at);
     } else {
       at(loose, texel.at) = 1;
@@ -70,9 +70,8 @@ void drop_loose_texels(std::vector<MatteTexel>& matte, const Sheet& sheet) {
   });
 }
 
-/// Moves a texel, as the photo shows it, from the front sheet to the one behind.
-void push_back(Peeled& peeled, const Sheet& whole, Point p) {
-  at(peeled.front.colour, p).a = 0;
+/// Puts a texel, as the photo shows it, in the sheet behind.
+void copy_back(Peeled& peeled, const Sheet& whole, Point p) {
   if (at(whole.colour, p).a == 0) return;
   at(peeled.behind.colour, p) = at(whole.colour, p);
   at(peeled.behind.disparity, p) = at(whole.disparity, p);
@@ -85,30 +84,33 @@ std::vector<Point> dig_moats(Peeled& peeled, const Sheet& whole, const std::vect
   struct Spread {
     Point at;
     float disparity;
-    Rgba8 colour;
   };
   std::vector<Spread> front;
   front.reserve(rim.size());
   for (const Point p : rim)
-    front.push_back({.at = p, .disparity = at(peeled.front.disparity, p), .colour = at(peeled.front.colour, p)});
+    front.push_back({.at = p, .disparity = at(peeled.front.disparity, p)});
 
   std::vector<Point> cleared;
   std::vector<Spread> next;
   Image<float> overhead = peeled.front.disparity.clone();
-  for (int ring = 0; ring < 2 * moat_px; ++ring, front.swap(next)) {
+  for (int ring = 0; ring < 2 * moat_px + static_cast<int>(TUNE(UL, 1)); ++ring, front.swap(next)) {
     next.clear();
-    // Sides go before corners, so that a texel takes the colour of its closest neighbour.
     for (const Point way : eight_ways) {
       for (const Spread& from : front) {
         const Point q = clamped(whole.size(), from.at + way);
         if (at(overhead, q) >= from.disparity - cliff_px) continue;
         at(overhead, q) = from.disparity;
-        next.push_back({.at = q, .disparity = from.disparity, .colour = from.colour});
+        next.push_back({.at = q, .disparity = from.disparity});
+        if (ring >= 2 * moat_px) {
+          if (at(peeled.front.colour, q).a == 255) copy_back(peeled, whole, q);
+          continue;
+        }
         if (ring < moat_px) {
           at(peeled.front.disparity, q) = from.disparity;
-          at(peeled.front.colour, q) = from.colour;
+          peeled.skirt.push_back(q);
         }
-        push_back(peeled, whole, q);
+        at(peeled.front.colour, q).a = 0;
+        copy_back(peeled, whole, q);
         cleared.push_back(q);
       }
     }
@@ -159,15 +161,31 @@ Peeled peel(const Sheet& sheet, const std::vector<Cliff>& cliffs, const MatteSca
 
   underlap(peeled, sheet, dig_moats(peeled, sheet, rim));
   lap("moats");
+  peeled.matte = std::move(matte);
   return peeled;
 }
 
 void unmix_outlines(Peeled& peeled, const Sheet& whole) {
-  parallel_for(whole.size().height, [&](int y) {
-    for (int x = 0; x < whole.size().width; ++x)
-      if (peeled.holes(x, y) != 0 && whole.colour(x, y).a != 0)
-        unmix(whole.colour(x, y), peeled.front.colour(x, y), peeled.behind.colour(x, y));
+  parallel_each(peeled.matte, [&](const MatteTexel& texel) {
+    const Point p = texel.at;
+    if (at(peeled.holes, p) != 0)
+      unmix(at(whole.colour, p), texel.certainty, at(peeled.front.colour, p), at(peeled.behind.colour, p));
   });
+
+  // The skirt is not seen, but the cubic filter reads its colour.
+  std::vector<Rgba8> colours(peeled.skirt.size());
+  parallel_each(peeled.skirt, [&](const Point& p) {
+    glm::vec4 sum(rgb(at(peeled.front.colour, p)), 1);
+    for (const int distance_px : {1, 2}) {
+      for (const Point way : eight_ways) {
+        const Rgba8 texel = at(peeled.front.colour, clamped(whole.size(), p + way * distance_px));
+        const int closeness = length_squared(way * distance_px);
+        sum += glm::vec4(rgb(texel), 1) * (static_cast<float>(64 * texel.a) / static_cast<float>(closeness * closeness));
+      }
+    }
+    colours[&p - peeled.skirt.data()] = to_texel(vec3(sum) / sum.w, 0);
+  });
+  for (std::size_t i = 0; i < colours.size(); ++i) at(peeled.front.colour, peeled.skirt[i]) = colours[i];
 }
 
 void clear_cliffs(Sheet& layer, const Sheet& whole, bool is_last) {

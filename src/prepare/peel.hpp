@@ -13,6 +13,8 @@ struct Peeled {
   Sheet front;  ///< Its colours at outlines are guesses until `unmix_outlines`.
   Sheet behind;
   Mask holes;  ///< Where the colour of `behind` is not known.
+  std::vector<MatteTexel> matte;
+  std::vector<Point> skirt;
 };
 
 /// Cuts a sheet along its cliffs. The near side keeps a soft outline and a transparent skirt. The far side

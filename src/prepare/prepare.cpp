@@ -44,7 +44,7 @@ Mask outside_of(Rect area, Size size) {
 
 MatteScale matte_scale(Size photo) {
   const float side_px = std::sqrt(static_cast<float>(photo.area()));
-  return {.grow_px = std::max(TUNE(GROW, 0.7), side_px / 1200), .reach_px = std::max(6.0f, side_px * TUNE(REACH, 0.015))};
+  return {.grow_px = std::max(TUNE(GROW, 0.6), side_px / 1200), .reach_px = std::max(8.0f, side_px * TUNE(REACH, 0.022))};
 }
 
 /// Colours holes in the way that the options ask for.
@@ -129,7 +129,7 @@ Result<LayeredImage> prepare(const Photo& photo, const PrepareOptions& options, 
   std::vector<Sheet> layers;
   while (std::ssize(layers) + 1 < std::min(options.layer_limit, (int)TUNE(NL, 4))) {
     if (monitor.cancelled()) return fail(Errc::cancelled, "stopped");
-    const std::vector<Cliff> cliffs = find_cliffs(sheet, TUNE(JUMP, 2) + TUNE(JUMP1, 1) * static_cast<float>(layers.size()));
+    const std::vector<Cliff> cliffs = find_cliffs(sheet, TUNE(JUMP, 2) + TUNE(JUMP1, 0) * static_cast<float>(layers.size()));
     lap("cliffs");
     if (cliffs.empty()) break;
     Peeled peeled = peel(sheet, cliffs, scale);

@@ -9,7 +9,7 @@ namespace oriel {
 namespace {
 
 /// An edge that stretches the picture by less than this share is not worth cutting.
-#define least_slope TUNE(SLOPE, 0.15)
+#define least_slope TUNE(SLOPE, 0.2)
 
 vec2 gradient_at(const Image<float>& disparity, Point p, int step) {
   const auto value = [&](int dx, int dy) { return at(disparity, clamped(disparity.size(), p + Point(dx, dy))); };
@@ -38,8 +38,8 @@ std::optional<Plateau> plateau_from(const Image<float>& disparity, const Ramp& r
     const bool runs_out = glm::dot(excess, sign * ramp.uphill) > 0.75f && std::abs(glm::dot(glm::normalize(excess), ramp.uphill)) > 0.8f;
     const float slope = runs_out ? last_slope : slope_between(distance_px, distance_px + walk.stride_px);
     if (runs_out) return Plateau{.distance_px = distance_px, .disparity = at(disparity, ramp.at), .slope = slope};
-    const bool level = slope < TUNE(LEVEL, 0.05) * ramp.peak_slope;
-    const bool settled = walk.stops_at_shoulders && last_slope < TUNE(SETTLE, 0.6) * ramp.peak_slope && slope > TUNE(SETTLE2, 0.9) * last_slope;
+    const bool level = slope < TUNE(LEVEL, 0.08) * ramp.peak_slope;
+    const bool settled = walk.stops_at_shoulders && last_slope < TUNE(SETTLE, 0.6) * ramp.peak_slope && slope > TUNE(SETTLE2, 0.7) * last_slope;
     if (level || settled) {
       // The gentlest stretch just beyond is the surface's own slope, unless it turns into another edge.
       float own = std::min(slope, last_slope);
@@ -104,13 +104,14 @@ void restore_thin_things(std::vector<Ramp>& ramps, const Image<float>& disparity
     };
     const bool ridge = falls_back(ramp.near, 1);
     const bool gap = falls_back(ramp.far, -1);
+    ramp.thin = ridge && lost > 0;
     if (ridge) ramp.near.disparity += gap ? lost / 2 : lost;
     if (gap) ramp.far.disparity -= ridge ? lost / 2 : lost;
   });
 }
 
 /// Each ramp measured its plateaus alone, and their disagreement would make a straight outline wavy.
-void even_along_edges(std::vector<Ramp>& ramps, Size size, int radius_px) {
+void even_along_edges(std::vector<Ramp>& ramps, Size size, int usual_radius_px) {
   constexpr std::int32_t none = -1;
   Image<std::int32_t> index(size, none);
   for (const Ramp& ramp : ramps) at(index, ramp.at) = static_cast<std::int32_t>(&ramp - ramps.data());
@@ -121,7 +122,9 @@ void even_along_edges(std::vector<Ramp>& ramps, Size size, int radius_px) {
     const auto fields = [](const Plateau& side) { return glm::vec4(side.distance_px, side.disparity, side.slope, 1); };
     glm::vec4 near = fields(ramp.near);
     glm::vec4 far = fields(ramp.far);
-    const float tolerance = TUNE(EAT, 0.25) * ramp.jump();
+    // A thin thing's depth is the least sure, and a wobble in it the plainest to see.
+    const int radius_px = ramp.thin ? static_cast<int>(TUNE(THR, 6)) * usual_radius_px : usual_radius_px;
+    const float tolerance = (ramp.thin ? 2.0f : 1.0f) * TUNE(EAT, 0.25) * ramp.jump();
     for (int step = -radius_px; step <= radius_px; step += 1 + radius_px / 8) {
       const Point centre = texel_near(size, vec2(ramp.at) + static_cast<float>(step) * along);
       for (const int offset : {0, -1, 1, -2, 2}) {

@@ -22,6 +22,7 @@ struct Ramp {
   float peak_slope;
   Plateau near;
   Plateau far;
+  bool thin = false;  ///< Whether the near side is narrower than the blur.
 
   [[nodiscard]] float jump() const { return near.disparity - far.disparity; }
   [[nodiscard]] float width_px() const { return near.distance_px + far.distance_px; }

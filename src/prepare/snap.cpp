@@ -44,7 +44,7 @@ float likeness(float distance_squared, float spread) {
 }
 
 float likelihood(const Palette& palette, vec3 colour) {
-  const float spread = TUNE(KDE, 16);
+  const float spread = TUNE(KDE, 10);
   std::array<float, Palette::count> terms{};
   int total = 1;
   for (int i = 0; i < Palette::count; ++i) {
@@ -94,10 +94,10 @@ std::vector<Doubt> doubts_of(const std::vector<Ramp>& ramps, const Image<float>&
     const float near = std::max(ramp.near.disparity_at(uphill_px), far + ramp.jump() / 2);
     const float height = std::clamp((given - far) / (near - far), TUNE(HCL, 0.01), 1 - TUNE(HCL, 0.01));
     const vec3 own = rgb(at(colour, p));
-    const float evidence = TUNE(PRIOR, 1.0) * std::log(height / (1 - height)) + TUNE(BIAS, 0.3) +
+    const float evidence = TUNE(PRIOR, 1.25) * std::log(height / (1 - height)) + TUNE(BIAS, 0) +
                            TUNE(COLW, 1.0) * std::log(likelihood(near_colours, own) / likelihood(far_colours, own));
     doubts[&p - zone.reached.data()] = {.at = p,
-                                        .near = std::max(near, given),
+                                        .near = ramp.thin ? near : std::max(near, given),
                                         .far = std::min(far, given),
                                         .evidence = evidence,
                                         .belief = 1 / (1 + std::exp(-evidence)),
@@ -207,6 +207,27 @@ void settle_in_betweens(Image<float>& disparity, ImageView<const Rgba8> colour) 
   });
 }
 
+/// Takes out noise and terraces. Only opposite pairs count, so that no slope bends near an edge.
+void smooth_within_surfaces(Image<float>& disparity) {
+  const Size size = disparity.size();
+  Image<float> other(size);
+  for (const int stride_px : {(int)TUNE(SM0, 1), (int)TUNE(SM1, 2)}) {
+    parallel_for(size.height, [&](int y) {
+      for (int x = 0; x < size.width; ++x) {
+        const float own = disparity(x, y);
+        vec2 sum(own, 1);
+        for (const Point way : {Point(1, 0), Point(0, 1), Point(1, 1), Point(1, -1)}) {
+          const float a = at(disparity, clamped(size, Point(x, y) + way * stride_px));
+          const float b = at(disparity, clamped(size, Point(x, y) - way * stride_px));
+          sum += std::abs(a + b - 2 * own) < TUNE(SMT, 0.8) && std::abs(a - b) < 2 * cliff_px * (float)stride_px ? vec2(a + b, 2) : vec2(0);
+        }
+        other(x, y) = sum.x / sum.y;
+      }
+    });
+    std::swap(disparity, other);
+  }
+}
+
 }  // namespace
 
 void snap_to_outlines(Image<float>& disparity, ImageView<const Rgba8> colour, float depth_texel_px) {
@@ -214,6 +235,7 @@ void snap_to_outlines(Image<float>& disparity, ImageView<const Rgba8> colour, fl
   if (TUNE(LAPS, 0) > 0) std::fprintf(stderr, "usual %.1f texel %.1f\n", usual_px, depth_texel_px);
   if (usual_px <= sharp_ramp_px) {
     settle_in_betweens(disparity, colour);
+    smooth_within_surfaces(disparity);
     return;
   }
   // A ramp of many texels means that the map was enlarged or compressed, which leaves ripples on it.
@@ -236,6 +258,7 @@ void snap_to_outlines(Image<float>& disparity, ImageView<const Rgba8> colour, fl
   lap("specks");
   even_out(doubts, disparity);
   lap("even");
+  if (TUNE(SMS, 1) > 0) smooth_within_surfaces(disparity);
 }
 
 }  // namespace oriel

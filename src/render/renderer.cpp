@@ -35,7 +35,8 @@ Result<> Renderer::render(const View& view, ImageView<Rgba8> frame) {
 
 Result<Processor> open_processor(Backend backend) {
   if (backend == Backend::cpu) return Processor{};
-  Result<std::shared_ptr<gpu::Device>> device = gpu::Device::open(/*accept_software=*/backend == Backend::gpu);
+  Result<std::shared_ptr<gpu::Device>> device =
+      gpu::Device::open(/*accept_software=*/backend == Backend::gpu);
   if (device) return Processor{.backend = backend, .device = *std::move(device)};
   if (backend == Backend::automatic) return Processor{};
   return std::unexpected(std::move(device).error());

@@ -54,7 +54,8 @@ struct Processor {
 /// Fails, with Errc::unavailable, only for Backend::gpu.
 [[nodiscard]] Result<Processor> open_processor(Backend backend);
 
-[[nodiscard]] Result<std::unique_ptr<Renderer>> make_renderer(const Processor& processor, const LayeredImage& scene,
+[[nodiscard]] Result<std::unique_ptr<Renderer>> make_renderer(const Processor& processor,
+                                                              const LayeredImage& scene,
                                                               const RenderOptions& options = {});
 
 }  // namespace oriel

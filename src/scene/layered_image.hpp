@@ -43,8 +43,8 @@ struct alignas(16) TileBounds {
 /// an outline is drawn by alpha alone, to a fraction of a pixel. Where a sheet has nothing new it repeats
 /// the one above with no alpha; the last is thus a whole picture of the deepest surfaces.
 struct LayeredImage {
-  Size size;               ///< Of one layer.
-  Image<Rgba8> colour;     ///< The layers one below another, so that one index reaches any of them.
+  Size size;                 ///< Of one layer.
+  Image<Rgba8> colour;       ///< The layers one below another, so that one index reaches any of them.
   Image<Nearness> nearness;  ///< Laid out like `colour`.
   Image<TileBounds> tiles;
   Lens lens;
@@ -54,7 +54,9 @@ struct LayeredImage {
   [[nodiscard]] Rect layer_area(int layer) const {
     return {.x = 0, .y = layer * size.height, .width = size.width, .height = size.height};
   }
-  [[nodiscard]] ImageView<const Rgba8> colour_of(int layer) const { return colour.view().crop(layer_area(layer)); }
+  [[nodiscard]] ImageView<const Rgba8> colour_of(int layer) const {
+    return colour.view().crop(layer_area(layer));
+  }
   [[nodiscard]] ImageView<const Nearness> nearness_of(int layer) const {
     return nearness.view().crop(layer_area(layer));
   }

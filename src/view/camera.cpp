@@ -8,10 +8,14 @@ namespace oriel {
 namespace {
 
 /// In homogeneous form, `scale * p + offset`.
-mat3 scale_then_move(vec2 scale, vec2 offset) { return {vec3(scale.x, 0, 0), vec3(0, scale.y, 0), vec3(offset, 1)}; }
+mat3 scale_then_move(vec2 scale, vec2 offset) {
+  return {vec3(scale.x, 0, 0), vec3(0, scale.y, 0), vec3(offset, 1)};
+}
 
 /// From a tangent `m = r.xy / -r.z` to pixels.
-mat3 pixel_from_tangent(const Lens& lens) { return scale_then_move(lens.focal_px * vec2(1, -1), lens.centre_px); }
+mat3 pixel_from_tangent(const Lens& lens) {
+  return scale_then_move(lens.focal_px * vec2(1, -1), lens.centre_px);
+}
 
 /// Acts on rays written as (x, y, -z), which are homogeneous tangents.
 mat3 rotation(const Look& look) {
@@ -48,7 +52,8 @@ Lens cropped(const Lens& lens, vec2 corner_px) {
 Result<> check_view(const View& view, InverseDepthRange depth) {
   const auto ahead = [&](float inverse_depth) { return 1 + view.eye_m.z * inverse_depth >= least_spread; };
   if (!ahead(depth.farthest))
-    return fail(Errc::bad_option, "the eye has gone past the whole scene, which ends {:.3g} m away; move --eye back",
+    return fail(Errc::bad_option,
+                "the eye has gone past the whole scene, which ends {:.3g} m away; move --eye back",
                 1 / depth.farthest);
   if (!ahead(view.inverse_focus))
     return fail(Errc::bad_option,
@@ -73,9 +78,10 @@ Rays rays_of(const View& view, const Lens& photo) {
 Rays remeasured(const Rays& rays, float zero, float unit) {
   const float spread = 1 + rays.slope_gain * zero;
   assert(spread > 0);
-  return {.origin_from_pixel = scale_then_move(vec2(spread), rays.slope_offset * zero) * rays.origin_from_pixel,
-          .slope_offset = rays.slope_offset * unit / spread,
-          .slope_gain = rays.slope_gain * unit / spread};
+  return {
+      .origin_from_pixel = scale_then_move(vec2(spread), rays.slope_offset * zero) * rays.origin_from_pixel,
+      .slope_offset = rays.slope_offset * unit / spread,
+      .slope_gain = rays.slope_gain * unit / spread};
 }
 
 std::optional<vec2> project(const Rays& rays, vec2 photo_px, float inverse_depth) {

@@ -55,7 +55,8 @@ struct InverseDepthRange {
   [[nodiscard]] float span() const { return nearest - farthest; }
 };
 
-/// Rays converge on the eye, so a plane is drawn only while it keeps this share of its distance from the origin.
+/// Rays converge on the eye, so a plane is drawn only while it keeps this share of its distance from the
+/// origin.
 inline constexpr float least_spread = 0.05f;
 
 /// Fails with Errc::bad_option if the eye has gone past the focus plane or the whole scene.

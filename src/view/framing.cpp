@@ -14,7 +14,9 @@ namespace oriel {
 namespace {
 
 /// The centre of cell `index` of `count`, from 0 to 1.
-float cell_centre(int index, int count) { return (static_cast<float>(index) + 0.5f) / static_cast<float>(count); }
+float cell_centre(int index, int count) {
+  return (static_cast<float>(index) + 0.5f) / static_cast<float>(count);
+}
 
 float depth_at(ImageView<const float> depth, vec2 share) {
   const auto index = [](float part, int count) {
@@ -38,7 +40,8 @@ DepthSummary summarise(ImageView<const float> inverse_depth) {
   std::vector<Weighted> salient;
   for (int y = 0; y < grid; ++y) {
     std::vector<float> row(grid);
-    for (int x = 0; x < grid; ++x) row[x] = depth_at(inverse_depth, {cell_centre(x, grid), cell_centre(y, grid)});
+    for (int x = 0; x < grid; ++x)
+      row[x] = depth_at(inverse_depth, {cell_centre(x, grid), cell_centre(y, grid)});
     const float backdrop = quantile(row, 0.15f);
     for (int x = 0; x < grid; ++x) {
       const vec2 off_centre = vec2(cell_centre(x, grid), cell_centre(y, grid)) - 0.5f;
@@ -49,7 +52,8 @@ DepthSummary summarise(ImageView<const float> inverse_depth) {
     values.append_range(row);
   }
 
-  // A small subject before a flat backdrop is all "stray", so the trimmed range is trusted only if it is wide.
+  // A small subject before a flat backdrop is all "stray", so the trimmed range is trusted only if it is
+  // wide.
   const InverseDepthRange trimmed{.farthest = quantile(values, 0.002f), .nearest = quantile(values, 0.998f)};
   return {.all = all,
           .usual = trimmed.span() > 0.02f * all.span() ? trimmed : all,

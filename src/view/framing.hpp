@@ -11,8 +11,8 @@ namespace oriel {
 
 struct DepthSummary {
   InverseDepthRange all;
-  InverseDepthRange usual;     ///< Without the stray pixels at either end.
-  float subject = 0;  ///< The inverse depth of what stands out most from its surroundings.
+  InverseDepthRange usual;  ///< Without the stray pixels at either end.
+  float subject = 0;        ///< The inverse depth of what stands out most from its surroundings.
 };
 
 [[nodiscard]] DepthSummary summarise(ImageView<const float> inverse_depth);
@@ -34,6 +34,7 @@ struct Demand {
   float magnification = 0;  ///< The most frame pixels per photo pixel, at the focus plane.
 };
 
-[[nodiscard]] Demand demand_of(std::span<const View> views, Size frame, const Lens& photo, InverseDepthRange depth);
+[[nodiscard]] Demand demand_of(std::span<const View> views, Size frame, const Lens& photo,
+                               InverseDepthRange depth);
 
 }  // namespace oriel

@@ -26,7 +26,8 @@ View pushed_in(View view, float amount, InverseDepthRange depth) {
 
 }  // namespace
 
-View view_at(const MotionOptions& options, float phase, const View& rest, Size frame, InverseDepthRange depth) {
+View view_at(const MotionOptions& options, float phase, const View& rest, Size frame,
+             InverseDepthRange depth) {
   const float angle = 2 * std::numbers::pi_v<float> * phase;
   const float radius_m = sideways_m(options.intensity, rest, frame, depth);
   View view = rest;

@@ -19,6 +19,7 @@ struct MotionOptions {
 
 /// The view at `phase`, from 0 to 1, of a motion round `rest`. Its size follows from `depth`, so that
 /// every photo moves as much on screen.
-[[nodiscard]] View view_at(const MotionOptions& options, float phase, const View& rest, Size frame, InverseDepthRange depth);
+[[nodiscard]] View view_at(const MotionOptions& options, float phase, const View& rest, Size frame,
+                           InverseDepthRange depth);
 
 }  // namespace oriel

@@ -21,11 +21,13 @@ std::vector<View> sample_views(const Shot& shot) {
   const int count = shot.motion ? 32 : 1;
   std::vector<View> views;
   views.reserve(count);
-  for (int i = 0; i < count; ++i) views.push_back(shot.view(static_cast<float>(i) / static_cast<float>(count)));
+  for (int i = 0; i < count; ++i)
+    views.push_back(shot.view(static_cast<float>(i) / static_cast<float>(count)));
   return views;
 }
 
-/// The part of `[0, extent)` that covers the span from `least` to `most`, and the margins for what lies outside.
+/// The part of `[0, extent)` that covers the span from `least` to `most`, and the margins for what lies
+/// outside.
 struct Span {
   int first, count, before, after;
 };
@@ -36,15 +38,21 @@ Span span_of(float least, float most, int extent, float widest_margin_px) {
   const auto last = static_cast<float>(extent - 1);
   const auto first = static_cast<int>(std::clamp(least - spare_px, 0.0f, std::max(0.0f, last - spare_px)));
   const auto end = static_cast<int>(std::clamp(most + spare_px, std::min(last, spare_px), last)) + 1;
-  const auto margin = [&](float excess) { return static_cast<int>(std::ceil(std::clamp(excess, 0.0f, widest_margin_px))); };
+  const auto margin = [&](float excess) {
+    return static_cast<int>(std::ceil(std::clamp(excess, 0.0f, widest_margin_px)));
+  };
   return {.first = first, .count = end - first, .before = margin(-least), .after = margin(most - last)};
 }
 
 Coverage coverage_of(const Shot& shot, const PhotoCamera& photo, InverseDepthRange depth) {
   const std::vector<View> views = sample_views(shot);
   const float scale = demand_of(views, shot.frame, photo.lens, depth).magnification;
-  const auto reduced = [&](int side) { return std::max(1, static_cast<int>(std::lround(scale * static_cast<float>(side)))); };
-  const Size scaled = scale < least_unfiltered_scale ? Size{reduced(photo.size.width), reduced(photo.size.height)} : photo.size;
+  const auto reduced = [&](int side) {
+    return std::max(1, static_cast<int>(std::lround(scale * static_cast<float>(side))));
+  };
+  const Size scaled = scale < least_unfiltered_scale
+                          ? Size{reduced(photo.size.width), reduced(photo.size.height)}
+                          : photo.size;
 
   const Lens lens = resized(photo.lens, photo.size, scaled);
   const Demand demand = demand_of(views, shot.frame, lens, depth);
@@ -64,14 +72,18 @@ Coverage coverage_of(const Shot& shot, const PhotoCamera& photo, InverseDepthRan
 Size default_frame(Size photo, bool video) {
   if (!video) return photo;
   const double scale = std::min(1.0, 1920.0 / std::max(photo.width, photo.height));
-  const auto even = [&](int side) { return std::max(2, static_cast<int>(std::lround(scale * side)) / 2 * 2); };
+  const auto even = [&](int side) {
+    return std::max(2, static_cast<int>(std::lround(scale * side)) / 2 * 2);
+  };
   return {.width = even(photo.width), .height = even(photo.height)};
 }
 
-Result<Shot> plan_shot(const PhotoCamera& photo, ImageView<const float> inverse_depth, const ShotOptions& options) {
+Result<Shot> plan_shot(const PhotoCamera& photo, ImageView<const float> inverse_depth,
+                       const ShotOptions& options) {
   DepthSummary depth = summarise(inverse_depth);
   // A flat picture has no parallax, so it is made to slide as if it stood before the sky.
-  if (depth.usual.span() <= 1e-4f * depth.usual.nearest && options.motion) depth.usual.farthest = depth.subject = 0;
+  if (depth.usual.span() <= 1e-4f * depth.usual.nearest && options.motion)
+    depth.usual.farthest = depth.subject = 0;
 
   const Size frame = options.frame;
   const vec2 ratio = vec2(frame.width, frame.height) / vec2(photo.size.width, photo.size.height);
@@ -81,7 +93,9 @@ Result<Shot> plan_shot(const PhotoCamera& photo, ImageView<const float> inverse_
   Shot shot{.frame = frame,
             .rest = {.eye_m = options.eye_m,
                      .look = options.look,
-                     .inverse_focus = options.focus_m ? 1 / *options.focus_m : can_hold_subject ? depth.subject : 0,
+                     .inverse_focus = options.focus_m    ? 1 / *options.focus_m
+                                      : can_hold_subject ? depth.subject
+                                                         : 0,
                      .lens = centred_lens(frame, covering_focal_px * options.zoom.value_or(1))},
             .motion = options.motion,
             .depth = depth.usual};
@@ -93,8 +107,10 @@ Result<Shot> plan_shot(const PhotoCamera& photo, ImageView<const float> inverse_
     const std::vector<View> views = sample_views(shot);
     for (const View& view : views) ORIEL_CHECK(check_view(view, depth.all));
     if (options.zoom) break;
-    const float wanted_px = shot.rest.lens.focal_px.x * zoom_to_hide_borders(views, frame, photo, inverse_depth, slack_px);
-    shot.rest.lens.focal_px = vec2(std::clamp(wanted_px, covering_focal_px, most_default_zoom * covering_focal_px));
+    const float wanted_px =
+        shot.rest.lens.focal_px.x * zoom_to_hide_borders(views, frame, photo, inverse_depth, slack_px);
+    shot.rest.lens.focal_px =
+        vec2(std::clamp(wanted_px, covering_focal_px, most_default_zoom * covering_focal_px));
   }
   shot.coverage = coverage_of(shot, photo, depth.all);
   return shot;

@@ -46,7 +46,9 @@ struct Shot {
   Coverage coverage;
 
   /// `phase` runs from 0 to 1 over the loop.
-  [[nodiscard]] View view(float phase) const { return motion ? view_at(*motion, phase, rest, frame, depth) : rest; }
+  [[nodiscard]] View view(float phase) const {
+    return motion ? view_at(*motion, phase, rest, frame, depth) : rest;
+  }
 };
 
 /// The photo's own size, or for video the same shape at most 1920 long with even sides.

@@ -38,7 +38,8 @@ std::vector<Candidate> candidates(WGPUInstance instance) {
     wgpuAdapterInfoFreeMembers(info);
   }
   // The types are numbered discrete, integrated, software, unknown.
-  std::ranges::stable_sort(found, {}, [](const Candidate& c) { return std::pair(c.adapter.software, c.type); });
+  std::ranges::stable_sort(found, {},
+                           [](const Candidate& c) { return std::pair(c.adapter.software, c.type); });
   return found;
 }
 
@@ -70,8 +71,9 @@ Result<std::shared_ptr<Device>> Device::open(bool accept_software) {
       .requiredFeatures = &timestamps,
       .requiredLimits = &self->limits_,
       .deviceLostCallbackInfo = {.mode = WGPUCallbackMode_AllowSpontaneous,
-                                 .callback = [](const WGPUDevice*, WGPUDeviceLostReason, WGPUStringView message,
-                                                void* device, void*) { record_fault(message, device); },
+                                 .callback = [](const WGPUDevice*, WGPUDeviceLostReason,
+                                                WGPUStringView message, void* device,
+                                                void*) { record_fault(message, device); },
                                  .userdata1 = self.get()},
       .uncapturedErrorCallbackInfo = {.callback = [](const WGPUDevice*, WGPUErrorType, WGPUStringView message,
                                                      void* device, void*) { record_fault(message, device); },
@@ -94,7 +96,8 @@ Result<std::shared_ptr<Device>> Device::open(bool accept_software) {
 void Device::record_fault(WGPUStringView message, void* device) {
   auto& self = *static_cast<Device*>(device);
   const std::scoped_lock lock(self.fault_mutex_);
-  if (self.fault_.empty()) self.fault_ = from_wgpu(message).empty() ? "no reason given" : one_line(from_wgpu(message));
+  if (self.fault_.empty())
+    self.fault_ = from_wgpu(message).empty() ? "no reason given" : one_line(from_wgpu(message));
 }
 
 Result<> Device::status() const {
@@ -118,16 +121,19 @@ Result<> Device::submit(const std::function<void(WGPUCommandEncoder)>& record) c
   return {};
 }
 
-Result<> Device::read(WGPUBuffer buffer, std::size_t bytes, const std::function<void(const void*)>& use) const {
+Result<> Device::read(WGPUBuffer buffer, std::size_t bytes,
+                      const std::function<void(const void*)>& use) const {
   bool mapped = false;
-  wgpuBufferMapAsync(buffer, WGPUMapMode_Read, 0, bytes,
-                     {.mode = WGPUCallbackMode_AllowSpontaneous,
-                      .callback = [](WGPUMapAsyncStatus outcome, WGPUStringView, void* flag,
-                                     void*) { *static_cast<bool*>(flag) = outcome == WGPUMapAsyncStatus_Success; },
-                      .userdata1 = &mapped});
+  wgpuBufferMapAsync(
+      buffer, WGPUMapMode_Read, 0, bytes,
+      {.mode = WGPUCallbackMode_AllowSpontaneous,
+       .callback = [](WGPUMapAsyncStatus outcome, WGPUStringView, void* flag,
+                      void*) { *static_cast<bool*>(flag) = outcome == WGPUMapAsyncStatus_Success; },
+       .userdata1 = &mapped});
   wgpuDevicePoll(get(), /*wait=*/1, nullptr);
   ORIEL_CHECK(status());
-  if (!mapped) return fail(Errc::unavailable, "the GPU ({}) gave no picture back; use --backend cpu", adapter_.name);
+  if (!mapped)
+    return fail(Errc::unavailable, "the GPU ({}) gave no picture back; use --backend cpu", adapter_.name);
   use(wgpuBufferGetConstMappedRange(buffer, 0, bytes));
   wgpuBufferUnmap(buffer);
   return {};
@@ -140,7 +146,8 @@ namespace oriel {
 std::vector<GpuAdapter> list_gpu_adapters() {
   const gpu::Instance instance = gpu::create_instance();
   std::vector<GpuAdapter> adapters;
-  for (gpu::Candidate& candidate : gpu::candidates(instance.get())) adapters.push_back(std::move(candidate.adapter));
+  for (gpu::Candidate& candidate : gpu::candidates(instance.get()))
+    adapters.push_back(std::move(candidate.adapter));
   return adapters;
 }
 

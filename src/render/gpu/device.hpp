@@ -34,7 +34,8 @@ class Device {
   [[nodiscard]] Result<> submit(const std::function<void(WGPUCommandEncoder)>& record) const;
 
   /// Waits for all submitted work, then lends the start of a mappable buffer to `use`.
-  [[nodiscard]] Result<> read(WGPUBuffer buffer, std::size_t bytes, const std::function<void(const void*)>& use) const;
+  [[nodiscard]] Result<> read(WGPUBuffer buffer, std::size_t bytes,
+                              const std::function<void(const void*)>& use) const;
 
  private:
   static void record_fault(WGPUStringView message, void* device);

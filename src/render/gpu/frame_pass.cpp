@@ -38,28 +38,28 @@ static_assert(sizeof(FrameUniforms) == 112 && sizeof(TileBounds) == 32);
 /// The kernels, after the constants that they share with the C++.
 std::string shader_source() {
   std::string source;
-  for (const auto& [name, value] : std::initializer_list<std::pair<const char*, float>>{
-           {"cubic_sharpening", cubic_sharpening},
-           {"gentle_slope", gentle_slope},
-           {"guard_px", guard_px},
-           {"least_facing", least_facing},
-           {"least_step", least_step},
-           {"least_transmittance", least_transmittance},
-           {"least_weight", Rays::least_weight},
-           {"max_nearness", max_nearness},
-           {"refinement_steps", refinement_steps},
-           {"search_tolerance", search_tolerance},
-           {"slack_px", slack_px},
-           {"slice_nearness", slice_nearness}})
+  for (const auto& [name, value] :
+       std::initializer_list<std::pair<const char*, float>>{{"cubic_sharpening", cubic_sharpening},
+                                                            {"gentle_slope", gentle_slope},
+                                                            {"guard_px", guard_px},
+                                                            {"least_facing", least_facing},
+                                                            {"least_step", least_step},
+                                                            {"least_transmittance", least_transmittance},
+                                                            {"least_weight", Rays::least_weight},
+                                                            {"max_nearness", max_nearness},
+                                                            {"refinement_steps", refinement_steps},
+                                                            {"search_tolerance", search_tolerance},
+                                                            {"slack_px", slack_px},
+                                                            {"slice_nearness", slice_nearness}})
     source += std::format("const {} = {}f;\n", name, value);
-  for (const auto& [name, value] : std::initializer_list<std::pair<const char*, int>>{
-           {"backstop_halvings", backstop_halvings},
-           {"group_height", pixel_group.height},
-           {"group_width", pixel_group.width},
-           {"plan_group_height", plan_group.height},
-           {"plan_group_width", plan_group.width},
-           {"search_taps", search_taps},
-           {"tile_px", tile_px}})
+  for (const auto& [name, value] :
+       std::initializer_list<std::pair<const char*, int>>{{"backstop_halvings", backstop_halvings},
+                                                          {"group_height", pixel_group.height},
+                                                          {"group_width", pixel_group.width},
+                                                          {"plan_group_height", plan_group.height},
+                                                          {"plan_group_width", plan_group.width},
+                                                          {"search_taps", search_taps},
+                                                          {"tile_px", tile_px}})
     source += std::format("const {} = {}u;\n", name, value);
   return source +
 #include "shaders.inc"
@@ -81,8 +81,10 @@ std::string_view entry_point(Method method) {
 BindGroupLayout create_layout(const Device& device) {
   std::array<WGPUBindGroupLayoutEntry, 8> entries{{
       {.buffer = {.type = WGPUBufferBindingType_Uniform}},
-      {.texture = {.sampleType = WGPUTextureSampleType_Float, .viewDimension = WGPUTextureViewDimension_2DArray}},
-      {.texture = {.sampleType = WGPUTextureSampleType_Uint, .viewDimension = WGPUTextureViewDimension_2DArray}},
+      {.texture = {.sampleType = WGPUTextureSampleType_Float,
+                   .viewDimension = WGPUTextureViewDimension_2DArray}},
+      {.texture = {.sampleType = WGPUTextureSampleType_Uint,
+                   .viewDimension = WGPUTextureViewDimension_2DArray}},
       {.sampler = {.type = WGPUSamplerBindingType_Filtering}},
       {.sampler = {.type = WGPUSamplerBindingType_NonFiltering}},
       {.buffer = {.type = WGPUBufferBindingType_Storage}},
@@ -115,7 +117,8 @@ ComputePipeline create_pipeline(const Device& device, WGPUBindGroupLayout bindin
 
 /// A texture array of layers that lie one below another in memory.
 template <class Texel>
-TextureView upload_layers(const Device& device, const Image<Texel>& layers, Size size, WGPUTextureFormat format) {
+TextureView upload_layers(const Device& device, const Image<Texel>& layers, Size size,
+                          WGPUTextureFormat format) {
   const WGPUExtent3D extent{.width = static_cast<std::uint32_t>(size.width),
                             .height = static_cast<std::uint32_t>(size.height),
                             .depthOrArrayLayers = static_cast<std::uint32_t>(layers.height() / size.height)};
@@ -157,10 +160,12 @@ void dispatch(WGPUComputePassEncoder pass, WGPUComputePipeline pipeline, Size th
 
 }  // namespace
 
-Result<FramePass> FramePass::create(const Device& device, const LayeredImage& scene, const RenderOptions& options) {
+Result<FramePass> FramePass::create(const Device& device, const LayeredImage& scene,
+                                    const RenderOptions& options) {
   const std::uint32_t longest_px = device.limits().maxTextureDimension2D;
   if (std::cmp_greater(std::max(scene.size.width, scene.size.height), longest_px))
-    return fail(Errc::too_large, "the GPU ({}) takes pictures up to {} px long; use a smaller --size or --backend cpu",
+    return fail(Errc::too_large,
+                "the GPU ({}) takes pictures up to {} px long; use a smaller --size or --backend cpu",
                 device.adapter().name, longest_px);
 
   FramePass pass;
@@ -179,7 +184,8 @@ Result<FramePass> FramePass::create(const Device& device, const LayeredImage& sc
   pass.nearnesses_ = upload_layers(device, scene.nearness, scene.size, WGPUTextureFormat_R16Uint);
   pass.linear_sampler_ = create_sampler(device, WGPUFilterMode_Linear);
   pass.point_sampler_ = create_sampler(device, WGPUFilterMode_Nearest);
-  pass.frame_ = device.create_buffer(sizeof(FrameUniforms), WGPUBufferUsage_Uniform | WGPUBufferUsage_CopyDst);
+  pass.frame_ =
+      device.create_buffer(sizeof(FrameUniforms), WGPUBufferUsage_Uniform | WGPUBufferUsage_CopyDst);
   const std::span<const TileBounds> tiles = scene.tiles.pixels();
   pass.tiles_ = device.create_buffer(tiles.size_bytes(), WGPUBufferUsage_Storage | WGPUBufferUsage_CopyDst);
   wgpuQueueWriteBuffer(device.queue(), pass.tiles_.get(), 0, tiles.data(), tiles.size_bytes());
@@ -188,7 +194,8 @@ Result<FramePass> FramePass::create(const Device& device, const LayeredImage& sc
 }
 
 void FramePass::bind_outputs() {
-  pixels_ = device_->create_buffer(band_.area() * sizeof(Rgba8), WGPUBufferUsage_Storage | WGPUBufferUsage_CopySrc);
+  pixels_ =
+      device_->create_buffer(band_.area() * sizeof(Rgba8), WGPUBufferUsage_Storage | WGPUBufferUsage_CopySrc);
   plans_ = device_->create_buffer(tile_grid(band_).area() * plan_bytes, WGPUBufferUsage_Storage);
   const std::array<WGPUBindGroupEntry, 8> entries{{
       {.binding = 0, .buffer = frame_.get(), .size = WGPU_WHOLE_SIZE},

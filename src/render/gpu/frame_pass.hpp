@@ -16,7 +16,8 @@ class FramePass {
   [[nodiscard]] static Result<FramePass> create(const Device& device, const LayeredImage& scene,
                                                 const RenderOptions& options);
 
-  /// Sets what the next submitted `encode` draws: `band` is whole rows of the frame, from a multiple of `tile_px`.
+  /// Sets what the next submitted `encode` draws: `band` is whole rows of the frame, from a multiple of
+  /// `tile_px`.
   void aim(const SceneView& view, Rect band);
 
   void encode(WGPUComputePassEncoder pass) const;

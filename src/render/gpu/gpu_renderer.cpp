@@ -11,7 +11,8 @@ namespace {
 
 class GpuRenderer final : public Renderer {
  public:
-  GpuRenderer(std::shared_ptr<Device> device, FramePass pass, const LayeredImage& scene, std::size_t band_bytes)
+  GpuRenderer(std::shared_ptr<Device> device, FramePass pass, const LayeredImage& scene,
+              std::size_t band_bytes)
       : Renderer(scene), device_(std::move(device)), pass_(std::move(pass)), band_bytes_(band_bytes) {}
 
  private:

@@ -38,7 +38,9 @@ using ShaderModule = Handle<WGPUShaderModule, wgpuShaderModuleRelease>;
 using Texture = Handle<WGPUTexture, wgpuTextureRelease>;
 using TextureView = Handle<WGPUTextureView, wgpuTextureViewRelease>;
 
-[[nodiscard]] inline WGPUStringView to_wgpu(std::string_view text) { return {.data = text.data(), .length = text.size()}; }
+[[nodiscard]] inline WGPUStringView to_wgpu(std::string_view text) {
+  return {.data = text.data(), .length = text.size()};
+}
 
 [[nodiscard]] inline std::string_view from_wgpu(WGPUStringView text) {
   if (text.data == nullptr) return {};

@@ -18,13 +18,13 @@ namespace {
 
 HWY_INLINE Floats refined(const Texels& texels, Ints layer, const Lines& lines, Floats guess) {
   const DepthPlanes planes = linear_depth(texels, layer, lines.at(guess));
-  const Floats facing =
-      hn::NegMulAdd(planes.gradient.x, lines.slope.x, hn::NegMulAdd(planes.gradient.y, lines.slope.y, all(1.0f)));
+  const Floats facing = hn::NegMulAdd(planes.gradient.x, lines.slope.x,
+                                      hn::NegMulAdd(planes.gradient.y, lines.slope.y, all(1.0f)));
   return guess + (planes.nearness - guess) / hn::Max(facing, all(least_facing));
 }
 
-HWY_NOINLINE Pixels backstop_colour(const Texels& texels, int layer, const Lines& lines, float top, float step) {
-  if (std::getenv("GREEN")) return all(0xFF00);
+HWY_NOINLINE Pixels backstop_colour(const Texels& texels, int layer, const Lines& lines, float top,
+                                    float step) {
   Floats behind = hn::Zero(df);
   float span = top;
   for (int i = 0; i < backstop_halvings; ++i) {
@@ -64,7 +64,8 @@ struct Composite {
   }
 
   [[nodiscard]] HWY_INLINE Pixels pixels() const {
-    return truncated(colour[0]) | hn::ShiftLeft<8>(truncated(colour[1])) | hn::ShiftLeft<16>(truncated(colour[2]));
+    return truncated(colour[0]) | hn::ShiftLeft<8>(truncated(colour[1])) |
+           hn::ShiftLeft<16>(truncated(colour[2]));
   }
 };
 
@@ -81,11 +82,12 @@ HWY_NOINLINE void composite_next(Composite& row, const Texels& texels, const Lin
   row.add(sample, hn::IfThenElseZero(row.queued(0), row.transmittance * alpha));
 
   const Floats none = all(-1.0f);
-  row.queue = {hn::IfThenElse(row.open(), row.queue[1], none), hn::IfThenElse(row.open(), row.queue[2], none), none};
+  row.queue = {hn::IfThenElse(row.open(), row.queue[1], none), hn::IfThenElse(row.open(), row.queue[2], none),
+               none};
 }
 
-HWY_INLINE Pixels marched_colour(const Texels& texels, int layer_count, const Lines& lines, const TilePlan& plan,
-                                 float top) {
+HWY_INLINE Pixels marched_colour(const Texels& texels, int layer_count, const Lines& lines,
+                                 const TilePlan& plan, float top) {
   Composite row;
   for (std::uint32_t left = plan.occupied(); left != 0;) {
     const Run run = nearest_run(left);
@@ -138,11 +140,13 @@ void march_tile_row(const LayeredImage& scene, const SceneView& view, int row, I
     const TilePlan plan = plan_tile(scene, view, left, top);
     for (int x = left; x < std::min(left + tile_px, frame.width()); x += lanes) {
       if (plan.smooth_at >= 0) {
-        smooth_column(texels, view.rays, plan.smooth_at, {.x = x, .y = top, .width = lanes, .height = height}, frame);
+        smooth_column(texels, view.rays, plan.smooth_at, {.x = x, .y = top, .width = lanes, .height = height},
+                      frame);
         continue;
       }
       for (int y = top; y < top + height; ++y)
-        store_opaque(marched_colour(texels, layer_count, lines_through(view.rays, x, y), plan, view.top()), frame, x, y);
+        store_opaque(marched_colour(texels, layer_count, lines_through(view.rays, x, y), plan, view.top()),
+                     frame, x, y);
     }
   }
 }

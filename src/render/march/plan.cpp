@@ -48,7 +48,9 @@ TilePlan plan_tile(const LayeredImage& scene, const SceneView& view, int x, int 
   TilePlan plan{.step = std::max(std::floor(1 / std::max({speed.x, speed.y, 1 / max_nearness})), least_step)};
 
   const vec2 last_tile(scene.tiles.width() - 1, scene.tiles.height() - 1);
-  const auto tile_at = [&](vec2 texel) { return glm::ivec2(glm::clamp(texel / float{tile_px}, vec2(0), last_tile)); };
+  const auto tile_at = [&](vec2 texel) {
+    return glm::ivec2(glm::clamp(texel / float{tile_px}, vec2(0), last_tile));
+  };
   const glm::ivec2 first = tile_at(glm::min(box.least.origin, box.least.at(view.top())) - slack_px);
   const glm::ivec2 last = tile_at(glm::max(box.most.origin, box.most.at(view.top())) + slack_px);
 

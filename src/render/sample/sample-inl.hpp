@@ -142,7 +142,8 @@ HWY_INLINE hn::Vec<D> load_blocks(D d, const Rgba8* row, const std::int32_t* ind
     return hn::LoadU(d, reinterpret_cast<const std::uint8_t*>(row + index[0]));
   } else {
     const hn::Half<D> half;
-    return hn::Combine(d, load_blocks(half, row, index + hn::MaxLanes(half) / 4), load_blocks(half, row, index));
+    return hn::Combine(d, load_blocks(half, row, index + hn::MaxLanes(half) / 4),
+                       load_blocks(half, row, index));
   }
 }
 
@@ -150,7 +151,8 @@ inline constexpr float weight_unit = 16384;
 
 /// Two weights in fixed point, side by side in each lane.
 HWY_INLINE Ints weight_pairs(Floats first, Floats second) {
-  return (rounded(first * all(weight_unit)) & all(0xFFFF)) | hn::ShiftLeft<16>(rounded(second * all(weight_unit)));
+  return (rounded(first * all(weight_unit)) & all(0xFFFF)) |
+         hn::ShiftLeft<16>(rounded(second * all(weight_unit)));
 }
 
 /// `Taps` weights along each axis. Those across are paired, and those down undo their fixed point.
@@ -173,16 +175,18 @@ template <int Lane, bool WithAlpha, int Taps>
 HWY_INLINE Pixels filter_lane(const Rgba8* first_row, int width, const std::int32_t* index,
                               const Filter<Taps>& colour, const Filter<Taps>& alpha) {
   constexpr std::uint8_t z = 0x80;  // Selects zero.
-  const std::array pair_channels{hn::Dup128VecFromValues(d8, 0, z, 4, z, 1, z, 5, z, 2, z, 6, z, 3, z, 7, z),
-                                 hn::Dup128VecFromValues(d8, 8, z, 12, z, 9, z, 13, z, 10, z, 14, z, 11, z, 15, z)};
+  const std::array pair_channels{
+      hn::Dup128VecFromValues(d8, 0, z, 4, z, 1, z, 5, z, 2, z, 6, z, 3, z, 7, z),
+      hn::Dup128VecFromValues(d8, 8, z, 12, z, 9, z, 13, z, 10, z, 14, z, 11, z, 15, z)};
   Floats sum = all(0.5f);
   HWY_UNROLL(4)
   for (int j = 0; j < Taps; ++j) {
     const auto taps = load_blocks(d8, first_row + std::ptrdiff_t{j} * width, index + Lane);
     Ints row = hn::Zero(di);
     for (int i = 0; i < Taps / 2; ++i)
-      row += hn::WidenMulPairwiseAdd(di, hn::BitCast(d16, hn::TableLookupBytesOr0(taps, pair_channels[i])),
-                                     hn::BitCast(d16, spread<Lane, WithAlpha>(colour.across[i], alpha.across[i])));
+      row += hn::WidenMulPairwiseAdd(
+          di, hn::BitCast(d16, hn::TableLookupBytesOr0(taps, pair_channels[i])),
+          hn::BitCast(d16, spread<Lane, WithAlpha>(colour.across[i], alpha.across[i])));
     sum = hn::MulAdd(to_float(row), spread<Lane, WithAlpha>(colour.down[j], alpha.down[j]), sum);
   }
   const Ints levels = hn::Min(hn::Max(truncated(sum), hn::Zero(di)), all(255));
@@ -191,7 +195,8 @@ HWY_INLINE Pixels filter_lane(const Rgba8* first_row, int width, const std::int3
 }
 
 template <bool WithAlpha, int Taps>
-HWY_INLINE Pixels filtered(const Texels& texels, Ints cell, const Filter<Taps>& colour, const Filter<Taps>& alpha) {
+HWY_INLINE Pixels filtered(const Texels& texels, Ints cell, const Filter<Taps>& colour,
+                           const Filter<Taps>& alpha) {
   HWY_ALIGN std::array<std::int32_t, lanes> index;
   hn::Store(cell - all((Taps / 2 - 1) * (texels.width + 1)), di, index.data());
   // Otherwise the compiler pulls each index out of the vector, which is slower than loading it.
@@ -206,7 +211,8 @@ HWY_INLINE Pixels linear_colour(const Texels& texels, Points at) {
   const Cells cells = cells_at(texels, hn::Zero(di), at);
   const Points f = cells.fraction;
   const Floats scale = cells.fade * all(1 / weight_unit);
-  const Filter<2> filter{.across = {weight_pairs(all(1.0f) - f.x, f.x)}, .down = {scale - scale * f.y, scale * f.y}};
+  const Filter<2> filter{.across = {weight_pairs(all(1.0f) - f.x, f.x)},
+                         .down = {scale - scale * f.y, scale * f.y}};
   return filtered<false>(texels, cells.index, filter, filter);
 }
 

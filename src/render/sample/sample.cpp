@@ -17,7 +17,8 @@ struct Cell {
 };
 
 vec2 guarded(const LayeredImage& scene, vec2 at) {
-  return glm::clamp(at, vec2(guard_px - 1), vec2(scene.size.width - 1 - guard_px, scene.size.height - 1 - guard_px));
+  return glm::clamp(at, vec2(guard_px - 1),
+                    vec2(scene.size.width - 1 - guard_px, scene.size.height - 1 - guard_px));
 }
 
 Cell cell_at(const LayeredImage& scene, int layer, vec2 at) {
@@ -55,7 +56,9 @@ SceneView scene_view(const LayeredImage& scene, const View& view) {
   const float slices_ahead =
       rays.slope_gain < 0 ? (least_spread - 1) / (rays.slope_gain * slice_nearness) : slice_count;
   return {.rays = rays,
-          .focus = unit > 0 ? std::clamp((view.inverse_focus - scene.depth.farthest) / unit, 0.0f, max_nearness) : 0,
+          .focus = unit > 0
+                       ? std::clamp((view.inverse_focus - scene.depth.farthest) / unit, 0.0f, max_nearness)
+                       : 0,
           .top_slice = static_cast<int>(std::clamp<float>(slices_ahead, 1, slice_count)) - 1};
 }
 
@@ -85,7 +88,8 @@ Sample cubic_sample(const LayeredImage& scene, int layer, vec2 at) {
   const std::array down = cubic_weights(cell.fraction.y);
   vec3 sum(0);
   for (int j = 0; j < 4; ++j)
-    for (int i = 0; i < 4; ++i) sum += across[i] * down[j] * rgb(scene.colour(cell.x - 1 + i, cell.y - 1 + j));
+    for (int i = 0; i < 4; ++i)
+      sum += across[i] * down[j] * rgb(scene.colour(cell.x - 1 + i, cell.y - 1 + j));
   return {.colour = glm::clamp(cell.fade * sum, 0.0f, 255.0f),
           .alpha = bilinear(cell, [&](int x, int y) { return static_cast<float>(scene.colour(x, y).a); })};
 }

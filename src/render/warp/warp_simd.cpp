@@ -20,7 +20,8 @@ HWY_INLINE Pixels shifted(const Texels& texels, const Lines& lines, float focus)
 
 HWY_INLINE Pixels searched(const Texels& texels, const Lines& lines, float top, bool show_holes) {
   const float spacing = top / (search_taps - 1);
-  const Floats speed = hn::Max(hn::Max(hn::Abs(lines.slope.x), hn::Abs(lines.slope.y)), all(1 / max_nearness));
+  const Floats speed =
+      hn::Max(hn::Max(hn::Abs(lines.slope.x), hn::Abs(lines.slope.y)), all(1 / max_nearness));
   const Floats tolerance = all(search_tolerance) * hn::Max(all(spacing), all(1.0f) / speed);
   Floats farthest = all(max_nearness + 1);
   Floats best = hn::Zero(df);
@@ -34,7 +35,8 @@ HWY_INLINE Pixels searched(const Texels& texels, const Lines& lines, float top, 
     open = hn::AndNot(lands, open);
   }
   const Pixels colour = linear_colour(texels, lines.at(best));
-  return show_holes ? hn::IfThenElse(hn::RebindMask(di, open), all(std::bit_cast<int>(hole_colour)), colour) : colour;
+  return show_holes ? hn::IfThenElse(hn::RebindMask(di, open), all(std::bit_cast<int>(hole_colour)), colour)
+                    : colour;
 }
 
 void warp_row(const LayeredImage& scene, const SceneView& view, const RenderOptions& options, int y,
@@ -59,7 +61,8 @@ HWY_EXPORT(warp_row);
 
 void warp_simd(const LayeredImage& scene, const SceneView& view, const RenderOptions& options,
                ImageView<Rgba8> frame) {
-  parallel_for(frame.height(), [&](int y) { HWY_DYNAMIC_DISPATCH(warp_row)(scene, view, options, y, frame); });
+  parallel_for(frame.height(),
+               [&](int y) { HWY_DYNAMIC_DISPATCH(warp_row)(scene, view, options, y, frame); });
 }
 
 }  // namespace oriel
