@@ -1,0 +1,157 @@
+#include <gtest/gtest.h>
+#include <hwy/targets.h>
+
+#include <print>
+#include <string>
+#include <vector>
+
+#include "render/march/march.hpp"
+#include "render/warp/warp.hpp"
+#include "support/frames.hpp"
+#include "support/scenes.hpp"
+
+namespace oriel::test {
+namespace {
+
+struct Take {
+  View view;
+  Size size;
+};
+
+/// No side is a whole number of vectors or tiles. Several takes see past the scene's border.
+std::vector<Take> varied_takes() {
+  const auto take = [](Size size, float zoom, vec3 eye_m, Look look, float inverse_focus) {
+    return Take{.view = {.eye_m = eye_m,
+                         .look = look,
+                         .inverse_focus = inverse_focus,
+                         .lens = centred_lens(size, zoom * focal_px)},
+                .size = size};
+  };
+  return {take({173, 111}, 1, {0.1371f, 0, 0}, {}, 0.31f),
+          take({173, 111}, 1, {0, -0.1173f, 0}, {}, 0),
+          take({157, 99}, 1.07f, {-0.0913f, 0.0717f, 0}, {}, 0.47f),
+          take({149, 113}, 0.93f, {0.0531f, 0.0277f, -0.413f}, {}, 0.23f),
+          take({181, 97}, 1.21f, {-0.0419f, -0.0611f, 0.527f}, {}, 0.13f),
+          take({163, 107}, 1.13f, {0.1013f, 0.0331f, -0.171f}, {4.3f, -2.9f, 17}, 0.29f),
+          take({3, 131}, 1.53f, {-0.1217f, 0.0113f, 0}, {}, 0.37f)};
+}
+
+/// Made once: preparing costs more than all the drawing.
+const std::vector<LayeredImage>& cluttered_scenes() {
+  static const std::vector<LayeredImage> scenes = [] {
+    std::vector<LayeredImage> made;
+    for (const unsigned seed : {2U, 3U})
+      made.push_back(prepared(clutter({.width = 173, .height = 111}, seed),
+                              {.shift_px_m = 35, .margins = {7, 4, 9, 6}}));
+    return made;
+  }();
+  return scenes;
+}
+
+Image<Rgba8> reference_frame(const LayeredImage& scene, const Take& take, const RenderOptions& options) {
+  Image<Rgba8> frame(take.size, {});
+  if (options.method == Method::layers) {
+    march_reference(scene, scene_view(scene, take.view), frame);
+  } else {
+    warp_reference(scene, scene_view(scene, take.view), options, frame);
+  }
+  return frame;
+}
+
+/// Holds every frame to within 3/255 on 99.9% of its pixels, and prints how the worst one did.
+class Tally {
+ public:
+  explicit Tally(std::string name) : name_(std::move(name)) {}
+
+  void compare(const Image<Rgba8>& frame, const Image<Rgba8>& expected) {
+    const auto area = static_cast<double>(frame.size().area());
+    const double share = count_differing(frame, expected, 3) / area;
+    EXPECT_LE(share, 0.001) << name_ << ", frame " << count_;
+    worst_ = std::max(worst_, share);
+    ++count_;
+  }
+
+  void print() const { std::println("{}: at worst {:.3f}% agree", name_, 100 * (1 - worst_)); }
+
+ private:
+  std::string name_;
+  double worst_ = 0;
+  int count_ = 0;
+};
+
+class Agreement : public testing::TestWithParam<RenderOptions> {
+ protected:
+  void SetUp() override {
+    for (const LayeredImage& scene : cluttered_scenes()) {
+      ASSERT_GE(scene.layer_count(), 3);
+      for (const Take& take : varied_takes()) expected_.push_back(reference_frame(scene, take, GetParam()));
+    }
+  }
+  void TearDown() override { hwy::SetSupportedTargetsForTest(0); }
+
+  void expect_the_reference(Backend backend, const char* name) const {
+    Tally tally(name);
+    auto expected = expected_.begin();
+    for (const LayeredImage& scene : cluttered_scenes()) {
+      const auto renderer = renderer_on(backend, scene, GetParam());
+      for (const Take& take : varied_takes())
+        tally.compare(frame_of(*renderer, take.view, take.size), *expected++);
+    }
+    tally.print();
+  }
+
+ private:
+  std::vector<Image<Rgba8>> expected_;
+};
+
+constexpr std::array kernel_names{"Layers", "Shift", "Search", "SearchHoles"};
+INSTANTIATE_TEST_SUITE_P(Of, Agreement,
+                         testing::Values(RenderOptions{.method = Method::layers},
+                                         RenderOptions{.method = Method::shift},
+                                         RenderOptions{.method = Method::search},
+                                         RenderOptions{.method = Method::search, .show_holes = true}),
+                         [](const auto& test) { return kernel_names[test.index]; });
+
+TEST_P(Agreement, EverySimdTargetDrawsTheReference) {
+  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+    hwy::SetSupportedTargetsForTest(target);
+    expect_the_reference(Backend::cpu, hwy::TargetName(target));
+  }
+}
+
+TEST_P(Agreement, TheGpuDrawsTheReference) { expect_the_reference(Backend::gpu, "GPU"); }
+
+/// The same scene with bounds that rule nothing out, so that every ray is marched all the way.
+LayeredImage unbounded(const LayeredImage& scene) {
+  TileBounds open;
+  std::fill_n(open.slices.begin(), scene.layer_count(), ~0U);
+  return {.size = scene.size,
+          .colour = scene.colour.clone(),
+          .nearness = scene.nearness.clone(),
+          .tiles = Image<TileBounds>(scene.tiles.size(), open),
+          .lens = scene.lens,
+          .depth = scene.depth};
+}
+
+TEST(TileBounds, SkipNothingAmongWellSpacedCards) {
+  Dice dice(5);
+  std::array<Rect, 8> cards;
+  for (int i = 0; i < std::ssize(cards); ++i)
+    cards[i] = {.x = 3 + 43 * (i / 2) + 11 * (i % 2), .y = 9 * i, .width = 17, .height = 31 + i};
+  const Still still = photograph({.width = 173, .height = 111}, [&](int x, int y) {
+    Spot spot{wall_colour, wall_depth + 4e-4f * static_cast<float>(y)};
+    for (std::size_t i = 0; i < cards.size(); ++i)
+      if (cards[i].contains(x, y)) spot = i % 2 == 0 ? Spot{vec3(128), 0.3f} : Spot{card_colour, card_depth};
+    spot.colour += dice(-25, 25);
+    return spot;
+  });
+  const LayeredImage scene = prepared(still, {.shift_px_m = 35});
+  const LayeredImage open = unbounded(scene);
+  Tally tally("Bounded");
+  for (const Take& take : varied_takes())
+    tally.compare(frame_of(scene, take.view, take.size), frame_of(open, take.view, take.size));
+  tally.print();
+}
+
+}  // namespace
+}  // namespace oriel::test
