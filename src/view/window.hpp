@@ -1,0 +1,33 @@
+#pragma once
+
+#include <glm/mat4x4.hpp>
+
+#include "view/camera.hpp"
+
+// The screen as a pane of glass. It is centred on the origin in the plane z = 0, and the viewer is at z > 0,
+// so +x is the viewer's right. Whatever lies at z > 0 stands in front of the glass.
+
+namespace oriel {
+
+using glm::mat4;
+
+inline constexpr float default_viewing_distance_m = 0.55f;
+
+struct WindowView {
+  vec2 screen_m;  ///< The width and height of the glass that the frame covers.
+  vec3 eye_m;     ///< From its centre.
+};
+
+/// Any pinhole camera, in the screen's frame.
+struct Camera {
+  mat4 clip_from_world{1};  ///< Depth is reversed: 1 at the near plane, falling to 0 at infinity.
+  vec3 eye_m{0};
+};
+
+/// The off-axis frustum through the glass. Requires the eye at z > 0.
+[[nodiscard]] Camera window_camera(const WindowView& view);
+
+/// An ordinary camera with +y up.
+[[nodiscard]] Camera camera_looking_at(vec3 eye_m, vec3 target_m, float fov_deg, Size frame);
+
+}  // namespace oriel
