@@ -21,10 +21,12 @@ if(ORIEL_SANITIZE)
   target_link_libraries(oriel_options INTERFACE sanitizer_options $<TARGET_OBJECTS:sanitizer_options>)
 endif()
 
-# oriel_module(NAME SOURCES file... [PUBLIC target...] [PRIVATE target...]) makes the library oriel_NAME.
+# oriel_module(NAME SOURCES file... [KERNELS file...] [PUBLIC target...] [PRIVATE target...]) makes the library
+# oriel_NAME. A kernel is a source that includes itself for each SIMD target, so it is never part of a unity file.
 function(oriel_module name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;PUBLIC;PRIVATE")
-  add_library(oriel_${name} STATIC ${arg_SOURCES})
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;KERNELS;PUBLIC;PRIVATE")
+  add_library(oriel_${name} STATIC ${arg_SOURCES} ${arg_KERNELS})
+  set_source_files_properties(${arg_KERNELS} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   target_link_libraries(oriel_${name} PUBLIC oriel_options ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
 endfunction()
 

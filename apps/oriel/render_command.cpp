@@ -102,7 +102,8 @@ void add_renderer_options(CLI::App& command, RenderJob& job) {
   add_choice<Backend>(command, "--backend", job.backend,
                       {{"auto", Backend::automatic}, {"cpu", Backend::cpu}, {"gpu", Backend::gpu}},
                       "auto takes a real GPU if there is one");
-  add_choice<Fill>(command, "--fill", job.fill, {{"patches", Fill::patches}, {"smooth", Fill::smooth}},
+  add_choice<Fill>(command, "--fill", job.fill,
+                   {{"patches", Fill::patches}, {"smooth", Fill::smooth}, {"lama", Fill::learned}},
                    "How hidden surfaces are coloured (default: patches)");
   command.add_flag("--show-holes", job.render.show_holes, "Paint in magenta what the photo never saw");
   add_choice<bool>(command, "--debug", job.debug_layers, {{"layers", true}},

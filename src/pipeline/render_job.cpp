@@ -7,6 +7,7 @@
 
 #include "core/limits.hpp"
 #include "core/staged_file.hpp"
+#include "infer/inpainter.hpp"
 #include "io/image/still.hpp"
 #include "pipeline/clip.hpp"
 #include "prepare/debug_pictures.hpp"
@@ -39,13 +40,23 @@ Result<Shot> plan(const RenderJob& job, const Source& source) {
 
 Result<LayeredImage> prepare_for(const RenderJob& job, const Source& source, const Coverage& coverage,
                                  const Monitor& monitor) {
+  PrepareOptions options{.shift_px_m = coverage.shift_px_m,
+                         .margins = coverage.margins,
+                         .layer_limit = job.render.method == Method::layers ? max_layers : 1,
+                         .fill = job.render.show_holes ? Fill::holes : job.fill};
+  std::optional<Inpainter> model;
+  if (options.fill == Fill::learned) {
+    static_assert(Inpainter::size == Size{inpaint_px, inpaint_px});
+    ORIEL_TRY(model, Inpainter::open("lama", job.source.models, monitor));
+    options.inpaint = [&](ImageView<const Rgba8> picture,
+                          ImageView<const std::uint8_t> hole) -> Result<Image<Rgba8>> {
+      if (monitor.cancelled())
+        return fail(Errc::cancelled, "{}: stopped before it was written", utf8(job.output));
+      return model->inpaint(picture, hole);
+    };
+  }
   ORIEL_TRY(const Image<Rgba8> colour, read_colour(source, coverage.scaled, coverage.crop));
-  return prepare(covered_photo(colour, source.inverse_depth, coverage),
-                 {.shift_px_m = coverage.shift_px_m,
-                  .margins = coverage.margins,
-                  .layer_limit = job.render.method == Method::layers ? max_layers : 1,
-                  .fill = job.render.show_holes ? Fill::holes : job.fill},
-                 monitor);
+  return prepare(covered_photo(colour, source.inverse_depth, coverage), options, monitor);
 }
 
 /// `clip.mp4` gets `clip.edges.png` and so on.

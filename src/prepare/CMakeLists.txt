@@ -1,12 +1,17 @@
 find_package(hwy REQUIRED)
+find_package(TBB REQUIRED)
 oriel_module(prepare
   SOURCES
+    cliffs.cpp
     debug_pictures.cpp
+    denoise.cpp
     disparity.cpp
+    filler.cpp
     flood.cpp
     hidden_depth.cpp
+    learned_fill.cpp
     matte.cpp
-    patch_cost.cpp
+    outline.cpp
     patch_fill.cpp
     peel.cpp
     prepare.cpp
@@ -15,5 +20,9 @@ oriel_module(prepare
     sheet.cpp
     smooth_fill.cpp
     snap.cpp
+  KERNELS patch_cost.cpp
   PUBLIC oriel_scene
   PRIVATE hwy::hwy)
+oriel_test(prepare
+  SOURCES prepare/fill_test.cpp prepare/layers_test.cpp prepare/outline_test.cpp
+  LINK oriel_prepare oriel_render TBB::tbb)

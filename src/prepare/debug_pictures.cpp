@@ -29,12 +29,15 @@ int visible_layer(const LayeredImage& scene, Point p) {
 
 std::vector<NamedPicture> debug_pictures(const LayeredImage& scene) {
   const auto texel = [&](int layer, Point p) { return scene.colour_of(layer)(p.x, p.y); };
-  const auto dimmed = [&](Point p) { return vec3(glm::dot(rgb(texel(visible_layer(scene, p), p)), vec3(0.15f))); };
+  const auto dimmed = [&](Point p) {
+    return vec3(glm::dot(rgb(texel(visible_layer(scene, p), p)), vec3(0.15f)));
+  };
   const auto nearness = [&](Point p) -> int { return scene.nearness_of(visible_layer(scene, p))(p.x, p.y); };
   const auto on_outline = [&](Point p) {
     return std::ranges::any_of(four_ways, [&](Point way) {
       const Point q = clamped(scene.size, p + way);
-      return visible_layer(scene, p) < visible_layer(scene, q) && nearness(p) - nearness(q) > slice_nearness / 4;
+      return visible_layer(scene, p) < visible_layer(scene, q) &&
+             nearness(p) - nearness(q) > slice_nearness / 4;
     });
   };
 

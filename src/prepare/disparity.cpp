@@ -16,7 +16,8 @@ struct Taps {
   template <class Read>
   [[nodiscard]] float of(const Read& read) const {
     const glm::vec4 values(read(index[0]), read(index[1]), read(index[2]), read(index[3]));
-    return std::clamp(glm::dot(values, weight), std::min(values[1], values[2]), std::max(values[1], values[2]));
+    return std::clamp(glm::dot(values, weight), std::min(values[1], values[2]),
+                      std::max(values[1], values[2]));
   }
 };
 
@@ -31,7 +32,8 @@ std::vector<Taps> taps_along(int first, int count, int texels, int extent) {
     const float w3 = -0.5f * f * f * (1 - f);
     const float w2 = f + w0 - 2 * w3;
     taps[i].weight = {w0, 1 - w0 - w2 - w3, w2, w3};
-    for (int k = 0; k < 4; ++k) taps[i].index[k] = std::clamp(static_cast<int>(before) - 1 + k, 0, texels - 1);
+    for (int k = 0; k < 4; ++k)
+      taps[i].index[k] = std::clamp(static_cast<int>(before) - 1 + k, 0, texels - 1);
   }
   return taps;
 }
@@ -56,7 +58,8 @@ Image<float> resampled_depth(const Photo& photo) {
 }
 
 float depth_texel_px(const Photo& photo) {
-  const auto ratio = static_cast<float>(photo.depth_area.size().area()) / static_cast<float>(photo.inverse_depth.size().area());
+  const auto ratio = static_cast<float>(photo.depth_area.size().area()) /
+                     static_cast<float>(photo.inverse_depth.size().area());
   return std::max(1.0f, std::sqrt(ratio));
 }
 

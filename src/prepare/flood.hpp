@@ -40,7 +40,8 @@ template <class Seed, class Allowed>
         const Point q = p + way;
         if (!inside(size, q)) continue;
         const std::int32_t rival = at(owner, q);
-        if (rival == index || (rival != Flood::none && length_squared(q - seeds[rival].at) <= length_squared(q - seed.at)))
+        if (rival == index ||
+            (rival != Flood::none && length_squared(q - seeds[rival].at) <= length_squared(q - seed.at)))
           continue;
         if (!allowed(seed, q)) continue;
         at(owner, q) = index;

@@ -1,178 +1,163 @@
 #include "prepare/matte.hpp"
 
 #include <glm/common.hpp>
-#include <glm/matrix.hpp>
 #include <limits>
-#include <optional>
+#include <utility>
 
 namespace oriel {
 namespace {
 
-/// Sensor noise and compression, as a squared distance between colours.
-#define noise_variance TUNE(NOISE, 30)
+constexpr float infinity = std::numeric_limits<float>::infinity();
 
+/// Against a rougher background hair can be neither told from texture nor seen as a ghost.
+constexpr float smooth_roughness = 30;
 /// The least alpha of a stray texel. `unmix` raises it as far as the texel needs.
 constexpr float stray_alpha = 0.1f;
 
-struct Samples {
-  std::array<vec3, 9> colours;
-  int count = 0;
-};
-
-/// Colours of one surface, from a fan that opens from `apex` along `way`.
-template <class OnSurface>
-Samples fan_samples(const Sheet& sheet, vec2 apex, vec2 way, float first_px, float spacing_px, const OnSurface& on_surface) {
-  const vec2 side(-way.y, way.x);
-  Samples samples;
-  for (int row = 0; row < 3; ++row) {
-    const float distance_px = first_px + spacing_px * static_cast<float>(row);
-    for (const float turn : {0.0f, -0.7f, 0.7f}) {
-      const Point p = texel_near(sheet.size(), apex + distance_px * (way + turn * side));
-      if (on_surface(at(sheet.disparity, p))) samples.colours[samples.count++] = rgb(at(sheet.colour, p));
-    }
-  }
-  return samples;
-}
-
-/// The colours of the far surface round about.
-struct Background {
-  vec3 mean{0};
-  float variance = 0;  ///< Summed over the channels.
-  mat3 precision{0};   ///< The inverse of the covariance.
-};
-
-Background background_of(const Samples& samples) {
-  Background result;
-  const float share = 1 / static_cast<float>(samples.count);
-  for (int i = 0; i < samples.count; ++i) result.mean += share * samples.colours[i];
-  mat3 covariance(0);
-  for (int i = 0; i < samples.count; ++i)
-    covariance += glm::outerProduct(share * (samples.colours[i] - result.mean), samples.colours[i] - result.mean);
-  result.variance = covariance[0][0] + covariance[1][1] + covariance[2][2];
-  // So few samples miss some of the variation, in every direction.
-  result.precision = glm::inverse(TUNE(FARV, 3) * covariance + mat3(noise_variance + TUNE(ISO, 0.15) * result.variance));
-  return result;
-}
-
 struct Estimate {
   float alpha = 0;
-  float variance = std::numeric_limits<float>::infinity();
+  float variance = infinity;
   vec3 foreground{0};
 };
 
 /// Where `seen` lies between the background and the foreground colour that explains it best. Differences
 /// count for less along the directions in which the background varies anyway.
-Estimate alpha_by_colour(vec3 seen, const Samples& near, const Background& far) {
+Estimate alpha_by_colour(vec3 seen, const Samples& near, const std::optional<Background>& far) {
   Estimate best;
-  for (int i = 0; i < near.count; ++i) {
-    const vec3 axis = near.colours[i] - far.mean;
-    const vec3 weighted = far.precision * axis;
-    const float contrast = glm::dot(axis, weighted) + 1e-3f;
-    const float alpha = std::clamp(glm::dot(seen - far.mean, weighted) / contrast, 0.0f, 1.0f);
-    const vec3 misfit = seen - far.mean - alpha * axis;
-    const float variance = (1 + TUNE(MISFIT, 1) * glm::dot(misfit, far.precision * misfit)) / contrast;
-    if (variance < best.variance) best = {.alpha = alpha, .variance = variance, .foreground = near.colours[i]};
+  if (!far) return best;
+  const vec3 change = seen - far->mean;
+  const vec3 weighted_change = far->precision * change;
+  for (const Rgba8 sample : std::span(near.colours.data(), near.count)) {
+    const vec3 axis = rgb(sample) - far->mean;
+    const float contrast = glm::dot(axis, far->precision * axis) + 1e-3f;
+    const float along = glm::dot(axis, weighted_change);
+    const float alpha = std::clamp(along / contrast, 0.0f, 1.0f);
+    const float misfit = glm::dot(change, weighted_change) - alpha * (2 * along - alpha * contrast);
+    const float variance = (1 + std::max(misfit, 0.0f)) / contrast;
+    if (variance < best.variance) best = {.alpha = alpha, .variance = variance, .foreground = rgb(sample)};
   }
   return best;
 }
 
-/// The direction from near to far, from the sheet round a texel of the outline.
-vec2 outward_at(const Sheet& sheet, Point outline, float middle, int stride_px) {
-  vec2 sum(0);
-  for (const int distance_px : {1, stride_px + 1})
-    for (const Point way : eight_ways)
-      if (at(sheet.disparity, clamped(sheet.size(), outline + way * distance_px)) < middle) sum += vec2(way);
-  return sum == vec2(0) ? vec2(1, 0) : glm::normalize(sum);
+/// Whether a texel would be a ghost of the outline if it stayed on the background. Glow and sharpening
+/// leave a fringe right at the outline, and hair has fine detail that the background farther out lacks.
+bool is_stray(const Sheet& sheet, const MatteTexel& texel, const Outline& outline, const MatteScale& scale) {
+  if (texel.outside_px < 0) return false;
+  const float fringe_px = 0.2f * scale.reach_px * (1 - glm::smoothstep(0.0f, 1000.0f, outline.roughness));
+  if (texel.outside_px < fringe_px - 1.0f) return true;
+  if (outline.roughness > smooth_roughness) return false;
+  const float least = std::max(5.0f * outline.roughness, 25.0f + 5.0f * texel.outside_px / scale.unit_px);
+  if (!outline.distant) return false;
+  const vec3 change = rgb(at(sheet.colour, texel.at)) - outline.distant->mean;
+  const bool toward = glm::dot(change, rgb(outline.foreground.colours[0]) - outline.distant->mean) > 0;
+  return toward && detail_at(sheet, outline, texel.at, scale) > least;
 }
 
-/// Whether a texel has fine detail that the background farther out lacks: the tip of a hair, or the line
-/// that sharpening draws round an object. Left on the background, these would be a ghost of the outline.
-bool is_stray(const Sheet& sheet, const MatteTexel& texel, vec2 outward, const MatteScale& scale) {
-  const float middle = (texel.near + texel.far) / 2;
-  const vec2 side(-outward.y, outward.x);
-  const float step_px = TUNE(SST, 2.5) * scale.grow_px;
-  // Negative where the stencil touches the near surface.
-  const auto detail_at = [&](vec2 position) {
-    const Point p = texel_near(sheet.size(), position);
-    vec3 surround(0);
-    for (const vec2 way : {outward + side, outward - side, outward}) {
-      const Point q = texel_near(sheet.size(), position + step_px * way);
-      if (at(sheet.disparity, q) > middle) return -1.0f;
-      surround += rgb(at(sheet.colour, q)) / 3.0f;
-    }
-    return length_squared(rgb(at(sheet.colour, p)) - surround);
-  };
-  const float own = texel.outside_px < scale.reach_px * TUNE(FRW, 0.13) - 1 ? 1e9f : detail_at(texel.at);
-  if (own < TUNE(SMIN, 60) + TUNE(SDIST, 30) * texel.outside_px / scale.grow_px) return false;
-  float usual = 0;
-  for (const vec2 way : {outward, 1.3f * outward, outward + side / 2.0f, outward - side / 2.0f, outward + side, outward - side}) {
-    const float detail = detail_at(vec2(texel.outline) + scale.reach_px * way);
-    if (detail < 0) return false;
-    usual += detail / 6;
-  }
-  return own > TUNE(SRAT, 5) * usual && usual < (own > 1e8f ? TUNE(SMAX2, 600) : TUNE(SMAX, 150));
-}
-
-void estimate(MatteTexel& texel, const Sheet& sheet, const MatteScale& scale) {
+void estimate(MatteTexel& texel, const Sheet& sheet, const Outline& outline, const MatteScale& scale) {
   const vec3 seen = rgb(at(sheet.colour, texel.at));
-  const float middle = (texel.near + texel.far) / 2;
-  const float unit_px = scale.grow_px * TUNE(UNIT, 1.5);
-  const vec2 outward = texel.outside_px > 2 ? glm::normalize(vec2(texel.at - texel.outline))
-                                            : outward_at(sheet, texel.outline, middle, static_cast<int>(unit_px + 1));
-  const auto is_near = [&](float disparity) { return disparity > middle; };
-  const auto is_far = [&](float disparity) { return disparity <= middle; };
+  const bool at_outline = texel.outside_px < 2.5f * scale.unit_px;
+  // Most of the texels that are searched for hair are plain background.
+  const bool is_background =
+      !at_outline && outline.distant &&
+      glm::dot(seen - outline.distant->mean, outline.distant->precision * (seen - outline.distant->mean)) < 2;
+  Estimate best = is_background ? Estimate{} : alpha_by_colour(seen, outline.foreground, outline.distant);
+  if (at_outline) {
+    Estimate close = alpha_by_colour(seen, outline.foreground, outline.close);
+    close.variance *= 1.5f;  // The close samples may have some of the near surface in them.
+    if (close.variance < best.variance) best = close;
+  }
 
   // Without help from colour, the near surface is grown a little: a sliver of background that moves with
   // it is far less visible than a sliver of it left on the background.
-  const float prior = std::clamp(0.5f + (scale.grow_px - texel.outside_px) / (TUNE(FEATHER, 1.5) * unit_px), 0.0f, 1.0f);
-  const float off_outline = std::abs(texel.outside_px) / scale.reach_px;
-  const float prior_variance = TUNE(PVAR, 0.05) * std::max(0.0f, 1 - off_outline) * (texel.outside_px < 0 ? TUNE(PIN, 0.5) : 1.0f);
+  const float prior = std::clamp(0.5f + (0.67f - texel.outside_px / scale.unit_px) / 1.5f, 0.0f, 1.0f);
+  const float room = std::max(0.0f, 1 - std::abs(texel.outside_px) / scale.reach_px);
+  const float prior_variance = (texel.outside_px < 0 ? 0.025f : 0.05f) * room;
+  const float odds = prior_variance / best.variance;
+  texel.certainty = odds * odds / (1 + odds * odds);
+  // Noise is cut off at both ends, so that most texels end up wholly on one surface.
+  float alpha = std::clamp((glm::mix(prior, best.alpha, texel.certainty) - 0.04f) / 0.86f, 0.0f, 1.0f);
+  vec3 foreground = glm::mix(seen, best.foreground, texel.certainty);
 
-  Samples near = fan_samples(sheet, texel.outline, -outward, TUNE(NF, 1.5) * unit_px, TUNE(NS, 1.0) * unit_px, is_near);
-  if (near.count == 0) near.colours[near.count++] = rgb(at(sheet.colour, texel.outline));
-  Estimate best{.foreground = near.colours[0]};
-  const Samples far = fan_samples(sheet, texel.outline, outward, scale.reach_px * TUNE(FF, 0.7), scale.reach_px * TUNE(FS, 0.25), is_far);
-  if (far.count >= 3) best = alpha_by_colour(seen, near, background_of(far));
-  if (texel.outside_px < TUNE(NARROW, 2.5) * unit_px) {
-    const Samples close = fan_samples(sheet, texel.outline, outward, TUNE(CF, 2.5) * unit_px, TUNE(CS, 0.7) * unit_px, is_far);
-    if (close.count >= 3) {
-      Estimate other = alpha_by_colour(seen, near, background_of(close));
-      other.variance *= TUNE(CLOSEV, 1.5);
-      if (other.variance < best.variance) best = other;
+  texel.stray = is_stray(sheet, texel, outline, scale);
+  if (texel.stray) {
+    texel.certainty = 1;
+    foreground = glm::mix(seen, foreground, std::min(1.0f, alpha / stray_alpha));
+    alpha = std::max(alpha, stray_alpha);
+  }
+  texel.foreground = to_texel(foreground, to_level(255 * alpha));
+}
+
+/// The far-side texels that each outline may reach out over.
+Flood surroundings_of(const Sheet& sheet, const std::vector<Outline>& outlines, const MatteScale& scale) {
+  return flood(sheet.size(), outlines, [&](const Outline& outline, Point p) {
+    const float reach_px = outline.roughness < 1000.0f ? scale.reach_px : 3 * scale.unit_px;
+    return static_cast<float>(length_squared(p - outline.edge)) <= reach_px * reach_px &&
+           at(sheet.disparity, p) < outline.near - cliff_px / 2 && at(sheet.colour, p).a != 0;
+  });
+}
+
+/// Drops the outer texels that no others join to the near surface: they only happen to have its colour.
+void drop_loose_texels(std::vector<MatteTexel>& matte, Size size) {
+  Mask loose(size, 0);
+  std::vector<Point> anchors;
+  for (const MatteTexel& texel : matte) {
+    if (texel.outside_px >= 2 && !texel.stray) {
+      at(loose, texel.at) = 1;
+    } else if (texel.outside_px > 0) {
+      anchors.push_back(texel.at);
     }
   }
-
-  const float odds = prior_variance / best.variance;
-  const float trust = odds * odds / (1 + odds * odds);
-  const float alpha = glm::mix(prior, best.alpha, trust);
-  texel.alpha = std::clamp((alpha - TUNE(ACUT, 0.04)) / (1 - TUNE(ACUT, 0.04) - TUNE(ACUT1, 0.1)), 0.0f, 1.0f);
-  texel.foreground = glm::mix(seen, best.foreground, trust);
-  texel.certainty = trust;
-
-  texel.stray = texel.outside_px > 0 && is_stray(sheet, texel, outward, scale);
-  if (!texel.stray) return;
-  texel.certainty = 1;
-  if (texel.alpha >= stray_alpha) return;
-  texel.foreground = glm::mix(seen, texel.foreground, texel.alpha / stray_alpha);
-  texel.alpha = stray_alpha;
+  erase_connected(loose, std::move(anchors), std::numeric_limits<int>::max());
+  std::erase_if(matte, [&](const MatteTexel& texel) { return at(loose, texel.at) != 0; });
 }
 
 }  // namespace
 
-void estimate_matte(std::vector<MatteTexel>& texels, const Sheet& sheet, const MatteScale& scale) {
-  parallel_each(texels, [&](MatteTexel& texel) { estimate(texel, sheet, scale); });
+std::vector<MatteTexel> matte_of(const Sheet& sheet, const std::vector<Cliff>& cliffs, const Flood& band,
+                                 const Image<float>& hidden, const MatteScale& scale) {
+  const std::vector<Outline> outlines = outlines_of(sheet, cliffs, scale);
+  const Flood outside = surroundings_of(sheet, outlines, scale);
+  const auto distance_px = [&](Point p, std::int32_t index) {
+    return index == Flood::none ? infinity : glm::length(vec2(p - outlines[index].edge));
+  };
+
+  std::vector matte =
+      collect_rows<MatteTexel>(sheet.size().height, [&](int y, std::vector<MatteTexel>& found) {
+        for (int x = 0; x < sheet.size().width; ++x) {
+          const std::int32_t over = outside.seed(x, y);
+          const std::int32_t under = band.seed(x, y);
+          if ((over == Flood::none && under == Flood::none) || sheet.colour(x, y).a == 0) continue;
+          const Point p(x, y);
+          const float own = sheet.disparity(x, y);
+          const float out_px = distance_px(p, over) - 0.5f;
+          const float in_px = distance_px(p, under) + 0.5f;
+          // A texel between a nearer and a farther surface belongs to the closer outline.
+          if (out_px <= 1.33f * scale.unit_px || (in_px > scale.unit_px && out_px < in_px)) {
+            MatteTexel texel{.at = p, .outside_px = out_px, .near = outlines[over].near, .far = own};
+            estimate(texel, sheet, outlines[over], scale);
+            if (texel.foreground.a > 0) found.push_back(texel);
+          } else if (in_px <= scale.unit_px) {
+            found.push_back({.at = p, .outside_px = -in_px, .near = own, .far = hidden(x, y)});
+            estimate(found.back(), sheet, outlines[under], scale);
+          }
+        }
+      });
+  drop_loose_texels(matte, sheet.size());
+  return matte;
 }
 
 void unmix(Rgba8 seen, float certainty, Rgba8& front, Rgba8& behind) {
+  // Least squares, with the front's colour this many times more in doubt than the one behind.
+  const float doubt_ratio = 2 + 100 * certainty * certainty;
   const vec3 mixed = rgb(seen);
   const float guess = static_cast<float>(front.a) / 255;
   const vec3 excess = mixed - glm::mix(rgb(behind), rgb(front), guess);
-  const float share = (1 - guess) / (guess * guess * (TUNE(FVAR, 2) + TUNE(FABS, 100) * certainty * certainty) + (1 - guess) * (1 - guess));
+  const float share = (1 - guess) / (guess * guess * doubt_ratio + (1 - guess) * (1 - guess));
   behind = to_texel(rgb(behind) + share * excess, behind.a);
 
-  const vec3 back = rgb(behind);
   // The front's colour stays in gamut, and about as far from the background as it was guessed to be.
-  float least_alpha = std::min(1.0f, glm::length(mixed - back) / std::max(1.25f * glm::length(rgb(front) - back), TUNE(FDEV, 100)));
+  const vec3 back = rgb(behind);
+  float least_alpha = glm::length(mixed - back) / std::max(1.25f * glm::length(rgb(front) - back), 100.0f);
   for (int c = 0; c < 3; ++c) {
     const float change = mixed[c] - back[c];
     if (change != 0) least_alpha = std::max(least_alpha, change / ((change > 0 ? 255 : 0) - back[c]));

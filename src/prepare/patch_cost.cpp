@@ -21,7 +21,8 @@ int weighted_squares(const PatchTarget& target, const Rgba8* corner, std::ptrdif
     const auto* const row = reinterpret_cast<const std::uint8_t*>(corner + y * stride);
     for (std::size_t i = 0; i < row_values; i += hn::Lanes(d16)) {
       const std::size_t index = y * row_values + i;
-      const auto difference = hn::Sub(hn::PromoteTo(d16, hn::LoadU(d8, row + i)), hn::Load(d16, &target.levels[index]));
+      const auto difference =
+          hn::Sub(hn::PromoteTo(d16, hn::LoadU(d8, row + i)), hn::Load(d16, &target.levels[index]));
       const auto weighted = hn::Mul(difference, hn::Load(d16, &target.weights[index]));
       sum = hn::Add(sum, hn::WidenMulPairwiseAdd(d32, difference, weighted));
     }

@@ -18,7 +18,7 @@ struct Match {
 
   Point offset{0};
   float cost = none;  ///< Per unit of weight.
-  vec3 tint{0};  ///< Added to the source, to make up for light that differs between there and here.
+  vec3 tint{0};       ///< Added to the source, to make up for light that differs between there and here.
 };
 
 /// The patch round a cell of the grid.
@@ -36,13 +36,14 @@ struct Search {
   std::vector<Point> cells;  ///< Those that have a hole.
 
   [[nodiscard]] bool on_surface(const Patch& patch, Point p) const {
-    return std::abs(at(target->disparity, p) - patch.disparity) <= cliff_px + TUNE(SURF, 1.0) * static_cast<float>(scale);
+    return std::abs(at(target->disparity, p) - patch.disparity) <= cliff_px + static_cast<float>(scale);
   }
 };
 
 Search start_search(const Level& source, Level& target, int scale) {
   const Size size = target.size();
-  const Size grid{.width = (size.width + cell_px - 1) / cell_px, .height = (size.height + cell_px - 1) / cell_px};
+  const Size grid{.width = (size.width + cell_px - 1) / cell_px,
+                  .height = (size.height + cell_px - 1) / cell_px};
   Search search{.source = &source, .target = &target, .scale = scale, .patches = Image<Patch>(grid)};
   search.cells = collect_rows<Point>(grid.height, [&](int row, std::vector<Point>& found) {
     for (int y = row * cell_px; y < std::min((row + 1) * cell_px, size.height); ++y)
@@ -59,12 +60,14 @@ Search start_search(const Level& source, Level& target, int scale) {
 float describe(const Search& search, Point cell, PatchTarget& wanted) {
   const Level& level = *search.target;
   const Patch& patch = at(search.patches, cell);
-  const auto known_weight = static_cast<std::int16_t>(TUNE(KW, 4));
+  constexpr std::int16_t known_weight = 4;
   int total = 0;
   for (int i = 0; i < patch_px * patch_px; ++i) {
     const Point p = clamped(level.size(), cell * cell_px - overhang_px + Point(i % patch_px, i / patch_px));
     const Rgba8 texel = at(level.features, p);
-    const std::int16_t weight = !search.on_surface(patch, p) ? 0 : at(level.unknown, p) != 0 ? 1 : known_weight;
+    const std::int16_t weight = !search.on_surface(patch, p) ? 0
+                                : at(level.unknown, p) != 0  ? 1
+                                                             : known_weight;
     std::ranges::copy(std::array<std::int16_t, 4>{texel.r, texel.g, texel.b, texel.a}, &wanted.levels[4 * i]);
     std::fill_n(&wanted.weights[4 * i], 4, weight);
     total += weight;
@@ -76,7 +79,7 @@ float describe(const Search& search, Point cell, PatchTarget& wanted) {
 bool may_copy(const Search& search, Point cell, Point offset) {
   const Point centre = cell * cell_px + cell_px / 2 + offset;
   return inside(search.source->size(), centre) && at(search.source->unknown, centre) == 0 &&
-         std::abs(at(search.source->disparity, centre) - at(search.patches, cell).disparity) <= TUNE(DTOL, 2) * cliff_px;
+         std::abs(at(search.source->disparity, centre) - at(search.patches, cell).disparity) <= 2 * cliff_px;
 }
 
 /// A hash, so that a patch draws the same numbers on any thread.
@@ -85,6 +88,18 @@ Point random_offset(std::uint32_t& state, int radius_px) {
   state = (state ^ state >> 13) * 0x297A2D39U;
   const auto span = static_cast<std::uint32_t>(2 * radius_px + 1);
   return Point((state >> 16) * span >> 16, (state & 0xFFFF) * span >> 16) - radius_px;
+}
+
+/// The weighted sum of what is wanted less what the patch from `corner` holds.
+vec3 summed_excess(const PatchTarget& wanted, const Image<Rgba8>& source, Point corner) {
+  glm::ivec3 sum(0);
+  for (int i = 0; i < patch_px * patch_px; ++i) {
+    const Rgba8 texel = at(source, corner + Point(i % patch_px, i / patch_px));
+    const std::int16_t* const level = &wanted.levels[4 * i];
+    sum +=
+        int{wanted.weights[4 * i]} * glm::ivec3(level[0] - texel.r, level[1] - texel.g, level[2] - texel.b);
+  }
+  return sum;
 }
 
 /// Tries the neighbours' matches, then random ones ever closer to the best so far.
@@ -96,8 +111,7 @@ Match improved(const Search& search, Point cell, int round, int radius_px) {
   const auto attempt = [&](Point offset) {
     if ((offset == best.offset && best.cost != Match::none) || !may_copy(search, cell, offset)) return;
     const Rgba8& corner = at(source, cell * cell_px - overhang_px + offset);
-    const float cost = static_cast<float>(patch_cost(wanted, &corner, source.width())) / weight +
-                       TUNE(DISTP, 0.0) * glm::length(vec2(offset * search.scale));
+    const float cost = static_cast<float>(patch_cost(wanted, &corner, source.width())) / weight;
     if (cost < best.cost) best = {.offset = offset, .cost = cost};
   };
 
@@ -110,24 +124,14 @@ Match improved(const Search& search, Point cell, int round, int radius_px) {
   for (int i = 0; i < 12 && best.cost == Match::none; ++i) attempt(random_offset(state, 8 + 4 * i));
   for (int radius = radius_px; radius > 0; radius /= 2)
     for (int i = 0; i < 2; ++i) attempt(best.offset + random_offset(state, radius));
-  if (best.cost == Match::none) return best;
-  const Point corner = cell * cell_px - overhang_px + best.offset;
-  glm::ivec3 excess(0);
-  for (int i = 0; i < patch_px * patch_px; ++i) {
-    const Rgba8 texel = at(source, corner + Point(i % patch_px, i / patch_px));
-    const std::int16_t* const level = &wanted.levels[4 * i];
-    excess += int{wanted.weights[4 * i]} * glm::ivec3(level[0] - texel.r, level[1] - texel.g, level[2] - texel.b);
-  }
-  const vec3 tint = vec3(excess) / weight;
-  best.tint = tint * (length_squared(tint) / (length_squared(tint) + TUNE(TINT, 1)));
+  if (best.cost != Match::none)
+    best.tint = summed_excess(wanted, source, cell * cell_px - overhang_px + best.offset) / weight;
   return best;
 }
 
 void improve_matches(Search& search, int round, int radius_px) {
-  std::vector<Match> matches(search.cells.size());
-  parallel_each(search.cells, [&](const Point& cell) {
-    matches[&cell - search.cells.data()] = improved(search, cell, round, radius_px);
-  });
+  const std::vector matches =
+      parallel_map(search.cells, [&](Point cell) { return improved(search, cell, round, radius_px); });
   for (std::size_t i = 0; i < matches.size(); ++i) at(search.patches, search.cells[i]).match = matches[i];
 }
 
@@ -147,7 +151,10 @@ void inherit_matches(Search& search, const Image<Patch>& coarse) {
 /// Repaints the holes as a blend of the four patches over each texel.
 void vote(Search& search) {
   Level& level = *search.target;
-  const float even = TUNE(VOTE, 200);
+  // Matches that cost less than `even` count alike. What is there already counts like a match of cost
+  // `kept`, so a poor match changes little and the fill stays smooth where nothing supports more.
+  constexpr float even = 200;
+  constexpr float kept = 1000;
   parallel_each(search.cells, [&](Point cell) {
     for (int i = 0; i < cell_px * cell_px; ++i) {
       const Point within(i % cell_px, i / cell_px);
@@ -155,8 +162,8 @@ void vote(Search& search) {
       if (!inside(level.size(), p) || at(level.unknown, p) == 0) continue;
       const Point lean = within / overhang_px * 2 - 1;
       const vec2 share = glm::abs(vec2(within) - (cell_px - 1) / 2.0f) / float{cell_px};
-      glm::vec4 sum(0);
-      float total = 0;
+      glm::vec4 sum = rgba(at(level.features, p)) / kept;
+      float total = 1 / kept;
       for (const Point corner : {Point(0, 0), Point(1, 0), Point(0, 1), Point(1, 1)}) {
         const Point other = cell + corner * lean;
         if (!inside(search.patches.size(), other)) continue;
@@ -164,28 +171,63 @@ void vote(Search& search) {
         if (patch.match.cost == Match::none || !search.on_surface(patch, p)) continue;
         const vec2 tent = glm::abs(vec2(1 - corner) - share);
         const float weight = tent.x * tent.y / (patch.match.cost + even);
-        sum += weight * (rgba(at(search.source->features, p + patch.match.offset)) + glm::vec4(patch.match.tint, 0));
+        sum += weight *
+               (rgba(at(search.source->features, p + patch.match.offset)) + glm::vec4(patch.match.tint, 0));
         total += weight;
       }
-      const float stay = TUNE(STAY, 1) * 1e-3f;
-      sum += stay * rgba(at(level.features, p));
-      total += stay;
-      if (total > 0) at(level.features, p) = to_texel(sum / total);
+      at(level.features, p) = to_texel(sum / total);
     }
   });
+}
+
+/// Searches and votes from the coarsest of `levels` to the finest, and copies that into the sheet's holes.
+void synthesise(Sheet& sheet, std::vector<Level> levels, const PatchLibrary& library) {
+  Image<Patch> coarse;
+  for (auto index = static_cast<int>(levels.size()) - 1; index >= 0; --index) {
+    Search search = start_search(library.levels[index], levels[index], 1 << index);
+    if (!coarse.empty()) {
+      inherit_matches(search, coarse);
+      vote(search);
+    }
+    for (int round = 0; round < (index == 0 ? 2 : 3); ++round) {
+      improve_matches(search, round, index == 0 ? patch_px : 2 * patch_px);
+      vote(search);
+    }
+    coarse = std::move(search.patches);
+  }
+  for (const Point p : points_of(levels[0].unknown))
+    at(sheet.colour, p) = to_texel(rgb(at(levels[0].features, p)));
+}
+
+/// The sheet as the finest level. Its known texels are the photo's, so they have the same roughness.
+std::vector<Level> finest_level(const Sheet& sheet, const Mask& holes, const PatchLibrary& library) {
+  std::vector<Level> levels;
+  levels.push_back(
+      {.features = sheet.colour.clone(), .disparity = sheet.disparity.clone(), .unknown = holes.clone()});
+  const std::span features = levels[0].features.pixels();
+  const std::span photo = library.levels[0].features.pixels();
+  for (std::size_t i = 0; i < features.size(); ++i) features[i].a = photo[i].a;
+  return levels;
+}
+
+/// How many levels make a patch at the coarsest about half as wide as the holes.
+int levels_for(float hole_px) {
+  return 1 + static_cast<int>(std::ceil(std::log2(std::max(1.0f, hole_px / (2 * patch_px)))));
 }
 
 }  // namespace
 
 PatchLibrary patch_library(const Sheet& photo, const Mask& unfit, float widest_hole_px) {
   PatchLibrary library;
-  library.levels.push_back(first_level(photo, unfit));
-  for (float span_px = patch_px; span_px < TUNE(LEVELS, 0.5) * widest_hole_px; span_px *= 2) {
-    const Size size = library.levels.back().size();
-    if (std::min(size.width, size.height) < 12 * patch_px) break;
-    library.levels.push_back(halved(library.levels.back()));
-  }
-  for (Level& level : library.levels) {
+  std::vector<Level>& levels = library.levels;
+  levels.push_back({.features = with_roughness(photo.colour, unfit),
+                    .disparity = photo.disparity.clone(),
+                    .unknown = unfit.clone()});
+  // A level with room for only a few patches has nothing to offer.
+  while (std::ssize(levels) < levels_for(widest_hole_px) &&
+         std::min(levels.back().size().width, levels.back().size().height) >= 12 * patch_px)
+    levels.push_back(halved(levels.back()));
+  for (Level& level : levels) {
     const Size size = level.size();
     for (int x = 0; x < size.width; ++x) level.unknown(x, 0) = level.unknown(x, size.height - 1) = 1;
     for (int y = 0; y < size.height; ++y) level.unknown(0, y) = level.unknown(size.width - 1, y) = 1;
@@ -195,35 +237,21 @@ PatchLibrary patch_library(const Sheet& photo, const Mask& unfit, float widest_h
 }
 
 void fill_with_patches(Sheet& sheet, const Mask& holes, const PatchLibrary& library) {
-  std::vector<Level> levels;
-  levels.push_back(first_level(sheet, holes));
-  lap("first level");
+  std::vector<Level> levels = finest_level(sheet, holes, library);
+  // A hole between two known sides is twice as wide as it has rings.
+  const int rings = fill_smoothly(levels[0].features, sheet.disparity, holes);
+  while (levels.size() < library.levels.size() &&
+         std::ssize(levels) < levels_for(static_cast<float>(2 * rings)))
+    levels.push_back(halved(levels.back()));
+  synthesise(sheet, std::move(levels), library);
+}
+
+void add_fine_texture(Sheet& sheet, const Mask& holes, const PatchLibrary& library) {
+  std::vector<Level> levels = finest_level(sheet, holes, library);
   fill_smoothly(levels[0].features, sheet.disparity, holes);
-  lap("smooth");
-  const Image<Rgba8> smooth = levels[0].features.clone();
-  while (levels.size() < library.levels.size()) levels.push_back(halved(levels.back()));
-  lap("pyramid");
-
-  Image<Patch> coarse;
-  for (auto index = static_cast<int>(levels.size()) - 1; index >= 0; --index) {
-    Search search = start_search(library.levels[index], levels[index], 1 << index);
-    if (!coarse.empty()) {
-      inherit_matches(search, coarse);
-      vote(search);
-    }
-    const int rounds = static_cast<int>(index == 0 ? TUNE(R0, 2) : TUNE(R1, 3));
-    for (int round = 0; round < rounds; ++round) {
-      improve_matches(search, round, static_cast<int>(index == 0 ? TUNE(RAD0, 8) : TUNE(RAD1, 16)));
-      vote(search);
-    }
-    coarse = std::move(search.patches);
-  }
-  lap("patches");
-
-  parallel_for(holes.height(), [&](int y) {
-    for (int x = 0; x < holes.width(); ++x)
-      if (holes(x, y) != 0) sheet.colour(x, y) = to_texel(glm::mix(rgb(levels[0].features(x, y)), rgb(smooth(x, y)), TUNE(BLEND, 0)), sheet.colour(x, y).a);
-  });
+  for (const Point p : points_of(holes))
+    at(levels[0].features, p) = to_texel(rgb(at(sheet.colour, p)), at(levels[0].features, p).a);
+  synthesise(sheet, std::move(levels), library);
 }
 
 }  // namespace oriel

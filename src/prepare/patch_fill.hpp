@@ -20,4 +20,7 @@ struct PatchLibrary {
 /// such texture the fill is smooth. The result does not depend on the number of threads.
 void fill_with_patches(Sheet& sheet, const Mask& holes, const PatchLibrary& library);
 
+/// The same at the finest scale only, for holes that already have a good but blurred guess.
+void add_fine_texture(Sheet& sheet, const Mask& holes, const PatchLibrary& library);
+
 }  // namespace oriel

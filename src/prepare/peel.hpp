@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "prepare/hidden_depth.hpp"
+#include "prepare/cliffs.hpp"
 #include "prepare/matte.hpp"
 #include "prepare/sheet.hpp"
 
@@ -10,11 +10,11 @@ namespace oriel {
 
 /// A sheet taken apart at its cliffs.
 struct Peeled {
-  Sheet front;  ///< Its colours at outlines are guesses until `unmix_outlines`.
+  Sheet front;  ///< Its colours at outlines are guesses until `finish_front`.
   Sheet behind;
   Mask holes;  ///< Where the colour of `behind` is not known.
   std::vector<MatteTexel> matte;
-  std::vector<Point> skirt;
+  std::vector<Point> skirt;  ///< Where the near surfaces go on, transparent, past their outlines.
 };
 
 /// Cuts a sheet along its cliffs. The near side keeps a soft outline and a transparent skirt. The far side
@@ -22,9 +22,10 @@ struct Peeled {
 [[nodiscard]] Peeled peel(const Sheet& sheet, const std::vector<Cliff>& cliffs, const MatteScale& scale);
 
 /// Once the holes are filled, makes the two sheets composite to `whole` again.
-void unmix_outlines(Peeled& peeled, const Sheet& whole);
+void finish_front(Peeled& peeled, const Sheet& whole);
 
-/// Makes a layer transparent round the cliffs that are left, which no sheet behind it will serve.
-void clear_cliffs(Sheet& layer, const Sheet& whole, bool is_last);
+/// Where a hidden sheet ends under the near surface, a cliff leads up to its copy of that surface. This
+/// makes `layer`, which is `whole` or its front, transparent there.
+void clear_band_ends(Sheet& layer, const Sheet& whole);
 
 }  // namespace oriel

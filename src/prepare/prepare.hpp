@@ -36,8 +36,15 @@ struct Photo {
 enum class Fill : std::uint8_t {
   patches,  ///< Texture from the same surface, carried on.
   smooth,   ///< The surface's colour, blurred outwards.
+  learned,  ///< Painted by `PrepareOptions::inpaint`.
   holes,    ///< `hole_colour`, to show where it is.
 };
+
+inline constexpr int inpaint_px = 512;
+
+/// Returns a picture of `inpaint_px` a side with new colours wherever `hole` is not zero.
+using Inpaint =
+    std::function<Result<Image<Rgba8>>(ImageView<const Rgba8> picture, ImageView<const std::uint8_t> hole)>;
 
 struct PrepareOptions {
   /// The parallax budget: a point moves by up to this many pixels times its inverse depth.
@@ -46,10 +53,11 @@ struct PrepareOptions {
   /// From 1 to `max_layers`. With 1 the depth is used as given, and edges stretch.
   int layer_limit = max_layers;
   Fill fill = Fill::patches;
+  Inpaint inpaint;  ///< Required for Fill::learned.
 };
 
 /// Splits a photo into what is seen and what lies behind its edges. Seen from the origin, the result is
-/// the photo. Fails with Errc::cancelled.
+/// the photo. Fails with Errc::too_large, Errc::cancelled, or as `inpaint` does.
 [[nodiscard]] Result<LayeredImage> prepare(const Photo& photo, const PrepareOptions& options,
                                            const Monitor& monitor = {});
 

@@ -1,63 +1,59 @@
 #include "prepare/pyramid.hpp"
 
-#include <glm/vec4.hpp>
-
 namespace oriel {
 
-Level first_level(const Sheet& sheet, const Mask& unknown) {
-  const Size size = sheet.size();
-  Level level{.features = Image<Rgba8>(size), .disparity = sheet.disparity.clone(), .unknown = unknown.clone()};
-  Image<std::uint8_t> steps(size);
-  parallel_for(size.height, [&](int y) {
-    const int below = std::min(y + 1, size.height - 1);
-    for (int x = 0; x < size.width; ++x) {
-      const int right = std::min(x + 1, size.width - 1);
-      const int own = sheet.colour(x, y).g;
-      const int across = unknown(right, y) != 0 ? 0 : std::abs(sheet.colour(right, y).g - own);
-      const int down = unknown(x, below) != 0 ? 0 : std::abs(sheet.colour(x, below).g - own);
-      steps(x, y) = unknown(x, y) != 0 ? 255 : static_cast<std::uint8_t>(std::min(across + down, 40));
+Image<Rgba8> with_roughness(const Image<Rgba8>& colour, const Mask& unknown) {
+  // A strong edge should not pass for much more texture than a weak one.
+  constexpr int strongest_step = 40;
+  const Size size = colour.size();
+  Image<std::uint8_t> steps(size, 0);
+  parallel_for(size.height - 1, [&](int y) {
+    const Rgba8* const row = colour.row(y);
+    const Rgba8* const below = colour.row(y + 1);
+    const std::uint8_t* const skip = unknown.row(y);
+    std::uint8_t* const result = steps.row(y);
+    for (int x = 0, end = size.width - 1; x < end; ++x) {
+      const int step = std::abs(row[x + 1].g - row[x].g) + std::abs(below[x].g - row[x].g);
+      result[x] = static_cast<std::uint8_t>(std::min(step, strongest_step) * (1 - skip[x]));
     }
   });
-  parallel_for(size.height, [&](int y) {
-    for (int x = 0; x < size.width; ++x) {
-      int sum = 0;
-      int count = 0;
-      for (const int j : {std::max(y - 1, 0), y, std::min(y + 1, size.height - 1)}) {
-        for (const int i : {std::max(x - 1, 0), x, std::min(x + 1, size.width - 1)}) {
-          sum += steps(i, j) == 255 ? 0 : steps(i, j);
-          count += steps(i, j) == 255 ? 0 : 1;
-        }
-      }
-      level.features(x, y) = sheet.colour(x, y);
-      level.features(x, y).a = to_level(TUNE(ROUGH, 3) * static_cast<float>(sum) / static_cast<float>(std::max(count, 1)));
-    }
+  Image<Rgba8> features = colour.clone();
+  parallel_for(size.height - 2, [&](int y) {
+    const std::uint8_t* const a = steps.row(y);
+    const std::uint8_t* const b = steps.row(y + 1);
+    const std::uint8_t* const c = steps.row(y + 2);
+    Rgba8* const row = features.row(y + 1);
+    const auto column = [&](int x) { return a[x] + b[x] + c[x]; };
+    for (int x = 1, end = size.width - 1; x < end; ++x)
+      row[x].a = static_cast<std::uint8_t>((column(x - 1) + column(x) + column(x + 1)) / 3);
   });
-  return level;
+  return features;
 }
 
 Level halved(const Level& level) {
   const Size size{.width = (level.size().width + 1) / 2, .height = (level.size().height + 1) / 2};
   Level half{.features = Image<Rgba8>(size), .disparity = Image<float>(size), .unknown = Mask(size)};
   parallel_for(size.height, [&](int y) {
+    const std::ptrdiff_t width = level.size().width;
+    const std::ptrdiff_t upper = 2 * y * width;
+    const std::ptrdiff_t lower = std::min(2 * y + 1, level.size().height - 1) * width;
     for (int x = 0; x < size.width; ++x) {
-      const Point first(2 * x, 2 * y);
-      const Point last = clamped(level.size(), first + 1);
-      const std::array<Point, 4> four{first, {last.x, first.y}, {first.x, last.y}, last};
-      float farthest = at(level.disparity, first);
-      for (const Point p : four) farthest = std::min(farthest, at(level.disparity, p));
-      glm::ivec4 sum(0);
-      int count = 0;
+      const std::ptrdiff_t right = std::min<std::ptrdiff_t>(2 * x + 1, width - 1);
+      const std::array four{upper + 2 * x, upper + right, lower + 2 * x, lower + right};
+      std::ptrdiff_t farthest = four[0];
+      for (const std::ptrdiff_t i : four)
+        farthest = level.disparity[i] < level.disparity[farthest] ? i : farthest;
+      glm::ivec4 sum(2);
       std::uint8_t unknown = 0;
-      for (const Point p : four) {
-        unknown |= at(level.unknown, p);
-        if (at(level.disparity, p) > farthest + 2 * cliff_px) continue;
-        const Rgba8 texel = at(level.features, p);
+      for (const std::ptrdiff_t i : four) {
+        unknown |= level.unknown[i];
+        const Rgba8 texel =
+            level.features[level.disparity[i] > level.disparity[farthest] + 2 * cliff_px ? farthest : i];
         sum += glm::ivec4(texel.r, texel.g, texel.b, texel.a);
-        ++count;
       }
-      const glm::vec4 mean = glm::vec4(sum) / static_cast<float>(count);
-      half.features(x, y) = to_texel(mean);
-      half.disparity(x, y) = farthest;
+      const glm::vec<4, std::uint8_t> mean(sum >> 2);
+      half.features(x, y) = {.r = mean.r, .g = mean.g, .b = mean.b, .a = mean.a};
+      half.disparity(x, y) = level.disparity[farthest];
       half.unknown(x, y) = unknown;
     }
   });

@@ -14,8 +14,8 @@ struct Level {
   [[nodiscard]] Size size() const { return features.size(); }
 };
 
-/// The finest level of a sheet. Roughness is measured only between known texels.
-[[nodiscard]] Level first_level(const Sheet& sheet, const Mask& unknown);
+/// The colours with their roughness as alpha. It is not measured at texels that are `unknown`.
+[[nodiscard]] Image<Rgba8> with_roughness(const Image<Rgba8>& colour, const Mask& unknown);
 
 /// Half the size. A coarse texel keeps the farthest of its four's surfaces and averages only that.
 [[nodiscard]] Level halved(const Level& level);

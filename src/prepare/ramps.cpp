@@ -9,11 +9,14 @@ namespace oriel {
 namespace {
 
 /// An edge that stretches the picture by less than this share is not worth cutting.
-#define least_slope TUNE(SLOPE, 0.2)
+constexpr float least_slope = 0.2f;
 
 vec2 gradient_at(const Image<float>& disparity, Point p, int step) {
-  const auto value = [&](int dx, int dy) { return at(disparity, clamped(disparity.size(), p + Point(dx, dy))); };
-  return vec2(value(step, 0) - value(-step, 0), value(0, step) - value(0, -step)) / static_cast<float>(2 * step);
+  const auto value = [&](int dx, int dy) {
+    return at(disparity, clamped(disparity.size(), p + Point(dx, dy)));
+  };
+  return vec2(value(step, 0) - value(-step, 0), value(0, step) - value(0, -step)) /
+         static_cast<float>(2 * step);
 }
 
 struct Walk {
@@ -22,32 +25,37 @@ struct Walk {
   bool stops_at_shoulders;  ///< Whether a ramp may end where the slope only eases.
 };
 
+/// Whether a walk along `way` has left the picture head-on.
+bool runs_out(Size size, vec2 position, vec2 way) {
+  const vec2 excess = position - vec2(texel_near(size, position));
+  return glm::dot(excess, way) > std::max(0.75f, 0.8f * glm::length(excess));
+}
+
 /// Walks down the flank of a ramp until it levels out, or until the next ramp begins.
 /// `sign` is 1 towards the near side and -1 towards the far side.
-std::optional<Plateau> plateau_from(const Image<float>& disparity, const Ramp& ramp, float sign, const Walk& walk) {
-  const auto position = [&](float distance_px) { return vec2(ramp.at) + sign * distance_px * ramp.uphill; };
-  const auto slope_between = [&](float from_px, float to_px) {
-    return sign * (interpolated(disparity, position(to_px)) - interpolated(disparity, position(from_px))) / (to_px - from_px);
+std::optional<Plateau> plateau_from(const Image<float>& disparity, const Ramp& ramp, float sign,
+                                    const Walk& walk) {
+  const auto distance_px = [&](int step) { return static_cast<float>(step) * walk.stride_px; };
+  const auto position = [&](int step) { return vec2(ramp.at) + sign * distance_px(step) * ramp.uphill; };
+  const auto slope_after = [&](int step) {
+    return sign * (interpolated(disparity, position(step + 1)) - interpolated(disparity, position(step))) /
+           walk.stride_px;
   };
   float last_slope = ramp.peak_slope;
-  for (int step = 0; static_cast<float>(step) * walk.stride_px <= walk.longest_px; ++step) {
-    const float distance_px = static_cast<float>(step) * walk.stride_px;
+  for (int step = 0; distance_px(step) <= walk.longest_px; ++step) {
     // A slope that runs out of the picture only seems to level out, so it is taken to go on.
-    const vec2 next = position(distance_px + walk.stride_px);
-    const vec2 excess = next - vec2(texel_near(disparity.size(), next));
-    const bool runs_out = glm::dot(excess, sign * ramp.uphill) > 0.75f && std::abs(glm::dot(glm::normalize(excess), ramp.uphill)) > 0.8f;
-    const float slope = runs_out ? last_slope : slope_between(distance_px, distance_px + walk.stride_px);
-    if (runs_out) return Plateau{.distance_px = distance_px, .disparity = at(disparity, ramp.at), .slope = slope};
-    const bool level = slope < TUNE(LEVEL, 0.08) * ramp.peak_slope;
-    const bool settled = walk.stops_at_shoulders && last_slope < TUNE(SETTLE, 0.6) * ramp.peak_slope && slope > TUNE(SETTLE2, 0.7) * last_slope;
-    if (level || settled) {
-      // The gentlest stretch just beyond is the surface's own slope, unless it turns into another edge.
-      float own = std::min(slope, last_slope);
-      for (const float k : {1.0f, 2.0f})
-        own = std::min(own, slope_between(distance_px + k * walk.stride_px, distance_px + (k + 1) * walk.stride_px));
-      own = TUNE(EXTRA, 1) * std::clamp(own, 0.0f, TUNE(OWNMAX, 0.6));
-      return Plateau{.distance_px = distance_px,
-                     .disparity = interpolated(disparity, position(distance_px)) - sign * own * distance_px,
+    if (runs_out(disparity.size(), position(step + 1), sign * ramp.uphill))
+      return Plateau{
+          .distance_px = distance_px(step), .disparity = at(disparity, ramp.at), .slope = last_slope};
+    const float slope = slope_after(step);
+    const bool level = slope < 0.08f * ramp.peak_slope;
+    const bool shoulder = last_slope < 0.6f * ramp.peak_slope && slope > 0.7f * last_slope;
+    if (level || (shoulder && walk.stops_at_shoulders)) {
+      // The gentlest stretch round here is the surface's own slope; a steeper one is blur or another edge.
+      const float own =
+          std::clamp(std::min({last_slope, slope, slope_after(step + 1), slope_after(step + 2)}), 0.0f, 0.6f);
+      return Plateau{.distance_px = distance_px(step),
+                     .disparity = interpolated(disparity, position(step)) - sign * own * distance_px(step),
                      .slope = own};
     }
     last_slope = slope;
@@ -63,7 +71,9 @@ std::optional<Ramp> ramp_at(const Image<float>& disparity, Point p, const Walk& 
   if (slope < least_slope) return std::nullopt;
   Ramp ramp{.at = p, .uphill = gradient / slope, .peak_slope = slope};
   const auto slope_at = [&](float offset_px) {
-    return glm::dot(gradient_at(disparity, texel_near(disparity.size(), vec2(p) + offset_px * ramp.uphill), step), ramp.uphill);
+    return glm::dot(
+        gradient_at(disparity, texel_near(disparity.size(), vec2(p) + offset_px * ramp.uphill), step),
+        ramp.uphill);
   };
   if (slope_at(1) > slope || slope_at(-1) >= slope) return std::nullopt;
   if (slope_at(2 * walk.stride_px) > slope || slope_at(-2 * walk.stride_px) > slope) return std::nullopt;
@@ -76,10 +86,12 @@ std::optional<Ramp> ramp_at(const Image<float>& disparity, Point p, const Walk& 
   return ramp.jump() > cliff_px && ramp.strength() > 0 ? std::optional(ramp) : std::nullopt;
 }
 
+/// Looks at one row in `row_step`, staggered so that a level edge is not missed.
 std::vector<Ramp> ramps_in(const Image<float>& disparity, const Walk& walk, int row_step) {
   return collect_rows<Ramp>(disparity.height() / row_step, [&](int row, std::vector<Ramp>& found) {
     for (int x = 0; x < disparity.width(); ++x)
-      if (const auto ramp = ramp_at(disparity, {x, row * row_step + (x / 16 % row_step)}, walk)) found.push_back(*ramp);
+      if (const auto ramp = ramp_at(disparity, {x, row * row_step + (x / 16 % row_step)}, walk))
+        found.push_back(*ramp);
   });
 }
 
@@ -97,7 +109,7 @@ float usual(const std::vector<Ramp>& ramps, const Measure& measure) {
 void restore_thin_things(std::vector<Ramp>& ramps, const Image<float>& disparity) {
   const float blur_px = usual(ramps, [](const Ramp& ramp) { return ramp.jump() / ramp.peak_slope; });
   parallel_each(ramps, [&](Ramp& ramp) {
-    const float lost = std::clamp(TUNE(THIN, 1) * ramp.peak_slope * blur_px - ramp.jump(), 0.0f, ramp.jump() / 2);
+    const float lost = std::clamp(ramp.peak_slope * blur_px - ramp.jump(), 0.0f, ramp.jump() / 2);
     const auto falls_back = [&](const Plateau& side, float sign) {
       const vec2 beyond = vec2(ramp.at) + sign * (side.distance_px + blur_px / 2) * ramp.uphill;
       return sign * (side.disparity - interpolated(disparity, beyond)) > 0.05f * ramp.jump();
@@ -115,16 +127,17 @@ void even_along_edges(std::vector<Ramp>& ramps, Size size, int usual_radius_px) 
   constexpr std::int32_t none = -1;
   Image<std::int32_t> index(size, none);
   for (const Ramp& ramp : ramps) at(index, ramp.at) = static_cast<std::int32_t>(&ramp - ramps.data());
-  std::vector<Ramp> evened = ramps;
-  parallel_each(evened, [&](Ramp& ramp) {
-    const vec2 along(-ramp.uphill.y, ramp.uphill.x);
+  ramps = parallel_map(ramps, [&](Ramp ramp) {
+    const vec2 along = perpendicular(ramp.uphill);
     const Point sideways = std::abs(along.x) > std::abs(along.y) ? Point(0, 1) : Point(1, 0);
-    const auto fields = [](const Plateau& side) { return glm::vec4(side.distance_px, side.disparity, side.slope, 1); };
+    const auto fields = [](const Plateau& side) {
+      return glm::vec4(side.distance_px, side.disparity, side.slope, 1);
+    };
     glm::vec4 near = fields(ramp.near);
     glm::vec4 far = fields(ramp.far);
     // A thin thing's depth is the least sure, and a wobble in it the plainest to see.
-    const int radius_px = ramp.thin ? static_cast<int>(TUNE(THR, 6)) * usual_radius_px : usual_radius_px;
-    const float tolerance = (ramp.thin ? 2.0f : 1.0f) * TUNE(EAT, 0.25) * ramp.jump();
+    const int radius_px = ramp.thin ? 6 * usual_radius_px : usual_radius_px;
+    const float tolerance = (ramp.thin ? 0.5f : 0.25f) * ramp.jump();
     for (int step = -radius_px; step <= radius_px; step += 1 + radius_px / 8) {
       const Point centre = texel_near(size, vec2(ramp.at) + static_cast<float>(step) * along);
       for (const int offset : {0, -1, 1, -2, 2}) {
@@ -138,8 +151,8 @@ void even_along_edges(std::vector<Ramp>& ramps, Size size, int usual_radius_px) 
     }
     ramp.near = {.distance_px = near.x / near.w, .disparity = near.y / near.w, .slope = near.z / near.w};
     ramp.far = {.distance_px = far.x / far.w, .disparity = far.y / far.w, .slope = far.z / far.w};
+    return ramp;
   });
-  ramps = std::move(evened);
 }
 
 }  // namespace
@@ -152,18 +165,21 @@ float usual_ramp_px(const Image<float>& disparity, float depth_texel_px) {
   const float side_px = std::sqrt(static_cast<float>(disparity.size().area()));
   // A map that was enlarged before it came here hides its true resolution, hence the share of the size.
   const float longest_px = std::clamp(6 * depth_texel_px, 0.02f * side_px + 2, 0.1f * side_px + 2);
-  const Walk walk{.stride_px = std::max(1.0f, std::min(depth_texel_px, longest_px) / 2), .longest_px = longest_px, .stops_at_shoulders = false};
+  const Walk walk{.stride_px = std::max(1.0f, std::min(depth_texel_px, longest_px) / 2),
+                  .longest_px = longest_px,
+                  .stops_at_shoulders = false};
   const std::vector<Ramp> ramps = ramps_in(disparity, walk, 1 + static_cast<int>(side_px / 400));
   return ramps.empty() ? 0 : usual(ramps, [](const Ramp& ramp) { return ramp.width_px(); });
 }
 
 std::vector<Ramp> find_ramps(const Image<float>& disparity, float usual_px) {
-  const Walk walk{.stride_px = std::max(1.0f, usual_px / TUNE(WSTR, 9)), .longest_px = TUNE(LONGEST, 1.5) * usual_px, .stops_at_shoulders = true};
+  const Walk walk{
+      .stride_px = std::max(1.0f, usual_px / 9), .longest_px = 1.5f * usual_px, .stops_at_shoulders = true};
   std::vector<Ramp> ramps = ramps_in(disparity, walk, 1);
-  std::erase_if(ramps, [&](const Ramp& ramp) { return ramp.width_px() > TUNE(WIDEST, 2.2) * usual_px; });
+  std::erase_if(ramps, [&](const Ramp& ramp) { return ramp.width_px() > 2.2f * usual_px; });
   if (ramps.empty()) return ramps;
   restore_thin_things(ramps, disparity);
-  even_along_edges(ramps, disparity.size(), static_cast<int>(TUNE(EAR, 0.4) * usual_px));
+  even_along_edges(ramps, disparity.size(), static_cast<int>(0.4f * usual_px));
   return ramps;
 }
 

@@ -1,18 +1,8 @@
 #include "prepare/sheet.hpp"
 
-#include <glm/common.hpp>
+#include <utility>
 
 namespace oriel {
-
-float interpolated(ImageView<const float> image, vec2 position) {
-  const vec2 within = glm::clamp(position, vec2(0), vec2(image.width() - 1, image.height() - 1));
-  const Point a(within);
-  const Point b = clamped(image.size(), a + 1);
-  const vec2 f = within - vec2(a);
-  const float upper = image(a.x, a.y) + f.x * (image(b.x, a.y) - image(a.x, a.y));
-  const float lower = image(a.x, b.y) + f.x * (image(b.x, b.y) - image(a.x, b.y));
-  return upper + f.y * (lower - upper);
-}
 
 void blur(Image<float>& image, int radius_px) {
   if (radius_px == 0) return;
@@ -25,7 +15,8 @@ void blur(Image<float>& image, int radius_px) {
   for (int pass = 0; pass < 2; ++pass, std::swap(image, other)) {
     parallel_for(image.height(), [&](int y) {
       std::vector<float> padded(width + 2 * radius_px);
-      for (int j = y - radius_px; j <= y + radius_px; ++j) add(&padded[radius_px], image.row(std::clamp(j, 0, image.height() - 1)));
+      for (int j = y - radius_px; j <= y + radius_px; ++j)
+        add(&padded[radius_px], image.row(std::clamp(j, 0, image.height() - 1)));
       std::fill_n(padded.begin(), radius_px, padded[radius_px]);
       std::fill_n(padded.rbegin(), radius_px, padded[radius_px + width - 1]);
       std::fill_n(other.row(y), width, 0.0f);
@@ -40,6 +31,18 @@ std::vector<Point> points_of(const Mask& mask) {
     for (int x = 0; x < mask.width(); ++x)
       if (row[x] != 0) found.emplace_back(x, y);
   });
+}
+
+void erase_connected(Mask& mask, std::vector<Point> starts, int steps) {
+  for (std::vector<Point> next; steps > 0 && !starts.empty(); --steps, starts.swap(next)) {
+    next.clear();
+    for (const Point p : starts) {
+      for (const Point way : eight_ways) {
+        const Point q = clamped(mask.size(), p + way);
+        if (std::exchange(at(mask, q), 0) != 0) next.push_back(q);
+      }
+    }
+  }
 }
 
 Mask dilated(const Mask& mask, int radius_px) {

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <cstdint>
+#include <glm/common.hpp>
 #include <glm/geometric.hpp>
 #include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
@@ -13,7 +14,6 @@
 #include "core/image.hpp"
 #include "core/parallel.hpp"
 #include "view/camera.hpp"
-#include "prepare/tune.hpp"
 
 // What the steps of preparation share. They measure depth as disparity: how many texels a point moves
 // against the farthest one at the end of the motion. So every threshold is in terms of what shows on screen.
@@ -24,7 +24,7 @@ using Point = glm::ivec2;
 using Mask = Image<std::uint8_t>;  ///< 1 or 0.
 
 /// A step between neighbours of more than this tears the surface. A smaller one only stretches it.
-#define cliff_px TUNE(CLIFF, 1.5)
+inline constexpr float cliff_px = 1.5f;
 
 /// A whole picture with depth. Alpha is 255 where it holds something that the sheets above it do not.
 struct Sheet {
@@ -36,7 +36,10 @@ struct Sheet {
 };
 
 inline constexpr std::array<Point, 4> four_ways{{{1, 0}, {-1, 0}, {0, 1}, {0, -1}}};
-inline constexpr std::array<Point, 8> eight_ways{{{1, 0}, {-1, 0}, {0, 1}, {0, -1}, {1, 1}, {-1, 1}, {1, -1}, {-1, -1}}};
+/// One of each opposite pair of `eight_ways`.
+inline constexpr std::array<Point, 4> axes{{{1, 0}, {0, 1}, {1, 1}, {1, -1}}};
+inline constexpr std::array<Point, 8> eight_ways{
+    {{1, 0}, {-1, 0}, {0, 1}, {0, -1}, {1, 1}, {-1, 1}, {1, -1}, {-1, -1}}};
 
 [[nodiscard]] inline bool inside(Size size, Point p) {
   return static_cast<unsigned>(p.x) < static_cast<unsigned>(size.width) &&
@@ -48,20 +51,23 @@ inline constexpr std::array<Point, 8> eight_ways{{{1, 0}, {-1, 0}, {0, 1}, {0, -
 }
 
 /// The texel of `size` that is closest to a position.
-[[nodiscard]] inline Point texel_near(Size size, vec2 position) { return clamped(size, Point(position + 0.5f)); }
+[[nodiscard]] inline Point texel_near(Size size, vec2 position) {
+  return clamped(size, Point(position + 0.5f));
+}
 
 template <class Picture>
 [[nodiscard]] decltype(auto) at(Picture& picture, Point p) {
   return picture(p.x, p.y);
 }
 
+[[nodiscard]] inline vec2 perpendicular(vec2 v) { return {-v.y, v.x}; }
 [[nodiscard]] inline int length_squared(Point p) { return p.x * p.x + p.y * p.y; }
 [[nodiscard]] inline float length_squared(vec3 v) { return glm::dot(v, v); }
 
 [[nodiscard]] inline vec3 rgb(Rgba8 texel) { return {texel.r, texel.g, texel.b}; }
 
 [[nodiscard]] inline std::uint8_t to_level(float value) {
-  return static_cast<std::uint8_t>(std::clamp(value, 0.0f, 255.0f) + 0.5f);  // NOLINT(bugprone-incorrect-roundings)
+  return static_cast<std::uint8_t>(std::clamp(value + 0.5f, 0.0f, 255.0f));
 }
 
 [[nodiscard]] inline Rgba8 to_texel(vec3 colour, std::uint8_t alpha = 255) {
@@ -71,24 +77,29 @@ template <class Picture>
 [[nodiscard]] inline glm::vec4 rgba(Rgba8 texel) { return {texel.r, texel.g, texel.b, texel.a}; }
 [[nodiscard]] inline Rgba8 to_texel(glm::vec4 levels) { return to_texel(vec3(levels), to_level(levels.a)); }
 
-/// Bilinear, repeating the border.
-[[nodiscard]] float interpolated(ImageView<const float> image, vec2 position);
+/// Interpolates `read(x, y)` over a picture of `size`, repeating its border.
+template <class Read>
+[[nodiscard]] auto bilinear(Size size, vec2 position, const Read& read) {
+  const vec2 within = glm::clamp(position, vec2(0), vec2(size.width - 1, size.height - 1));
+  const Point a(within);
+  const Point b = clamped(size, a + 1);
+  const vec2 f = within - vec2(a);
+  return glm::mix(glm::mix(read(a.x, a.y), read(b.x, a.y), f.x),
+                  glm::mix(read(a.x, b.y), read(b.x, b.y), f.x), f.y);
+}
+
+[[nodiscard]] inline float interpolated(const Image<float>& image, vec2 position) {
+  return bilinear(image.size(), position, image);
+}
 
 /// Two passes of a box of the given radius along each axis, repeating the border.
 void blur(Image<float>& image, int radius_px);
 
-/// All that `find(y, found)` appends for each row, in the order of the rows whatever the threads do.
-template <class Item, class Find>
-[[nodiscard]] std::vector<Item> collect_rows(int height, const Find& find) {
-  std::vector<std::vector<Item>> rows(height);
-  parallel_for(height, [&](int y) { find(y, rows[y]); });
-  std::vector<Item> all;
-  for (const std::vector<Item>& row : rows) all.insert(all.end(), row.begin(), row.end());
-  return all;
-}
-
 /// The texels that are set, in reading order.
 [[nodiscard]] std::vector<Point> points_of(const Mask& mask);
+
+/// Clears the texels that are joined to one of `starts` by at most `steps` set ones.
+void erase_connected(Mask& mask, std::vector<Point> starts, int steps);
 
 /// Grown by a square of the given radius.
 [[nodiscard]] Mask dilated(const Mask& mask, int radius_px);

@@ -20,7 +20,7 @@ void colour_texel(Canvas& canvas, Point p, float tolerance) {
   const float own = at(*canvas.disparity, p);
   glm::vec4 sum(0);
   float weight = 0;
-  for (const int stride_px : {1, 2 + std::min(static_cast<int>(static_cast<float>(ring) * TUNE(RSTR, 0.5)), 16)}) {
+  for (const int stride_px : {1, 2 + std::min(ring / 2, 16)}) {
     const float slack = tolerance + 0.2f * static_cast<float>(stride_px - 1);
     for (const Point way : eight_ways) {
       const Point q = clamped(canvas.ring.size(), p + way * stride_px);
@@ -38,9 +38,8 @@ void spread(Canvas& canvas, const std::vector<Point>& holes, float tolerance, Ri
   const auto joined = [&](Point p, Point q) {
     return std::abs(at(*canvas.disparity, p) - at(*canvas.disparity, q)) <= tolerance;
   };
-  std::vector<std::uint8_t> on_rim(holes.size());
-  parallel_each(holes, [&](const Point& p) {
-    on_rim[&p - holes.data()] = std::ranges::any_of(four_ways, [&](Point way) {
+  const std::vector on_rim = parallel_map(holes, [&](Point p) -> std::uint8_t {
+    return std::ranges::any_of(four_ways, [&](Point way) {
       const Point q = clamped(size, p + way);
       return at(canvas.ring, q) != unreached && joined(p, q);
     });
@@ -67,16 +66,18 @@ void spread(Canvas& canvas, const std::vector<Point>& holes, float tolerance, Ri
 
 }  // namespace
 
-void fill_smoothly(Image<Rgba8>& colour, const Image<float>& disparity, const Mask& holes) {
+int fill_smoothly(Image<Rgba8>& colour, const Image<float>& disparity, const Mask& holes) {
   Canvas canvas{.colour = &colour, .disparity = &disparity, .ring = Image<Ring>(holes.size(), 0)};
   std::vector<Point> left = points_of(holes);
   for (const Point p : left) at(canvas.ring, p) = unreached;
   Ring ring = 1;
   // A hole with nothing known on its own surface takes the colour of the surface closest in depth.
-  for (const float tolerance : {cliff_px, 3 * cliff_px, 10 * cliff_px, std::numeric_limits<float>::infinity()}) {
+  for (const float tolerance :
+       {cliff_px, 3 * cliff_px, 10 * cliff_px, std::numeric_limits<float>::infinity()}) {
     spread(canvas, left, tolerance, ring);
     std::erase_if(left, [&](Point p) { return at(canvas.ring, p) != unreached; });
   }
+  return ring - 1;
 }
 
 }  // namespace oriel

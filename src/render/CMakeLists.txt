@@ -19,11 +19,10 @@ oriel_module(render
     gpu/frame_pass.cpp
     gpu/gpu_renderer.cpp
     march/march_reference.cpp
-    march/march_simd.cpp
     march/plan.cpp
     sample/sample.cpp
     warp/warp_reference.cpp
-    warp/warp_simd.cpp
+  KERNELS march/march_simd.cpp warp/warp_simd.cpp
   PUBLIC oriel_scene
   PRIVATE hwy::hwy ${WGPU_LIBRARY})
 target_include_directories(oriel_render PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

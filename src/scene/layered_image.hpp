@@ -9,6 +9,9 @@
 namespace oriel {
 
 inline constexpr int max_layers = 4;
+/// These keep the kernels' byte offsets, and squared distances between texels, within 32 bits.
+inline constexpr std::ptrdiff_t max_layer_texels = 260'000'000;
+inline constexpr int max_layer_side_px = 32'700;
 inline constexpr int tile_px = 16;
 
 /// Depth in a scene: linear in inverse depth, 0 at the farthest point and 65535 at the nearest.

@@ -49,7 +49,7 @@ DepthSummary summarise(ImageView<const float> inverse_depth) {
       const float relief = std::clamp(row[x] - backdrop, 0.002f * all.span(), 0.25f * all.span());
       salient.push_back({.value = row[x], .weight = central * relief});
     }
-    values.append_range(row);
+    values.insert(values.end(), row.begin(), row.end());
   }
 
   // A small subject before a flat backdrop is all "stray", so the trimmed range is trusted only if it is

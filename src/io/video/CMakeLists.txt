@@ -3,7 +3,8 @@ pkg_check_modules(libav REQUIRED IMPORTED_TARGET GLOBAL libavcodec libavformat l
 find_package(hwy REQUIRED)
 
 oriel_module(video
-  SOURCES video_format.cpp video_writer.cpp yuv.cpp
+  SOURCES video_format.cpp video_writer.cpp
+  KERNELS yuv.cpp
   PUBLIC oriel_core
   PRIVATE PkgConfig::libav hwy::hwy)
 

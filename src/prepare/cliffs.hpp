@@ -1,0 +1,18 @@
+#pragma once
+
+#include <vector>
+
+#include "prepare/sheet.hpp"
+
+namespace oriel {
+
+/// Two neighbouring texels between which a sheet tears.
+struct Cliff {
+  Point at;      ///< On the near side.
+  Point across;  ///< On the far side.
+};
+
+/// The cliffs between texels that the sheet holds, in reading order.
+[[nodiscard]] std::vector<Cliff> find_cliffs(const Sheet& sheet);
+
+}  // namespace oriel
