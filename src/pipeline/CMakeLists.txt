@@ -4,5 +4,6 @@ oriel_test(clip SOURCES pipeline/clip_test.cpp LINK oriel_clip decode_video)
 oriel_module(pipeline
   SOURCES
     depth_choice.cpp depth_estimate.cpp source.cpp
+    model_stage.cpp
     render_job.cpp
   PUBLIC oriel_infer oriel_io oriel_clip oriel_prepare oriel_render)
