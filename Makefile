@@ -1,6 +1,7 @@
 # The usual jobs, each with all of its set-up. docs/building.md describes them.
 
 ORIEL_ENV ?= .tools/env
+PHOTO = build/sample/sample.jpg
 
 # Not $(abspath), which splits a path at its spaces.
 prefix := $(if $(filter /%,$(firstword $(ORIEL_ENV))),,$(CURDIR)/)$(ORIEL_ENV)
@@ -39,8 +40,12 @@ test-sanitize: environment
 	ORIEL="$$PWD/build-sanitize/bin/oriel" pytest tests/cli -m "not no_sanitizer"
 
 bench: configure
-	cmake --build build --target oriel-bench
-	build/bin/oriel-bench $(ARGS)
+	cmake --build build --target oriel oriel-bench oriel-sample
+	$(if $(filter file,$(origin PHOTO)),build/bin/oriel-sample build/sample)
+	build/bin/oriel depth "$(PHOTO)" $(if $(DEPTH),--depth "$(DEPTH)") -o build/bench/depth.png
+	ffmpeg -v error -y -i "$(PHOTO)" -pix_fmt rgb24 build/bench/photo.ppm
+	ffmpeg -v error -y -i build/bench/depth.png build/bench/depth.pgm
+	build/bin/oriel-bench build/bench/photo.ppm build/bench/depth.pgm $(ARGS)
 
 # After the build, because some sources include files that it generates.
 lint: lint-environment build

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <functional>
+
+#include "core/result.hpp"
+#include "render/gpu/device.hpp"
+
+namespace oriel::bench {
+
+/// How long one compute pass takes by the GPU's own clock.
+[[nodiscard]] Result<double> seconds_on_gpu(const gpu::Device& device,
+                                            const std::function<void(WGPUComputePassEncoder)>& encode);
+
+}  // namespace oriel::bench

@@ -1,0 +1,24 @@
+#include <benchmark/benchmark.h>
+
+#include <iostream>
+
+#include "photo_bench.hpp"
+
+int main(int argc, char** argv) {
+  benchmark::SetDefaultTimeUnit(benchmark::kMillisecond);
+  benchmark::Initialize(&argc, argv);
+  if (argc != 1 && argc != 3) {
+    std::cerr << "Usage: oriel-bench [PHOTO.ppm DEPTH.pgm] [--benchmark_filter=REGEX ...]\n";
+    return 2;
+  }
+  if (argc == 3) {
+    oriel::Result<oriel::bench::Subject> subject = oriel::bench::read_subject(argv[1], argv[2]);
+    if (!subject) {
+      std::cerr << subject.error().message << '\n';
+      return 1;
+    }
+    oriel::bench::register_photo_benchmarks(*std::move(subject));
+  }
+  benchmark::RunSpecifiedBenchmarks();
+  benchmark::Shutdown();
+}
