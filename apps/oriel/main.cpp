@@ -20,7 +20,7 @@ Result<> run(int argc, char** argv) {
     CLI::App* command = app.add_subcommand(name, summary);
     runs[command] = add_command(*command);
   };
-  add("render", add_render_command, "Make a video or a still from a photo");
+  add("render", add_render_command, "Make a video or a still from a photo or a 3D model");
   add("depth", add_depth_command, "Save the depth that would be used for a photo");
   add("info", add_info_command, "Say how a photo would be read");
   add("models", add_models_command, "List the models, or download some");

@@ -1,42 +1,50 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 
 #include "core/monitor.hpp"
 #include "core/path.hpp"
 #include "core/result.hpp"
 #include "io/video/video_writer.hpp"
-#include "pipeline/source.hpp"
-#include "prepare/prepare.hpp"
-#include "render/renderer.hpp"
-#include "view/shot.hpp"
+#include "pipeline/model_stage.hpp"
+#include "pipeline/photo_stage.hpp"
 
 namespace oriel {
 
+/// A viewer's eye before the glass, from time 0.
+struct EyePath {
+  std::function<vec3(double time_s)> eye_at;
+  double duration_s = 0;
+};
+
 struct RenderJob {
-  Path input;
+  Path input;   ///< A photo, a model or a built-in scene.
   Path output;  ///< The extension picks a still or a video, and the format.
   SourceOptions source;
+  PhotoStageOptions photo;  ///< Its viewing distance also places the eye before a model.
+  ModelOptions model;
+
+  /// Shows a photo behind the glass, as a model always is. `eye_m` then counts from the screen's centre.
+  bool in_window = false;
+  std::optional<vec2> screen_m;  ///< Default: a monitor in the frame's shape.
+  std::optional<EyePath> path;   ///< In a window, in place of `eye_m` and `motion`.
 
   std::optional<Size> size;
   std::optional<vec3> eye_m;  ///< Alone, one exact viewpoint; with `motion`, its centre.
-  Look look;
-  std::optional<float> focus_m;
-  std::optional<float> zoom;
+  std::optional<Look> look;
   std::optional<Motion> motion;
   float intensity = 1;
 
-  double duration_s = 5;
-  std::optional<double> time_s;  ///< Makes a still show this moment of the clip.
-  VideoOptions video;            ///< Its size is ignored.
+  std::optional<double> duration_s;  ///< Default: the path's, or about 5.
+  std::optional<double> time_s;      ///< Makes a still show this moment of the clip.
+  VideoOptions video;                ///< Its size is ignored.
 
-  Fill fill = Fill::patches;
-  RenderOptions render;
   Backend backend = Backend::automatic;
   bool debug_layers = false;  ///< Also writes the prepared layers as pictures beside the output.
 };
 
-/// Renders one photo to one file, which appears whole or not at all.
+/// Renders one input to one file, which appears whole or not at all.
 [[nodiscard]] Result<> run(const RenderJob& job, const Monitor& monitor);
 
 }  // namespace oriel

@@ -28,12 +28,10 @@ mat3 rotation(const Look& look) {
   return yaw * pitch * roll;
 }
 
-vec2 extent(Size size) { return {size.width, size.height}; }
-
 }  // namespace
 
 Lens centred_lens(Size size, float focal_px) {
-  return {.focal_px = vec2(focal_px), .centre_px = (extent(size) - 1.0f) / 2.0f};
+  return {.focal_px = vec2(focal_px), .centre_px = (extent_of(size) - 1.0f) / 2.0f};
 }
 
 float focal_length_px(int width_px, float fov_deg) {
@@ -41,7 +39,7 @@ float focal_length_px(int width_px, float fov_deg) {
 }
 
 Lens resized(const Lens& lens, Size from, Size to) {
-  const vec2 scale = extent(to) / extent(from);
+  const vec2 scale = extent_of(to) / extent_of(from);
   return {.focal_px = lens.focal_px * scale, .centre_px = (lens.centre_px + 0.5f) * scale - 0.5f};
 }
 

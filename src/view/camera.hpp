@@ -17,6 +17,8 @@ using glm::mat3;
 using glm::vec2;
 using glm::vec3;
 
+[[nodiscard]] inline vec2 extent_of(Size size) { return {size.width, size.height}; }
+
 /// A pinhole camera's pixel grid. Pixel centres are at whole numbers, and y runs down.
 struct Lens {
   vec2 focal_px{1};

@@ -24,27 +24,42 @@ View pushed_in(View view, float amount, InverseDepthRange depth) {
   return view;
 }
 
+float loop_angle(float phase) { return 2 * std::numbers::pi_v<float> * phase; }
+
+/// The offset across the glass, from -1 to 1.
+vec3 swing(Motion motion, float phase) {
+  const float angle = loop_angle(phase);
+  switch (motion) {
+    case Motion::sway:
+      return {std::sin(angle), 0, 0};
+    case Motion::vertical:
+      return {0, std::sin(angle), 0};
+    case Motion::circle:
+      return {std::sin(angle), 0.6f * std::cos(angle), 0};
+    case Motion::zoom:
+      break;
+  }
+  return vec3(0);
+}
+
+float push_of(const MotionOptions& options, float phase) {
+  return options.intensity * (1 - std::cos(loop_angle(phase))) / 2;
+}
+
 }  // namespace
 
 View view_at(const MotionOptions& options, float phase, const View& rest, Size frame,
              InverseDepthRange depth) {
-  const float angle = 2 * std::numbers::pi_v<float> * phase;
-  const float radius_m = sideways_m(options.intensity, rest, frame, depth);
+  if (options.motion == Motion::zoom) return pushed_in(rest, push_of(options, phase), depth);
   View view = rest;
-  switch (options.motion) {
-    case Motion::sway:
-      view.eye_m.x += radius_m * std::sin(angle);
-      break;
-    case Motion::vertical:
-      view.eye_m.y += radius_m * std::sin(angle);
-      break;
-    case Motion::circle:
-      view.eye_m += radius_m * vec3(std::sin(angle), 0.6f * std::cos(angle), 0);
-      break;
-    case Motion::zoom:
-      return pushed_in(view, options.intensity * (1 - std::cos(angle)) / 2, depth);
-  }
+  view.eye_m += sideways_m(options.intensity, rest, frame, depth) * swing(options.motion, phase);
   return view;
+}
+
+vec3 eye_at(const MotionOptions& options, float phase, vec3 rest_m) {
+  // From 55 cm, a head that sways 10 cm to each side, or leans in by 16.
+  if (options.motion == Motion::zoom) return {vec2(rest_m), rest_m.z / (1 + 0.4f * push_of(options, phase))};
+  return rest_m + options.intensity * rest_m.z * (0.1f / 0.55f) * swing(options.motion, phase);
 }
 
 }  // namespace oriel

@@ -22,4 +22,7 @@ struct MotionOptions {
 [[nodiscard]] View view_at(const MotionOptions& options, float phase, const View& rest, Size frame,
                            InverseDepthRange depth);
 
+/// The same loops for a head before a window, round `rest_m`. They grow with its distance from the glass.
+[[nodiscard]] vec3 eye_at(const MotionOptions& options, float phase, vec3 rest_m);
+
 }  // namespace oriel

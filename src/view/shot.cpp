@@ -8,10 +8,6 @@
 namespace oriel {
 namespace {
 
-/// The default crop lets this share of the width come from the extended border, where nobody notices it.
-constexpr float unnoticed_margin = 0.005f;
-/// Past this the default crop would leave too little of the photo, so its borders show instead.
-constexpr float most_default_zoom = 3;
 /// The photo is extended by at most this share of its longer side. Beyond that a frame is black.
 constexpr float widest_margin = 0.25f;
 /// The cubic filter hides this much reduction, and resampling twice would only soften the picture.
@@ -44,9 +40,11 @@ Span span_of(float least, float most, int extent, float widest_margin_px) {
   return {.first = first, .count = end - first, .before = margin(-least), .after = margin(most - last)};
 }
 
-Coverage coverage_of(const Shot& shot, const PhotoCamera& photo, InverseDepthRange depth) {
-  const std::vector<View> views = sample_views(shot);
-  const float scale = demand_of(views, shot.frame, photo.lens, depth).magnification;
+}  // namespace
+
+Coverage coverage_of(std::span<const View> views, Size frame, const PhotoCamera& photo,
+                     InverseDepthRange depth) {
+  const float scale = demand_of(views, frame, photo.lens, depth).magnification;
   const auto reduced = [&](int side) {
     return std::max(1, static_cast<int>(std::lround(scale * static_cast<float>(side))));
   };
@@ -55,7 +53,7 @@ Coverage coverage_of(const Shot& shot, const PhotoCamera& photo, InverseDepthRan
                           : photo.size;
 
   const Lens lens = resized(photo.lens, photo.size, scaled);
-  const Demand demand = demand_of(views, shot.frame, lens, depth);
+  const Demand demand = demand_of(views, frame, lens, depth);
   const float widest_px = widest_margin * static_cast<float>(std::max(scaled.width, scaled.height));
   const Span x = span_of(demand.least_px.x, demand.most_px.x, scaled.width, widest_px);
   const Span y = span_of(demand.least_px.y, demand.most_px.y, scaled.height, widest_px);
@@ -66,8 +64,6 @@ Coverage coverage_of(const Shot& shot, const PhotoCamera& photo, InverseDepthRan
           // Nothing is hidden by more than the photo is large.
           .shift_px_m = std::min(demand.shift_px_m, 4 * widest_px / std::max(depth.span(), 1e-9f))};
 }
-
-}  // namespace
 
 Size default_frame(Size photo, bool video) {
   if (!video) return photo;
@@ -112,7 +108,7 @@ Result<Shot> plan_shot(const PhotoCamera& photo, ImageView<const float> inverse_
     shot.rest.lens.focal_px =
         vec2(std::clamp(wanted_px, covering_focal_px, most_default_zoom * covering_focal_px));
   }
-  shot.coverage = coverage_of(shot, photo, depth.all);
+  shot.coverage = coverage_of(sample_views(shot), frame, photo, depth.all);
   return shot;
 }
 

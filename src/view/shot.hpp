@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 
 #include "core/image.hpp"
 #include "core/result.hpp"
@@ -9,6 +10,11 @@
 #include "view/motion.hpp"
 
 namespace oriel {
+
+/// The default crop lets this share of the width come from the extended border, where nobody notices it.
+inline constexpr float unnoticed_margin = 0.005f;
+/// Past this the default crop would leave too little of the photo, so its borders show instead.
+inline constexpr float most_default_zoom = 3;
 
 /// Whatever is left unset is chosen from the photo.
 struct ShotOptions {
@@ -36,6 +42,9 @@ struct Coverage {
   Lens lens;             ///< Of `crop`.
   float shift_px_m = 0;  ///< The greatest parallax, in pixels of `crop` per unit of inverse depth.
 };
+
+[[nodiscard]] Coverage coverage_of(std::span<const View> views, Size frame, const PhotoCamera& photo,
+                                   InverseDepthRange depth);
 
 /// A camera's whole path in front of one photo.
 struct Shot {

@@ -34,4 +34,16 @@ Camera camera_looking_at(vec3 eye_m, vec3 target_m, float fov_deg, Size frame) {
   return {.clip_from_world = clip_from_eye * glm::lookAtRH(eye_m, target_m, vec3(0, 1, 0)), .eye_m = eye_m};
 }
 
+std::optional<vec3> frame_point(const Camera& camera, vec3 point_m, Size frame) {
+  const glm::vec4 clip = camera.clip_from_world * glm::vec4(point_m, 1);
+  if (clip.w < clip.z) return std::nullopt;
+  return vec3((vec2(clip.x, -clip.y) / clip.w + 1.0f) / 2.0f * extent_of(frame), clip.z / clip.w);
+}
+
+Size size_in_shape(vec2 screen_m, int long_side_px) {
+  const vec2 px = screen_m * (static_cast<float>(long_side_px) / glm::max(screen_m.x, screen_m.y));
+  const glm::ivec2 whole(glm::max(px + 0.5f, 1.0f));
+  return {.width = whole.x, .height = whole.y};
+}
+
 }  // namespace oriel

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <glm/mat4x4.hpp>
+#include <optional>
 
 #include "view/camera.hpp"
 
@@ -12,6 +13,8 @@ namespace oriel {
 using glm::mat4;
 
 inline constexpr float default_viewing_distance_m = 0.55f;
+/// The long side of a 24-inch monitor.
+inline constexpr float usual_screen_side_m = 0.53f;
 
 struct WindowView {
   vec2 screen_m;  ///< The width and height of the glass that the frame covers.
@@ -29,5 +32,12 @@ struct Camera {
 
 /// An ordinary camera with +y up.
 [[nodiscard]] Camera camera_looking_at(vec3 eye_m, vec3 target_m, float fov_deg, Size frame);
+
+/// Where a point shows, in pixels from the frame's top left corner, and its reversed depth. Nothing if it is
+/// before the near plane.
+[[nodiscard]] std::optional<vec3> frame_point(const Camera& camera, vec3 point_m, Size frame);
+
+/// The frame with the shape of `screen_m` and the given longer side.
+[[nodiscard]] Size size_in_shape(vec2 screen_m, int long_side_px);
 
 }  // namespace oriel

@@ -1,0 +1,131 @@
+#include "pipeline/photo_stage.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <glm/common.hpp>
+#include <utility>
+
+namespace oriel {
+namespace {
+
+/// Turns the source's inverse depth into relief.
+Result<PhotoInWindow> place_photo(Source& source, const PhotoStageOptions& options) {
+  if (options.focus_m && std::isinf(*options.focus_m))
+    return fail(Errc::bad_option, "in a window the focus plane is on the glass, so --focus cannot be inf");
+  const DepthSummary depth = summarise(source.inverse_depth);
+  const float farthest = depth.all.farthest;
+  for (float& value : source.inverse_depth.pixels()) value -= farthest;
+
+  const bool flat = depth.usual.span() <= 1e-4f * depth.usual.nearest;
+  // The sky cannot lie on the glass at any strength.
+  const float inverse_focus =
+      options.focus_m ? 1 / *options.focus_m : std::max({depth.subject, 0.05f * depth.usual.nearest, 1e-6f});
+  return PhotoInWindow{.photo = camera_of(source),
+                       .relief = {.nearest = depth.all.span()},
+                       .usual_span = flat ? 0 : depth.usual.span(),
+                       .focus = inverse_focus - farthest,
+                       .viewing_distance_m = options.viewing_distance_m,
+                       .gain_m = options.strength.transform([&](float s) { return s / inverse_focus; })};
+}
+
+Result<float> default_zoom(const PhotoInWindow& placed, const Audience& audience,
+                           ImageView<const float> relief) {
+  if (audience.eyes_m.empty()) return zoom_for_budget(placed, relief);
+  // Stills from several eyes, such as a stereo pair, must show one and the same scene.
+  if (audience.eyes_m.size() == 1) return 1.0f;
+  return zoom_for_eyes(placed, audience.screen_m, audience.eyes_m, relief);
+}
+
+/// Every how many pixels to take, so that at most `most` remain on a side.
+int thinning_step(Size size, int most) { return (std::max(size.width, size.height) + most - 1) / most; }
+
+Image<float> thinned_relief(const Image<float>& relief) {
+  const int step = thinning_step(relief.size(), 1024);
+  Image<float> thin(
+      {.width = std::max(1, relief.width() / step), .height = std::max(1, relief.height() / step)});
+  for (int y = 0; y < thin.height(); ++y)
+    for (int x = 0; x < thin.width(); ++x)
+      thin(x, y) = relief((2 * x + 1) * relief.width() / (2 * thin.width()),
+                          (2 * y + 1) * relief.height() / (2 * thin.height()));
+  return thin;
+}
+
+/// Draws a square dot where nothing nearer has been drawn.
+void draw_dot(vec3 centre, float radius_px, Rgba8 colour, ImageView<Rgba8> frame, Image<float>& nearness) {
+  const glm::ivec2 first(glm::clamp(vec2(centre) - radius_px, vec2(0), extent_of(frame.size())));
+  const glm::ivec2 end(glm::clamp(vec2(centre) + radius_px + 1.0f, vec2(0), extent_of(frame.size())));
+  for (int y = first.y; y < end.y; ++y) {
+    for (int x = first.x; x < end.x; ++x) {
+      if (nearness(x, y) >= centre.z) continue;
+      nearness(x, y) = centre.z;
+      frame(x, y) = {.r = colour.r, .g = colour.g, .b = colour.b, .a = 255};
+    }
+  }
+}
+
+}  // namespace
+
+Result<std::unique_ptr<PhotoStage>> PhotoStage::open(Source& source, const Audience& audience,
+                                                     const PhotoStageOptions& options, Backend backend,
+                                                     const ModelStore& models, const Monitor& monitor) {
+  auto stage = std::make_unique<PhotoStage>();
+  PhotoInWindow& placed = stage->placed_;
+  stage->eased_ = audience.eyes_m.empty();
+  ORIEL_TRY(placed, place_photo(source, options));
+  ORIEL_TRY(placed.zoom, options.zoom ? *options.zoom : default_zoom(placed, audience, source.inverse_depth));
+  ORIEL_TRY(const Coverage coverage,
+            stage->eased_ ? coverage_for_budget(placed, audience.frame)
+                          : coverage_for_eyes(placed, audience.screen_m, audience.eyes_m, audience.frame));
+  ORIEL_TRY(stage->layers_, make_photo_layers(source, coverage, options.layers, backend, models, monitor));
+  stage->relief_ = thinned_relief(source.inverse_depth);
+  return stage;
+}
+
+Result<View> PhotoStage::view_of(WindowView window, Size frame) const {
+  if (eased_) window.eye_m = eased_eye(placed_, window);
+  return view_through(placed_, window, frame);
+}
+
+Result<> PhotoStage::draw(const Moment& moment, ImageView<Rgba8> frame) {
+  ORIEL_TRY(const View view, view_of(moment.view, frame.size()));
+  return layers_.renderer->render(view, frame);
+}
+
+Result<> PhotoStage::draw_from_outside(const Moment& moment, const Camera& camera, ImageView<Rgba8> frame) {
+  constexpr Rgba8 room{.r = 22, .g = 24, .b = 28, .a = 255};
+  for (int y = 0; y < frame.height(); ++y) std::fill_n(frame.row(y), frame.width(), room);
+  Image<float> nearness(frame.size(), 0);
+
+  const LayeredImage& layers = scene();
+  const Lens& lens = placed_.photo.lens;
+  const auto seen_at = [&](vec2 texel, float relief) {
+    const vec2 photo_px =
+        (texel - layers.lens.centre_px) / layers.lens.focal_px * lens.focal_px + lens.centre_px;
+    return frame_point(camera, place_in_room(placed_, moment.view.screen_m, photo_px, relief), frame.size());
+  };
+  const int step = thinning_step(layers.size, std::clamp(frame.width() / 2, 64, 400));
+  for (int y = 0; y < layers.size.height; y += step) {
+    for (int x = 0; x < layers.size.width; x += step) {
+      // The first layer is clear beside its cliffs, and the one that shows through has the colour there.
+      int layer = 0;
+      while (layer + 1 < layers.layer_count() && layers.colour_of(layer)(x, y).a < 128) ++layer;
+      const float relief =
+          layers.depth.farthest + layers.depth.span() * layers.nearness_of(layer)(x, y) / max_nearness;
+      const std::optional<vec3> here = seen_at({x, y}, relief);
+      const std::optional<vec3> below = seen_at({x, y + step}, relief);
+      if (!here || !below) continue;
+      const float radius_px = std::min(0.5f * std::abs(below->y - here->y), 8.0f);
+      draw_dot(*here, radius_px, layers.colour_of(layer)(x, y), frame, nearness);
+    }
+  }
+  return {};
+}
+
+Result<float> PhotoStage::relief_at(const WindowView& window, vec2 share) const {
+  const Size frame = size_in_shape(window.screen_m, 4096);
+  ORIEL_TRY(const View view, view_of(window, frame));
+  return relief_on(rays_of(view, placed_.photo.lens).through(share * extent_of(frame) - 0.5f), placed_,
+                   relief_);
+}
+
+}  // namespace oriel

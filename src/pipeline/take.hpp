@@ -1,0 +1,45 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "pipeline/render_job.hpp"
+
+// What lies between a render job's input and its output file.
+
+namespace oriel {
+
+/// `phase` runs from 0 to 1 over the clip, and on past it.
+using DrawPhase = std::function<Result<>(double phase, ImageView<Rgba8> frame)>;
+
+struct Take {
+  Size frame;
+  double duration_s = 0;
+  bool moves = false;
+  /// The slow part, which is left until the output is known to be writable. Call it once.
+  std::function<Result<DrawPhase>()> prepare;
+};
+
+inline constexpr double default_duration_s = 5;
+
+/// The motion that was asked for. Without one a clip sways, unless its eye is fixed.
+[[nodiscard]] std::optional<MotionOptions> motion_of(const RenderJob& job);
+
+/// Fails with Errc::too_large past the limits on output.
+[[nodiscard]] Result<> check_frame(Size frame, const Path& output);
+
+/// Reads the photo's depth, and makes sure that the output will not replace either.
+[[nodiscard]] Result<Source> open_photo_of(const RenderJob& job, const Monitor& monitor);
+
+/// If the job asks for them. `clip.mp4` gets `clip.edges.png` and so on.
+[[nodiscard]] Result<> write_debug_pictures(const RenderJob& job, const LayeredImage& scene,
+                                            const Source& source, const Monitor& monitor);
+
+// The job and the monitor must outlive the take.
+
+/// A photo, from a camera that moves about the place where it was taken.
+[[nodiscard]] Result<Take> camera_take(const RenderJob& job, const Monitor& monitor);
+/// A photo or a model, through the glass.
+[[nodiscard]] Result<Take> window_take(const RenderJob& job, const Monitor& monitor);
+
+}  // namespace oriel
