@@ -11,6 +11,12 @@ constexpr float infinity = std::numeric_limits<float>::infinity();
 
 /// Against a rougher background hair can be neither told from texture nor seen as a ghost.
 constexpr float smooth_roughness = 30;
+/// Against a rougher one still, nothing but the outline itself is matted.
+constexpr float rough_roughness = 1000;
+/// How much of the reach for hair a fringe takes up on a plain background.
+constexpr float fringe_share = 0.2f;
+/// A fringe that differs less from the background cannot be seen.
+constexpr float fringe_strangeness = 0.1f;
 /// The least alpha of a stray texel. `unmix` raises it as far as the texel needs.
 constexpr float stray_alpha = 0.1f;
 
@@ -39,27 +45,33 @@ Estimate alpha_by_colour(vec3 seen, const Samples& near, const std::optional<Bac
   return best;
 }
 
+/// The squared distance of a colour from the background's, in units of its spread.
+float strangeness(vec3 seen, const Background& background) {
+  return glm::dot(seen - background.mean, background.precision * (seen - background.mean));
+}
+
 /// Whether a texel would be a ghost of the outline if it stayed on the background. Glow and sharpening
 /// leave a fringe right at the outline, and hair has fine detail that the background farther out lacks.
 bool is_stray(const Sheet& sheet, const MatteTexel& texel, const Outline& outline, const MatteScale& scale) {
-  if (texel.outside_px < 0) return false;
-  const float fringe_px = 0.2f * scale.reach_px * (1 - glm::smoothstep(0.0f, 1000.0f, outline.roughness));
-  if (texel.outside_px < fringe_px - 1.0f) return true;
+  if (texel.outside_px < 0 || !outline.distant) return false;
+  const vec3 seen = rgb(at(sheet.colour, texel.at));
+  const float plainness = 1 - glm::smoothstep(0.0f, rough_roughness, outline.roughness);
+  if (texel.outside_px + 1 < fringe_share * scale.reach_px * plainness)
+    return strangeness(seen, *outline.distant) > fringe_strangeness;
   if (outline.roughness > smooth_roughness) return false;
-  const float least = std::max(5.0f * outline.roughness, 25.0f + 5.0f * texel.outside_px / scale.unit_px);
-  if (!outline.distant) return false;
-  const vec3 change = rgb(at(sheet.colour, texel.at)) - outline.distant->mean;
-  const bool toward = glm::dot(change, rgb(outline.foreground.colours[0]) - outline.distant->mean) > 0;
-  return toward && detail_at(sheet, outline, texel.at, scale) > least;
+
+  // The farther out a strand is, the more it must stand out.
+  const float least_detail = 5 * std::max(outline.roughness, 5 + texel.outside_px / scale.unit_px);
+  const vec3 towards_foreground = rgb(outline.foreground.colours[0]) - outline.distant->mean;
+  return glm::dot(seen - outline.distant->mean, towards_foreground) > 0 &&
+         detail_at(sheet, outline, texel.at, scale) > least_detail;
 }
 
 void estimate(MatteTexel& texel, const Sheet& sheet, const Outline& outline, const MatteScale& scale) {
   const vec3 seen = rgb(at(sheet.colour, texel.at));
   const bool at_outline = texel.outside_px < 2.5f * scale.unit_px;
   // Most of the texels that are searched for hair are plain background.
-  const bool is_background =
-      !at_outline && outline.distant &&
-      glm::dot(seen - outline.distant->mean, outline.distant->precision * (seen - outline.distant->mean)) < 2;
+  const bool is_background = !at_outline && outline.distant && strangeness(seen, *outline.distant) < 2;
   Estimate best = is_background ? Estimate{} : alpha_by_colour(seen, outline.foreground, outline.distant);
   if (at_outline) {
     Estimate close = alpha_by_colour(seen, outline.foreground, outline.close);
@@ -90,7 +102,7 @@ void estimate(MatteTexel& texel, const Sheet& sheet, const Outline& outline, con
 /// The far-side texels that each outline may reach out over.
 Flood surroundings_of(const Sheet& sheet, const std::vector<Outline>& outlines, const MatteScale& scale) {
   return flood(sheet.size(), outlines, [&](const Outline& outline, Point p) {
-    const float reach_px = outline.roughness < 1000.0f ? scale.reach_px : 3 * scale.unit_px;
+    const float reach_px = outline.roughness < rough_roughness ? scale.reach_px : 3 * scale.unit_px;
     return static_cast<float>(length_squared(p - outline.edge)) <= reach_px * reach_px &&
            at(sheet.disparity, p) < outline.near - cliff_px / 2 && at(sheet.colour, p).a != 0;
   });

@@ -13,6 +13,9 @@ namespace {
 constexpr int cell_px = patch_px / 2;
 constexpr int overhang_px = (patch_px - cell_px) / 2;
 
+/// In a target level's `unknown`, a hole that `grow_inward` has yet to reach.
+constexpr std::uint8_t blank = 2;
+
 struct Match {
   static constexpr float none = std::numeric_limits<float>::infinity();
 
@@ -34,6 +37,7 @@ struct Search {
   int scale;  ///< Texels of the finest level across one of this.
   Image<Patch> patches;
   std::vector<Point> cells;  ///< Those that have a hole.
+  bool by_roughness = true;
 
   [[nodiscard]] bool on_surface(const Patch& patch, Point p) const {
     return std::abs(at(target->disparity, p) - patch.disparity) <= cliff_px + static_cast<float>(scale);
@@ -60,16 +64,15 @@ Search start_search(const Level& source, Level& target, int scale) {
 float describe(const Search& search, Point cell, PatchTarget& wanted) {
   const Level& level = *search.target;
   const Patch& patch = at(search.patches, cell);
-  constexpr std::int16_t known_weight = 4;
+  constexpr std::array<std::int16_t, 3> weights{4, 1, 0};  // Known, guessed and blank.
   int total = 0;
   for (int i = 0; i < patch_px * patch_px; ++i) {
     const Point p = clamped(level.size(), cell * cell_px - overhang_px + Point(i % patch_px, i / patch_px));
     const Rgba8 texel = at(level.features, p);
-    const std::int16_t weight = !search.on_surface(patch, p) ? 0
-                                : at(level.unknown, p) != 0  ? 1
-                                                             : known_weight;
+    const std::int16_t weight = search.on_surface(patch, p) ? weights[at(level.unknown, p)] : std::int16_t{0};
     std::ranges::copy(std::array<std::int16_t, 4>{texel.r, texel.g, texel.b, texel.a}, &wanted.levels[4 * i]);
-    std::fill_n(&wanted.weights[4 * i], 4, weight);
+    std::fill_n(&wanted.weights[4 * i], 3, weight);
+    wanted.weights[4 * i + 3] = search.by_roughness ? weight : std::int16_t{0};
     total += weight;
   }
   return static_cast<float>(total);
@@ -108,6 +111,7 @@ Match improved(const Search& search, Point cell, int round, int radius_px) {
   const float weight = describe(search, cell, wanted);
   const Image<Rgba8>& source = search.source->features;
   Match best;
+  if (weight == 0) return best;
   const auto attempt = [&](Point offset) {
     if ((offset == best.offset && best.cost != Match::none) || !may_copy(search, cell, offset)) return;
     const Rgba8& corner = at(source, cell * cell_px - overhang_px + offset);
@@ -129,10 +133,10 @@ Match improved(const Search& search, Point cell, int round, int radius_px) {
   return best;
 }
 
-void improve_matches(Search& search, int round, int radius_px) {
+void improve_matches(Search& search, const std::vector<Point>& cells, int round, int radius_px) {
   const std::vector matches =
-      parallel_map(search.cells, [&](Point cell) { return improved(search, cell, round, radius_px); });
-  for (std::size_t i = 0; i < matches.size(); ++i) at(search.patches, search.cells[i]).match = matches[i];
+      parallel_map(cells, [&](Point cell) { return improved(search, cell, round, radius_px); });
+  for (std::size_t i = 0; i < matches.size(); ++i) at(search.patches, cells[i]).match = matches[i];
 }
 
 /// Starts each patch from a match of the coarser level.
@@ -149,21 +153,22 @@ void inherit_matches(Search& search, const Image<Patch>& coarse) {
 }
 
 /// Repaints the holes as a blend of the four patches over each texel.
-void vote(Search& search) {
+void vote(Search& search, const std::vector<Point>& cells) {
   Level& level = *search.target;
-  // Matches that cost less than `even` count alike. What is there already counts like a match of cost
-  // `kept`, so a poor match changes little and the fill stays smooth where nothing supports more.
+  // Matches that cost less than `even` count alike. Those that cost `kept` go only half way from what is there
+  // already, so the fill stays smooth where nothing supports more.
   constexpr float even = 200;
-  constexpr float kept = 1000;
-  parallel_each(search.cells, [&](Point cell) {
+  constexpr float kept = 700;
+  parallel_each(cells, [&](Point cell) {
     for (int i = 0; i < cell_px * cell_px; ++i) {
       const Point within(i % cell_px, i / cell_px);
       const Point p = cell * cell_px + within;
       if (!inside(level.size(), p) || at(level.unknown, p) == 0) continue;
       const Point lean = within / overhang_px * 2 - 1;
       const vec2 share = glm::abs(vec2(within) - (cell_px - 1) / 2.0f) / float{cell_px};
-      glm::vec4 sum = rgba(at(level.features, p)) / kept;
-      float total = 1 / kept;
+      glm::vec4 sum(0);
+      float total = 0;
+      float covered = 0;
       for (const Point corner : {Point(0, 0), Point(1, 0), Point(0, 1), Point(1, 1)}) {
         const Point other = cell + corner * lean;
         if (!inside(search.patches.size(), other)) continue;
@@ -174,24 +179,56 @@ void vote(Search& search) {
         sum += weight *
                (rgba(at(search.source->features, p + patch.match.offset)) + glm::vec4(patch.match.tint, 0));
         total += weight;
+        covered += tent.x * tent.y;
       }
-      at(level.features, p) = to_texel(sum / total);
+      if (covered == 0) continue;
+      const float cost = covered / total - even;
+      at(level.features, p) = to_texel(glm::mix(sum / total, rgba(at(level.features, p)), cost / (cost + kept)));
+      at(level.unknown, p) = 1;
     }
   });
 }
 
+/// Paints the holes ring by ring from their rims, each ring matching only what is painted already. A line
+/// or a pattern is thus carried in, where a search of the whole hole at once would keep its smooth colour.
+void grow_inward(Search& search) {
+  constexpr float least_evidence = 1.5f * patch_px;
+  for (std::uint8_t& state : search.target->unknown.pixels()) state = state == 0 ? 0 : blank;
+  search.by_roughness = false;  // At a rim it was measured from one side only.
+  std::vector<Point> waiting = search.cells;
+  for (int ring = 0; !waiting.empty(); ++ring) {
+    const std::vector ready = parallel_map(waiting, [&](Point cell) -> std::uint8_t {
+      PatchTarget wanted;
+      return describe(search, cell, wanted) >= least_evidence;
+    });
+    std::vector<Point> rim;
+    std::vector<Point> rest;
+    for (std::size_t i = 0; i < waiting.size(); ++i) (ready[i] != 0 ? rim : rest).push_back(waiting[i]);
+    if (rim.empty()) break;
+    for (int round = 0; round < 3; ++round) improve_matches(search, rim, -1 - 3 * ring - round, 2 * patch_px);
+    vote(search, rim);
+    waiting = std::move(rest);
+  }
+  for (std::uint8_t& state : search.target->unknown.pixels()) state = state == 0 ? 0 : 1;
+  search.by_roughness = true;
+}
+
+enum class Start : std::uint8_t { from_the_rim, from_the_guess };
+
 /// Searches and votes from the coarsest of `levels` to the finest, and copies that into the sheet's holes.
-void synthesise(Sheet& sheet, std::vector<Level> levels, const PatchLibrary& library) {
+void synthesise(Sheet& sheet, std::vector<Level> levels, const PatchLibrary& library, Start start) {
   Image<Patch> coarse;
   for (auto index = static_cast<int>(levels.size()) - 1; index >= 0; --index) {
     Search search = start_search(library.levels[index], levels[index], 1 << index);
     if (!coarse.empty()) {
       inherit_matches(search, coarse);
-      vote(search);
+      vote(search, search.cells);
+    } else if (start == Start::from_the_rim) {
+      grow_inward(search);
     }
     for (int round = 0; round < (index == 0 ? 2 : 3); ++round) {
-      improve_matches(search, round, index == 0 ? patch_px : 2 * patch_px);
-      vote(search);
+      improve_matches(search, search.cells, round, index == 0 ? patch_px : 2 * patch_px);
+      vote(search, search.cells);
     }
     coarse = std::move(search.patches);
   }
@@ -199,14 +236,11 @@ void synthesise(Sheet& sheet, std::vector<Level> levels, const PatchLibrary& lib
     at(sheet.colour, p) = to_texel(rgb(at(levels[0].features, p)));
 }
 
-/// The sheet as the finest level. Its known texels are the photo's, so they have the same roughness.
-std::vector<Level> finest_level(const Sheet& sheet, const Mask& holes, const PatchLibrary& library) {
+std::vector<Level> finest_level(const Sheet& sheet, const Mask& unknown) {
   std::vector<Level> levels;
-  levels.push_back(
-      {.features = sheet.colour.clone(), .disparity = sheet.disparity.clone(), .unknown = holes.clone()});
-  const std::span features = levels[0].features.pixels();
-  const std::span photo = library.levels[0].features.pixels();
-  for (std::size_t i = 0; i < features.size(); ++i) features[i].a = photo[i].a;
+  levels.push_back({.features = with_roughness(sheet.colour, unknown),
+                    .disparity = sheet.disparity.clone(),
+                    .unknown = unknown.clone()});
   return levels;
 }
 
@@ -218,11 +252,8 @@ int levels_for(float hole_px) {
 }  // namespace
 
 PatchLibrary patch_library(const Sheet& photo, const Mask& unfit, float widest_hole_px) {
-  PatchLibrary library;
+  PatchLibrary library{.levels = finest_level(photo, unfit)};
   std::vector<Level>& levels = library.levels;
-  levels.push_back({.features = with_roughness(photo.colour, unfit),
-                    .disparity = photo.disparity.clone(),
-                    .unknown = unfit.clone()});
   // A level with room for only a few patches has nothing to offer.
   while (std::ssize(levels) < levels_for(widest_hole_px) &&
          std::min(levels.back().size().width, levels.back().size().height) >= 12 * patch_px)
@@ -237,21 +268,21 @@ PatchLibrary patch_library(const Sheet& photo, const Mask& unfit, float widest_h
 }
 
 void fill_with_patches(Sheet& sheet, const Mask& holes, const PatchLibrary& library) {
-  std::vector<Level> levels = finest_level(sheet, holes, library);
+  std::vector<Level> levels = finest_level(sheet, holes);
   // A hole between two known sides is twice as wide as it has rings.
   const int rings = fill_smoothly(levels[0].features, sheet.disparity, holes);
   while (levels.size() < library.levels.size() &&
          std::ssize(levels) < levels_for(static_cast<float>(2 * rings)))
     levels.push_back(halved(levels.back()));
-  synthesise(sheet, std::move(levels), library);
+  synthesise(sheet, std::move(levels), library, Start::from_the_rim);
 }
 
 void add_fine_texture(Sheet& sheet, const Mask& holes, const PatchLibrary& library) {
-  std::vector<Level> levels = finest_level(sheet, holes, library);
+  std::vector<Level> levels = finest_level(sheet, holes);
   fill_smoothly(levels[0].features, sheet.disparity, holes);
   for (const Point p : points_of(holes))
     at(levels[0].features, p) = to_texel(rgb(at(sheet.colour, p)), at(levels[0].features, p).a);
-  synthesise(sheet, std::move(levels), library);
+  synthesise(sheet, std::move(levels), library, Start::from_the_guess);
 }
 
 }  // namespace oriel

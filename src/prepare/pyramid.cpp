@@ -5,27 +5,35 @@ namespace oriel {
 Image<Rgba8> with_roughness(const Image<Rgba8>& colour, const Mask& unknown) {
   // A strong edge should not pass for much more texture than a weak one.
   constexpr int strongest_step = 40;
+  // A measured step carries this too, so that one sum gives both the steps and their count.
+  constexpr int measured = 512;
+  static_assert(9 * strongest_step < measured);
   const Size size = colour.size();
-  Image<std::uint8_t> steps(size, 0);
+  Image<std::uint16_t> steps(size, 0);
   parallel_for(size.height - 1, [&](int y) {
     const Rgba8* const row = colour.row(y);
     const Rgba8* const below = colour.row(y + 1);
     const std::uint8_t* const skip = unknown.row(y);
-    std::uint8_t* const result = steps.row(y);
+    const std::uint8_t* const skip_below = unknown.row(y + 1);
+    std::uint16_t* const result = steps.row(y);
     for (int x = 0, end = size.width - 1; x < end; ++x) {
       const int step = std::abs(row[x + 1].g - row[x].g) + std::abs(below[x].g - row[x].g);
-      result[x] = static_cast<std::uint8_t>(std::min(step, strongest_step) * (1 - skip[x]));
+      const int known = 1 - (skip[x] | skip[x + 1] | skip_below[x]);
+      result[x] = static_cast<std::uint16_t>((std::min(step, strongest_step) + measured) * known);
     }
   });
   Image<Rgba8> features = colour.clone();
   parallel_for(size.height - 2, [&](int y) {
-    const std::uint8_t* const a = steps.row(y);
-    const std::uint8_t* const b = steps.row(y + 1);
-    const std::uint8_t* const c = steps.row(y + 2);
+    const std::uint16_t* const a = steps.row(y);
+    const std::uint16_t* const b = steps.row(y + 1);
+    const std::uint16_t* const c = steps.row(y + 2);
     Rgba8* const row = features.row(y + 1);
     const auto column = [&](int x) { return a[x] + b[x] + c[x]; };
-    for (int x = 1, end = size.width - 1; x < end; ++x)
-      row[x].a = static_cast<std::uint8_t>((column(x - 1) + column(x) + column(x + 1)) / 3);
+    for (int x = 1, end = size.width - 1; x < end; ++x) {
+      const int sum = column(x - 1) + column(x) + column(x + 1);
+      const auto count = static_cast<float>(std::max(sum / measured, 1));
+      row[x].a = static_cast<std::uint8_t>(3 * static_cast<float>(sum % measured) / count);
+    }
   });
   return features;
 }
