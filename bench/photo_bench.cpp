@@ -105,8 +105,10 @@ void register_photo_benchmarks(Subject subject) {
   const auto add = [&](const std::string& name, Timer time, Method method, const Named<Size>& frame,
                        const Named<Motion>& motion) {
     const auto run = [=, size = frame.second, preset = motion.second](benchmark::State& state) {
-      const Result<> done = clip_of(*shared, size, static_cast<int>(state.range(0)), preset)
-                                .and_then([&](const Clip& clip) { return time(state, clip, method); });
+      const Result<> done =
+          clip_of(*shared, size, static_cast<int>(state.range(0)), preset).and_then([&](const Clip& clip) {
+            return time(state, clip, method);
+          });
       if (!done) state.SkipWithError(done.error().message);
     };
     return benchmark::RegisterBenchmark(name + "/" + frame.first + "/" + motion.first, run)->Arg(2)->Arg(4);

@@ -9,16 +9,12 @@ namespace {
 
 constexpr float infinity = std::numeric_limits<float>::infinity();
 
-/// Against a rougher background hair can be neither told from texture nor seen as a ghost.
+/// Against a rougher background, fur can be neither told from texture nor seen as a ghost.
 constexpr float smooth_roughness = 30;
 /// Against a rougher one still, nothing but the outline itself is matted.
-constexpr float rough_roughness = 1000;
-/// How much of the reach for hair a fringe takes up on a plain background.
-constexpr float fringe_share = 0.2f;
-/// A fringe that differs less from the background cannot be seen.
-constexpr float fringe_strangeness = 0.1f;
-/// The least alpha of a stray texel. `unmix` raises it as far as the texel needs.
-constexpr float stray_alpha = 0.1f;
+constexpr float rough_roughness = 600;
+/// The least alpha of a texel in a fringe. `unmix` raises it as far as the texel needs.
+constexpr float fringe_alpha = 0.1f;
 
 struct Estimate {
   float alpha = 0;
@@ -50,21 +46,10 @@ float strangeness(vec3 seen, const Background& background) {
   return glm::dot(seen - background.mean, background.precision * (seen - background.mean));
 }
 
-/// Whether a texel would be a ghost of the outline if it stayed on the background. Glow and sharpening
-/// leave a fringe right at the outline, and hair has fine detail that the background farther out lacks.
-bool is_stray(const Sheet& sheet, const MatteTexel& texel, const Outline& outline, const MatteScale& scale) {
-  if (texel.outside_px < 0 || !outline.distant) return false;
-  const vec3 seen = rgb(at(sheet.colour, texel.at));
+/// Glow and sharpening leave a fringe just outside an outline, which shows where the background is plain.
+bool in_fringe(float outside_px, const Outline& outline, const MatteScale& scale) {
   const float plainness = 1 - glm::smoothstep(0.0f, rough_roughness, outline.roughness);
-  if (texel.outside_px + 1 < fringe_share * scale.reach_px * plainness)
-    return strangeness(seen, *outline.distant) > fringe_strangeness;
-  if (outline.roughness > smooth_roughness) return false;
-
-  // The farther out a strand is, the more it must stand out.
-  const float least_detail = 5 * std::max(outline.roughness, 5 + texel.outside_px / scale.unit_px);
-  const vec3 towards_foreground = rgb(outline.foreground.colours[0]) - outline.distant->mean;
-  return glm::dot(seen - outline.distant->mean, towards_foreground) > 0 &&
-         detail_at(sheet, outline, texel.at, scale) > least_detail;
+  return outside_px >= 0 && outside_px + 1 < 0.2f * scale.reach_px * plainness;
 }
 
 void estimate(MatteTexel& texel, const Sheet& sheet, const Outline& outline, const MatteScale& scale) {
@@ -90,12 +75,14 @@ void estimate(MatteTexel& texel, const Sheet& sheet, const Outline& outline, con
   float alpha = std::clamp((glm::mix(prior, best.alpha, texel.certainty) - 0.04f) / 0.86f, 0.0f, 1.0f);
   vec3 foreground = glm::mix(seen, best.foreground, texel.certainty);
 
-  texel.stray = is_stray(sheet, texel, outline, scale);
-  if (texel.stray) {
-    texel.certainty = 1;
-    foreground = glm::mix(seen, foreground, std::min(1.0f, alpha / stray_alpha));
-    alpha = std::max(alpha, stray_alpha);
+  const bool fringe = in_fringe(texel.outside_px, outline, scale);
+  texel.most_trace = fringe && texel.outside_px < 1.5f * scale.unit_px ? 0 : std::sqrt(outline.roughness);
+  if (fringe && outline.distant && strangeness(seen, *outline.distant) > (at_outline ? 0.1f : 1)) {
+    foreground = glm::mix(seen, foreground, std::min(1.0f, alpha / fringe_alpha));
+    alpha = std::max(alpha, fringe_alpha);
   }
+  texel.is_fur = texel.outside_px > 1.5f * scale.unit_px && alpha > 0.2f && texel.certainty > 0.5f &&
+                 outline.roughness < smooth_roughness;
   texel.foreground = to_texel(foreground, to_level(255 * alpha));
 }
 
@@ -113,7 +100,7 @@ void drop_loose_texels(std::vector<MatteTexel>& matte, Size size) {
   Mask loose(size, 0);
   std::vector<Point> anchors;
   for (const MatteTexel& texel : matte) {
-    if (texel.outside_px >= 2 && !texel.stray) {
+    if (texel.outside_px >= 2) {
       at(loose, texel.at) = 1;
     } else if (texel.outside_px > 0) {
       anchors.push_back(texel.at);
@@ -121,6 +108,31 @@ void drop_loose_texels(std::vector<MatteTexel>& matte, Size size) {
   }
   erase_connected(loose, std::move(anchors), std::numeric_limits<int>::max());
   std::erase_if(matte, [&](const MatteTexel& texel) { return at(loose, texel.at) != 0; });
+}
+
+/// Fur fades out more gradually than colour can measure. Its tips would stay behind as a ghost, so whatever
+/// lies close to it is taken along.
+void add_tips(std::vector<MatteTexel>& matte, const Sheet& sheet, const MatteScale& scale) {
+  std::vector<MatteTexel> fur;
+  std::ranges::copy_if(matte, std::back_inserter(fur), &MatteTexel::is_fur);
+  if (fur.empty()) return;
+  const float reach_px = 5 * scale.unit_px;
+  Flood tips = flood(sheet.size(), fur, [&](const MatteTexel& root, Point p) {
+    return static_cast<float>(length_squared(p - root.at)) <= reach_px * reach_px &&
+           at(sheet.disparity, p) < root.near - cliff_px / 2 && at(sheet.colour, p).a != 0;
+  });
+  for (MatteTexel& texel : matte)
+    if (std::exchange(at(tips.seed, texel.at), Flood::none) != Flood::none) texel.most_trace = 0;
+  for (const Point p : tips.reached) {
+    if (at(tips.seed, p) == Flood::none) continue;
+    const MatteTexel& root = fur[at(tips.seed, p)];
+    matte.push_back({.at = p,
+                     .outside_px = root.outside_px,
+                     .near = root.near,
+                     .far = at(sheet.disparity, p),
+                     .foreground = to_texel(rgb(at(sheet.colour, p)), 0),
+                     .most_trace = 0});
+  }
 }
 
 }  // namespace
@@ -155,17 +167,19 @@ std::vector<MatteTexel> matte_of(const Sheet& sheet, const std::vector<Cliff>& c
         }
       });
   drop_loose_texels(matte, sheet.size());
+  add_tips(matte, sheet, scale);
   return matte;
 }
 
-void unmix(Rgba8 seen, float certainty, Rgba8& front, Rgba8& behind) {
+void unmix(Rgba8 seen, const MatteTexel& texel, Rgba8& front, Rgba8& behind) {
   // Least squares, with the front's colour this many times more in doubt than the one behind.
-  const float doubt_ratio = 2 + 100 * certainty * certainty;
+  const float doubt_ratio = 2 + 100 * texel.certainty * texel.certainty;
   const vec3 mixed = rgb(seen);
   const float guess = static_cast<float>(front.a) / 255;
   const vec3 excess = mixed - glm::mix(rgb(behind), rgb(front), guess);
   const float share = (1 - guess) / (guess * guess * doubt_ratio + (1 - guess) * (1 - guess));
-  behind = to_texel(rgb(behind) + share * excess, behind.a);
+  const float likely = std::min(share, texel.most_trace / (glm::length(excess) + 1e-3f));
+  behind = to_texel(rgb(behind) + likely * excess, behind.a);
 
   // The front's colour stays in gamut, and about as far from the background as it was guessed to be.
   const vec3 back = rgb(behind);

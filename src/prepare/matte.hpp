@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits>
 #include <vector>
 
 #include "prepare/cliffs.hpp"
@@ -17,7 +18,9 @@ struct MatteTexel {
   float far;
   Rgba8 foreground{};   ///< A guess at the near surface's own colour, with its share of the texel as alpha.
   float certainty = 0;  ///< From 0 to 1: how well the colour behind can be told from its surroundings.
-  bool stray = false;   ///< Belongs to the near surface even if nothing joins it to that.
+  /// How far the colour behind may move towards it. More than the background's grain would be a ghost.
+  float most_trace = std::numeric_limits<float>::infinity();
+  bool is_fur = false;  ///< Plainly part of the near surface, though well outside its outline.
 };
 
 /// `band` is where `hidden` continues the far side of `cliffs` under the near one.
@@ -27,6 +30,6 @@ struct MatteTexel {
 
 /// Moves the guesses in `front` and `behind` so that they composite to `seen`, each as far as it is in
 /// doubt. Raises alpha where no likely colour could do that otherwise.
-void unmix(Rgba8 seen, float certainty, Rgba8& front, Rgba8& behind);
+void unmix(Rgba8 seen, const MatteTexel& texel, Rgba8& front, Rgba8& behind);
 
 }  // namespace oriel

@@ -50,6 +50,20 @@ std::optional<Background> background_of(const Samples& samples) {
                     .precision = glm::inverse(3.0f * covariance + mat3(noise_variance + 0.15f * total))};
 }
 
+/// How much a texel stands out from those on both sides of it. Grain does; the edge of something does not.
+float detail_at(const Sheet& sheet, const Outline& outline, vec2 position, const MatteScale& scale) {
+  const vec3 own = rgb(at(sheet.colour, texel_near(sheet.size(), position)));
+  const vec2 along = perpendicular(outline.outward);
+  float detail = 0;
+  for (const vec2 way : {along, 0.7f * (along + outline.outward), 0.7f * (along - outline.outward)}) {
+    const Point a = texel_near(sheet.size(), position + 2.2f * scale.unit_px * way);
+    const Point b = texel_near(sheet.size(), position - 2.2f * scale.unit_px * way);
+    if (is_near(sheet, outline, a) || is_near(sheet, outline, b)) continue;
+    detail = std::max(detail, glm::dot(own - rgb(at(sheet.colour, a)), own - rgb(at(sheet.colour, b))));
+  }
+  return detail;
+}
+
 float roughness_of(const Sheet& sheet, const Outline& outline, const MatteScale& scale) {
   float sum = 0;
   int count = 0;
@@ -65,19 +79,6 @@ float roughness_of(const Sheet& sheet, const Outline& outline, const MatteScale&
 }
 
 }  // namespace
-
-float detail_at(const Sheet& sheet, const Outline& outline, vec2 position, const MatteScale& scale) {
-  const vec3 own = rgb(at(sheet.colour, texel_near(sheet.size(), position)));
-  const vec2 along = perpendicular(outline.outward);
-  float detail = 0;
-  for (const vec2 way : {along, 0.7f * (along + outline.outward), 0.7f * (along - outline.outward)}) {
-    const Point a = texel_near(sheet.size(), position + 2.2f * scale.unit_px * way);
-    const Point b = texel_near(sheet.size(), position - 2.2f * scale.unit_px * way);
-    if (is_near(sheet, outline, a) || is_near(sheet, outline, b)) continue;
-    detail = std::max(detail, glm::dot(own - rgb(at(sheet.colour, a)), own - rgb(at(sheet.colour, b))));
-  }
-  return detail;
-}
 
 std::vector<Outline> outlines_of(const Sheet& sheet, const std::vector<Cliff>& cliffs,
                                  const MatteScale& scale) {

@@ -36,15 +36,12 @@ struct Outline {
   Samples foreground;                 ///< Never empty.
   std::optional<Background> close;    ///< From just outside a sharp outline.
   std::optional<Background> distant;  ///< From beyond any hair.
-  float roughness;  ///< The usual `detail_at` of the distant background; infinite if that is not known.
+  /// How much the distant background's texels stand out from their neighbours, as a squared difference of
+  /// colour; infinite if that is not known.
+  float roughness;
 };
 
 [[nodiscard]] std::vector<Outline> outlines_of(const Sheet& sheet, const std::vector<Cliff>& cliffs,
                                                const MatteScale& scale);
-
-/// How much a texel of the far surface stands out from those on both sides of it, as a squared difference
-/// of colour. A strand of hair does; the edge of something in the background does not.
-[[nodiscard]] float detail_at(const Sheet& sheet, const Outline& outline, vec2 position,
-                              const MatteScale& scale);
 
 }  // namespace oriel

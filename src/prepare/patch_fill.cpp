@@ -155,8 +155,8 @@ void inherit_matches(Search& search, const Image<Patch>& coarse) {
 /// Repaints the holes as a blend of the four patches over each texel.
 void vote(Search& search, const std::vector<Point>& cells) {
   Level& level = *search.target;
-  // Matches that cost less than `even` count alike. Those that cost `kept` go only half way from what is there
-  // already, so the fill stays smooth where nothing supports more.
+  // Matches that cost less than `even` count alike. Those that cost `kept` go only half way from what is
+  // there already, so the fill stays smooth where nothing supports more.
   constexpr float even = 200;
   constexpr float kept = 700;
   parallel_each(cells, [&](Point cell) {
@@ -183,7 +183,8 @@ void vote(Search& search, const std::vector<Point>& cells) {
       }
       if (covered == 0) continue;
       const float cost = covered / total - even;
-      at(level.features, p) = to_texel(glm::mix(sum / total, rgba(at(level.features, p)), cost / (cost + kept)));
+      at(level.features, p) =
+          to_texel(glm::mix(sum / total, rgba(at(level.features, p)), cost / (cost + kept)));
       at(level.unknown, p) = 1;
     }
   });

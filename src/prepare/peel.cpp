@@ -104,8 +104,8 @@ Peeled peel(const Sheet& sheet, const std::vector<Cliff>& cliffs, const MatteSca
 void finish_front(Peeled& peeled, const Sheet& whole) {
   parallel_each(peeled.matte, [&](const MatteTexel& texel) {
     const Point p = texel.at;
-    if (at(peeled.holes, p) != 0)
-      unmix(at(whole.colour, p), texel.certainty, at(peeled.front.colour, p), at(peeled.behind.colour, p));
+    if (at(peeled.holes, p) != 0 || at(peeled.front.colour, p).a == 255)
+      unmix(at(whole.colour, p), texel, at(peeled.front.colour, p), at(peeled.behind.colour, p));
   });
   colour_skirt(peeled.front, peeled.skirt);
 }

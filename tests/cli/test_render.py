@@ -11,6 +11,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from fake_models import lama_model
 from pictures import grey
 from PIL import Image
 
@@ -119,6 +120,20 @@ def test_show_holes_paints_what_the_card_uncovers(oriel, method):
     box = (rows.min(), rows.max(), columns.min(), columns.max())
     assert box == pytest.approx((35, 84, 110 - SLIDE_PX, 109), abs=1)
     assert len(rows) >= (50 - 2) * (SLIDE_PX - 2)
+
+
+def test_the_learned_fill_paints_what_the_card_uncovers_and_nothing_else(oriel, hub):
+    hub.files["Carve/LaMa-ONNX/lama_fp32.onnx"] = lama_model((0, 255, 255)).SerializeToString()
+    frame = still(oriel, *SLIDE, "--fill", "lama")
+    assert np.abs(frame[38:82, 112 - SLIDE_PX : 108] - (0, 255, 255)).max() <= 3
+    frame[32:88, 36:113] = 0
+    plain = still(oriel, *SLIDE)
+    plain[32:88, 36:113] = 0
+    assert np.array_equal(frame[2:-2, 2:-2], plain[2:-2, 2:-2])
+
+
+def test_the_learned_fill_says_how_to_get_its_model(oriel):
+    assert "lama_fp32.onnx" in oriel.refuses("render", "a.png", "--fill", "lama", "-o", "out.png")
 
 
 def test_debug_layers_writes_the_edges_the_matte_and_what_is_hidden(oriel):

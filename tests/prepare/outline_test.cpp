@@ -126,5 +126,28 @@ TEST(Outline, FurThatTheDepthMissesLeavesNoGhostAndCarriesNoHalo) {
   });
 }
 
+/// On a plain wall the eye finds even a faint line, so this is far stricter than `faint_levels`.
+void expect_a_clean_wall_behind(const Still& still) {
+  constexpr int slide_px = 20;
+  const Image<Rgba8> frame = after_slide(still, {slide_px, 0});
+  const Rect vacated{.x = 0, .y = 30, .width = 38, .height = 36};
+  EXPECT_EQ(count_differing(frame.view().crop(vacated), pixel_of(wall_colour), 3), 0);
+}
+
+TEST(Outline, TheDarkRimOfASharpenedSubjectGoesWithIt) {
+  constexpr Rect card{.x = 30, .y = 20, .width = 50, .height = 56};
+  expect_a_clean_wall_behind(photograph(stage_size, [&](int x, int y) {
+    if (card.contains(x, y)) return Spot{card_colour, card_depth};
+    return Spot{grown(card, 1).contains(x, y) ? wall_colour - 25.0f : wall_colour, wall_depth};
+  }));
+}
+
+TEST(Outline, TheFaintTipsOfFurGoWithIt) {
+  expect_a_clean_wall_behind(soft_subject(0, [](int x, int y) {
+    const float outside_px = glm::length(vec2(x - 56, y - 48)) - 24;
+    return std::min(1.0f, std::exp(-outside_px / 2)) * (outside_px < 7 ? 1.0f : 0.0f);
+  }));
+}
+
 }  // namespace
 }  // namespace oriel::test

@@ -91,6 +91,7 @@ TEST(Renderer, DrawsTheSameInSeveralGpuBandsAsInOne) {
 TEST(Renderer, LeavesASceneTooLargeForTheGpuToTheCpuUnlessToldNotTo) {
   const Size size{.width = static_cast<int>(the_gpu().device->limits().maxTextureDimension2D) + 1,
                   .height = 1};
+  if (size.width > max_layer_side_px) GTEST_SKIP() << "This GPU takes every scene that can be prepared.";
   const Still still = card_before_wall(size, {.x = 100, .width = 100, .height = 1});
   const LayeredImage scene = prepared(still, {.layer_limit = 1, .fill = Fill::smooth});
 
