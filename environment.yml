@@ -26,6 +26,9 @@ dependencies:
   - openexr=3
   - pugixml
   - ffmpeg=8.1
+  # 3D models
+  - assimp=6.0
+  - meshoptimizer=1.0
   # Depth models
   - onnxruntime-cpp=1.24.2=*cpu*
   - libcurl

@@ -18,3 +18,4 @@ target_compile_definitions(oriel_io PRIVATE VIPS_DISABLE_COMPAT)
 oriel_test(io SOURCES io/parse_fuzzer.cpp io/parsers_test.cpp io/picture_test.cpp LINK oriel_io)
 
 add_subdirectory(video)
+add_subdirectory(model)

@@ -6,4 +6,4 @@ oriel_module(pipeline
     depth_choice.cpp depth_estimate.cpp source.cpp
     model_stage.cpp
     photo_layers.cpp photo_stage.cpp render_job.cpp take.cpp window_take.cpp
-  PUBLIC oriel_infer oriel_io oriel_clip oriel_prepare oriel_render)
+  PUBLIC oriel_infer oriel_io oriel_model_file oriel_raster oriel_clip oriel_prepare oriel_render)

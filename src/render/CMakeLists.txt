@@ -31,3 +31,5 @@ target_include_directories(oriel_render SYSTEM PUBLIC ${WGPU_INCLUDE_DIR})
 oriel_test(render
   SOURCES render/agreement_test.cpp render/geometry_test.cpp render/renderer_test.cpp
   LINK oriel_render oriel_prepare hwy::hwy)
+
+add_subdirectory(raster)

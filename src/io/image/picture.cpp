@@ -142,6 +142,16 @@ Result<Image<Rgba8>> read_colour(const Picture& picture, Size scaled, Rect crop)
   return damaged(picture, error);
 }
 
+Result<Image<Rgba8>> read_texture(const Picture& picture) try {
+  const VImage image = stream_region(picture).colourspace(VIPS_INTERPRETATION_sRGB).cast(VIPS_FORMAT_UCHAR);
+  Image<Rgba8> texels({.width = image.width(), .height = image.height()});
+  (image.bands() == 3 ? image.bandjoin(255.0) : image.extract_band(0, VImage::option()->set("n", 4)))
+      .write(borrow(texels.view(), 4, VIPS_FORMAT_UCHAR));
+  return texels;
+} catch (const vips::VError& error) {
+  return damaged(picture, error);
+}
+
 std::string describe_decoders() {
   start_vips();
   std::string names;

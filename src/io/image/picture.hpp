@@ -36,6 +36,10 @@ struct Picture {
 /// Formats that are stored row by row are streamed, so only the result is held.
 [[nodiscard]] Result<Image<Rgba8>> read_colour(const Picture& picture, Size scaled, Rect crop);
 
+/// The whole picture as it is stored, with its alpha. As 3D formats require, no colour profile or orientation is
+/// applied.
+[[nodiscard]] Result<Image<Rgba8>> read_texture(const Picture& picture);
+
 /// Whether two sizes have the same ratio of width to height, within a tenth.
 [[nodiscard]] inline bool same_shape(Size a, Size b) {
   const double ratio = static_cast<double>(a.width) * b.height / a.height / b.width;

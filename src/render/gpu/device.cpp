@@ -56,14 +56,27 @@ std::string one_line(std::string_view text) {
 }  // namespace
 
 Result<std::shared_ptr<Device>> Device::open(bool accept_software) {
-  auto self = std::make_shared<Device>();
-  self->instance_ = create_instance();
-  const std::vector<Candidate> found = candidates(self->instance_.get());
+  Instance instance = create_instance();
+  const std::vector<Candidate> found = candidates(instance.get());
   if (found.empty() || (found.front().adapter.software && !accept_software))
     return fail(Errc::unavailable, "no GPU was found; install its Vulkan driver, or use --backend cpu");
+  return open_on(std::move(instance), found.front().handle.get(), found.front().adapter);
+}
 
-  WGPUAdapter adapter = found.front().handle.get();
-  self->adapter_ = found.front().adapter;
+Result<std::shared_ptr<Device>> Device::open_software() {
+  Instance instance = create_instance();
+  const std::vector<Candidate> found = candidates(instance.get());
+  if (found.empty())
+    return fail(Errc::unavailable,
+                "3D models are drawn with Vulkan, and no driver was found; install the GPU's, or Mesa's lavapipe");
+  const Candidate& chosen = found.back().adapter.software ? found.back() : found.front();
+  return open_on(std::move(instance), chosen.handle.get(), chosen.adapter);
+}
+
+Result<std::shared_ptr<Device>> Device::open_on(Instance instance, WGPUAdapter adapter, GpuAdapter description) {
+  auto self = std::make_shared<Device>();
+  self->instance_ = std::move(instance);
+  self->adapter_ = std::move(description);
   wgpuAdapterGetLimits(adapter, &self->limits_);
   const WGPUFeatureName timestamps = WGPUFeatureName_TimestampQuery;
   const WGPUDeviceDescriptor descriptor{

@@ -19,6 +19,8 @@ class Device {
  public:
   /// Opens the best adapter. Fails with Errc::unavailable if there is none.
   [[nodiscard]] static Result<std::shared_ptr<Device>> open(bool accept_software);
+  /// For work that has no CPU version: a software driver, or failing that the best adapter.
+  [[nodiscard]] static Result<std::shared_ptr<Device>> open_software();
 
   [[nodiscard]] WGPUDevice get() const { return device_.get(); }
   [[nodiscard]] WGPUQueue queue() const { return queue_.get(); }
@@ -38,6 +40,8 @@ class Device {
                               const std::function<void(const void*)>& use) const;
 
  private:
+  [[nodiscard]] static Result<std::shared_ptr<Device>> open_on(Instance instance, WGPUAdapter adapter,
+                                                               GpuAdapter description);
   static void record_fault(WGPUStringView message, void* device);
 
   // Declared first, since releasing the device may still report to them.

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <vector>
+
+#include "core/monitor.hpp"
+#include "core/path.hpp"
+#include "core/result.hpp"
+#include "scene/model.hpp"
+
+namespace oriel {
+
+struct ModelFile {
+  Model3d model;
+  /// The model's own file first, then those that it names, whether or not they exist yet.
+  std::vector<Path> files;
+};
+
+/// Whether the extension is that of glTF, GLB, VRM, OBJ or FBX.
+[[nodiscard]] bool is_model_file_name(const Path& file);
+
+/// Reads nothing outside the file's folder and those below it. A texture or a material library that cannot be
+/// read is left out with a warning. Every index of the result is in range and every position is finite.
+[[nodiscard]] Result<ModelFile> read_model(const Path& file, const Monitor& monitor = {});
+
+}  // namespace oriel

@@ -1,0 +1,263 @@
+#include "render/raster/raster.hpp"
+
+#include <algorithm>
+#include <glm/ext/matrix_transform.hpp>
+#include <ranges>
+
+#include "render/raster/loaded_model.hpp"
+#include "scene/colour.hpp"
+
+namespace oriel {
+namespace raster {
+namespace {
+
+struct Drawn {
+  const LoadedModel* model;
+  const Part* part;
+
+  [[nodiscard]] const Material& material() const { return model->material_of(*part); }
+  [[nodiscard]] bool casts_shadow() const {
+    return material().casts_shadow && material().shading != Shading::wall && material().alpha != Alpha::add;
+  }
+};
+
+/// What is solid; then the walls, of which less is then shaded; then what blends, from far to near.
+std::vector<Drawn> drawing_order(std::span<const PlacedModel> scene, vec3 eye_m) {
+  std::vector<Drawn> order;
+  for (const PlacedModel& placed : scene)
+    for (const Part& part : placed.model->parts()) order.push_back({.model = placed.model.get(), .part = &part});
+  std::ranges::stable_sort(order, {}, [&](const Drawn& drawn) {
+    const Material& material = drawn.material();
+    if (material.alpha == Alpha::blend || material.alpha == Alpha::add) {
+      const float distance_m = glm::distance(drawn.part->world_bounds.centre(), eye_m);
+      return std::pair(2, std::isnan(distance_m) ? 0 : -distance_m);
+    }
+    // The rest keep their order, or surfaces that coincide would flicker as the eye moves.
+    return std::pair(material.shading == Shading::wall ? 1 : 0, 0.f);
+  });
+  return order;
+}
+
+vec3 towards_key(const KeyLight& key) {
+  return glm::length(key.towards) > 0 ? glm::normalize(key.towards) : vec3(0, 0, 1);
+}
+
+/// To a unit cube around all that casts a shadow: x and y are the shadow map's coordinates, and z grows
+/// towards the light. The cube's rim is empty, so that whatever lies outside it is lit.
+mat4 light_from_world(std::span<const Drawn> order, vec3 towards) {
+  const vec3 right = glm::normalize(glm::cross(std::abs(towards.y) < 0.99f ? vec3(0, 1, 0) : vec3(1, 0, 0), towards));
+  const mat4 turn(glm::transpose(mat3(right, glm::cross(right, towards), towards)));
+  BoundingBox bounds;
+  for (const Drawn& drawn : order)
+    for (int i = 0; i < 8 && drawn.casts_shadow(); ++i)
+      bounds.add(turn * vec4(drawn.part->world_bounds.corner(i), 1));
+  if (bounds.empty()) return turn;
+  const float side = 1.02f * std::max({bounds.size().x, bounds.size().y, bounds.size().z, 1e-9f});
+  return glm::translate(glm::scale(glm::translate(mat4(1), vec3(0.5f)), vec3(1 / side)), -bounds.centre()) * turn;
+}
+
+/// Stretches the part of clip space that `tile` covers over all of it.
+mat4 tile_from_frame(Rect tile, Size frame) {
+  const vec2 size(tile.width, tile.height);
+  const vec2 whole(frame.width, frame.height);
+  const vec2 shift = (whole - 2.f * vec2(tile.x, tile.y) - size) / size;
+  return glm::scale(glm::translate(mat4(1), vec3(shift.x, -shift.y, 0)), vec3(whole / size, 1));
+}
+
+WGPURenderPassColorAttachment colour_attachment(WGPUTextureView view, vec3 clear = vec3(0)) {
+  return {.view = view,
+          .depthSlice = WGPU_DEPTH_SLICE_UNDEFINED,
+          .loadOp = WGPULoadOp_Clear,
+          .storeOp = WGPUStoreOp_Store,
+          .clearValue = {clear.r, clear.g, clear.b, 1}};
+}
+
+WGPURenderPassDepthStencilAttachment depth_attachment(const Surface& surface, WGPUStoreOp store) {
+  return {.view = surface.view.get(), .depthLoadOp = WGPULoadOp_Clear, .depthStoreOp = store, .depthClearValue = 0};
+}
+
+/// Where one tile is drawn and read from.
+struct Targets {
+  Size size;
+  Surface samples;  ///< Only with anti-aliasing.
+  Surface depth;
+  Surface pixels;
+  gpu::Buffer readback;
+
+  /// WebGPU copies rows to multiples of 256 bytes.
+  [[nodiscard]] int stride_px() const { return (size.width + 63) / 64 * 64; }
+  [[nodiscard]] std::size_t bytes() const { return sizeof(Rgba8) * stride_px() * size.height; }
+};
+
+Targets create_targets(const gpu::Device& device, Size size, int samples) {
+  constexpr WGPUTextureUsage drawn_to = WGPUTextureUsage_RenderAttachment;
+  Targets targets{.size = size,
+                  .samples = samples > 1 ? create_surface(device, size, frame_format, drawn_to, 1, samples) : Surface{},
+                  .depth = create_surface(device, size, depth_format, drawn_to, 1, samples),
+                  .pixels = create_surface(device, size, frame_format, drawn_to | WGPUTextureUsage_CopySrc)};
+  targets.readback = device.create_buffer(targets.bytes(), WGPUBufferUsage_MapRead | WGPUBufferUsage_CopyDst);
+  return targets;
+}
+
+class GpuRaster final : public Raster {
+ public:
+  GpuRaster(std::shared_ptr<gpu::Device> device, const RasterOptions& options)
+      : device_(std::move(device)),
+        samples_(options.antialias ? 4 : 1),
+        tile_px_(options.tile_px),
+        pipelines_(*device_, samples_),
+        uniforms_(device_->create_buffer(sizeof(FrameUniforms), WGPUBufferUsage_Uniform | WGPUBufferUsage_CopyDst)),
+        shadow_map_(create_depth_map(shadow_map_px)),
+        with_shadows_(bind_frame(shadow_map_)),
+        without_shadows_(bind_frame(create_depth_map(1))) {}
+
+  Result<RasterModel> load(std::shared_ptr<const Model3d> model) override {
+    return LoadedModel::create(device_, pipelines_, std::move(model));
+  }
+
+  Result<> draw(std::span<const PlacedModel> scene, const Camera& camera, const Lighting& lighting,
+                ImageView<Rgba8> frame) override {
+    bool stale = update(scene, lighting);
+    const std::vector<Drawn> order = drawing_order(scene, camera.eye_m);
+    const vec3 towards = towards_key(lighting.key);
+    FrameUniforms uniforms{.light_from_world = light_from_world(order, towards),
+                           .eye = vec4(camera.eye_m, 0),
+                           .towards_key = vec4(towards, 0),
+                           .key = vec4(lighting.key.colour, 0),
+                           .sky = vec4(lighting.sky, 0),
+                           .ground = vec4(lighting.ground, 0)};
+
+    const auto tile_side = [&](int side) { return (side - 1) / ((side - 1) / tile_px_ + 1) + 1; };
+    const Size size{.width = tile_side(frame.width()), .height = tile_side(frame.height())};
+    if (targets_.size != size) targets_ = create_targets(*device_, size, samples_);
+    for (int y = 0; y < frame.height(); y += size.height) {
+      for (int x = 0; x < frame.width(); x += size.width) {
+        uniforms.clip_from_world =
+            tile_from_frame({x, y, size.width, size.height}, frame.size()) * camera.clip_from_world;
+        wgpuQueueWriteBuffer(device_->queue(), uniforms_.get(), 0, &uniforms, sizeof uniforms);
+        ORIEL_CHECK(device_->submit([&](WGPUCommandEncoder encoder) {
+          if (std::exchange(stale, false)) encode_light(encoder, order);
+          encode_tile(encoder, order, lighting.background);
+        }));
+        ORIEL_CHECK(read_tile(
+            frame.crop({x, y, std::min(size.width, frame.width() - x), std::min(size.height, frame.height() - y)})));
+      }
+    }
+    return {};
+  }
+
+  [[nodiscard]] std::string device_name() const override { return device_->adapter().name; }
+
+ private:
+  [[nodiscard]] Surface create_depth_map(int side_px) const {
+    return create_surface(*device_, {side_px, side_px}, depth_format,
+                          WGPUTextureUsage_RenderAttachment | WGPUTextureUsage_TextureBinding);
+  }
+
+  [[nodiscard]] gpu::BindGroup bind_frame(const Surface& shadow_map) const {
+    const WGPUSamplerDescriptor descriptor{.addressModeU = WGPUAddressMode_ClampToEdge,
+                                           .addressModeV = WGPUAddressMode_ClampToEdge,
+                                           .addressModeW = WGPUAddressMode_ClampToEdge,
+                                           .magFilter = WGPUFilterMode_Linear,
+                                           .minFilter = WGPUFilterMode_Linear,
+                                           .mipmapFilter = WGPUMipmapFilterMode_Nearest,
+                                           .compare = WGPUCompareFunction_GreaterEqual,
+                                           .maxAnisotropy = 1};
+    const gpu::Sampler sampler(wgpuDeviceCreateSampler(device_->get(), &descriptor));
+    std::array<WGPUBindGroupEntry, 3> entries{{{.buffer = uniforms_.get(), .size = sizeof(FrameUniforms)},
+                                               {.textureView = shadow_map.view.get()},
+                                               {.sampler = sampler.get()}}};
+    return create_bind_group(*device_, pipelines_.frame_layout(), entries);
+  }
+
+  /// Poses the models. Returns whether shadows must be drawn again, which a move of the eye alone never needs.
+  bool update(std::span<const PlacedModel> scene, const Lighting& lighting) {
+    bool changed = lighting != lighting_ || scene.size() != shown_.size();
+    lighting_ = lighting;
+    shown_.resize(scene.size());
+    for (std::size_t i = 0; i < scene.size(); ++i) {
+      changed |= scene[i].model->set_posture(scene[i].posture, scene[i].world_from_model);
+      changed |= shown_[i].lock() != scene[i].model;
+      shown_[i] = scene[i].model;
+    }
+    return changed;
+  }
+
+  void encode_pass(WGPUCommandEncoder encoder, Pass pass, std::span<const Drawn> parts,
+                   const WGPURenderPassColorAttachment* colour, const WGPURenderPassDepthStencilAttachment* depth) {
+    const WGPURenderPassDescriptor descriptor{.colorAttachmentCount = colour != nullptr ? 1U : 0U,
+                                              .colorAttachments = colour,
+                                              .depthStencilAttachment = depth};
+    const gpu::RenderPass recording(wgpuCommandEncoderBeginRenderPass(encoder, &descriptor));
+    const gpu::BindGroup& group = pass == Pass::shadow ? without_shadows_ : with_shadows_;
+    wgpuRenderPassEncoderSetBindGroup(recording.get(), 0, group.get(), 0, nullptr);
+    for (const Drawn& drawn : parts)
+      if (pass != Pass::shadow || drawn.casts_shadow())
+        drawn.model->encode(recording.get(), pipelines_, pass, *drawn.part);
+    wgpuRenderPassEncoderEnd(recording.get());
+  }
+
+  void encode_light(WGPUCommandEncoder encoder, std::span<const Drawn> order) {
+    if (std::ranges::all_of(order, [](const Drawn& drawn) { return drawn.material().shading == Shading::unlit; }))
+      return;
+    const auto depth = depth_attachment(shadow_map_, WGPUStoreOp_Store);
+    encode_pass(encoder, Pass::shadow, order, nullptr, &depth);
+    for (const Drawn& drawn : order) {
+      if (drawn.material().shading != Shading::wall) continue;
+      const auto colour = colour_attachment(drawn.model->wall_light(*drawn.part));
+      encode_pass(encoder, Pass::wall_light, {&drawn, 1}, &colour, nullptr);
+    }
+  }
+
+  void encode_tile(WGPUCommandEncoder encoder, std::span<const Drawn> order, Rgba8 background) {
+    auto colour = colour_attachment(targets_.pixels.view.get(), linear_colour(background));
+    if (samples_ > 1) {
+      colour.resolveTarget = std::exchange(colour.view, targets_.samples.view.get());
+      colour.storeOp = WGPUStoreOp_Discard;
+    }
+    const auto depth = depth_attachment(targets_.depth, WGPUStoreOp_Discard);
+    encode_pass(encoder, Pass::frame, order, &colour, &depth);
+
+    const WGPUExtent3D extent = texture_extent(targets_.size);
+    const WGPUTexelCopyTextureInfo from{.texture = targets_.pixels.texture.get(), .aspect = WGPUTextureAspect_All};
+    const WGPUTexelCopyBufferInfo to{
+        .layout = {.bytesPerRow = static_cast<std::uint32_t>(targets_.stride_px() * 4), .rowsPerImage = extent.height},
+        .buffer = targets_.readback.get()};
+    wgpuCommandEncoderCopyTextureToBuffer(encoder, &from, &to, &extent);
+  }
+
+  [[nodiscard]] Result<> read_tile(ImageView<Rgba8> tile) const {
+    return device_->read(targets_.readback.get(), targets_.bytes(), [&](const void* bytes) {
+      const ImageView pixels(static_cast<const Rgba8*>(bytes), targets_.size, targets_.stride_px());
+      for (int y = 0; y < tile.height(); ++y) std::copy_n(pixels.row(y), tile.width(), tile.row(y));
+    });
+  }
+
+  std::shared_ptr<gpu::Device> device_;
+  int samples_;
+  int tile_px_;
+  Pipelines pipelines_;
+  gpu::Buffer uniforms_;
+  Surface shadow_map_;
+  gpu::BindGroup with_shadows_;
+  gpu::BindGroup without_shadows_;  ///< For drawing the shadow map, which cannot then be bound.
+  Targets targets_;
+  /// What the shadow map and the walls' light were drawn for.
+  Lighting lighting_;
+  std::vector<std::weak_ptr<LoadedModel>> shown_;
+};
+
+}  // namespace
+}  // namespace raster
+
+Result<std::unique_ptr<Raster>> make_raster(const Processor& processor, const RasterOptions& options) {
+  std::shared_ptr<gpu::Device> device = processor.device;
+  if (!device) {
+    ORIEL_TRY(device, gpu::Device::open_software());
+  }
+  auto made = std::make_unique<raster::GpuRaster>(device, options);
+  ORIEL_CHECK(device->status());
+  return made;
+}
+
+}  // namespace oriel
