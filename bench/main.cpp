@@ -3,6 +3,7 @@
 #include <iostream>
 
 #include "photo_bench.hpp"
+#include "raster_bench.hpp"
 
 int main(int argc, char** argv) {
   benchmark::SetDefaultTimeUnit(benchmark::kMillisecond);
@@ -19,6 +20,7 @@ int main(int argc, char** argv) {
     }
     oriel::bench::register_photo_benchmarks(*std::move(subject));
   }
+  oriel::bench::register_raster_benchmarks();
   benchmark::RunSpecifiedBenchmarks();
   benchmark::Shutdown();
 }

@@ -11,7 +11,8 @@ inline constexpr std::ptrdiff_t input_area_px = 400'000'000;
 inline constexpr int depth_side_px = 8192;  ///< A longer depth map is thinned to this, not refused.
 inline constexpr std::int64_t model_file_bytes = 8'000'000'000;
 // Of a 3D model. docs/scenes.md lists these.
-inline constexpr std::int64_t scene_bytes = 2'000'000'000;  ///< Of its files together, and again once unpacked.
+inline constexpr std::int64_t scene_bytes =
+    2'000'000'000;  ///< Of its files together, and again once unpacked.
 inline constexpr std::int64_t scene_texels = 600'000'000;
 inline constexpr std::int64_t scene_triangles = 20'000'000;  ///< A mesh counts each time that it is shown.
 inline constexpr int scene_nodes = 100'000;                  ///< And as many showings of meshes.

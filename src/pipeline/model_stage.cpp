@@ -29,7 +29,8 @@ struct Exhibit {
 };
 
 /// Null for none.
-Result<const Animation*> chosen_animation(const Model3d& model, const std::string& choice, const Path& input) {
+Result<const Animation*> chosen_animation(const Model3d& model, const std::string& choice,
+                                          const Path& input) {
   const std::vector<Animation>& all = model.animations;
   if (choice == "none") return nullptr;
   if (choice.empty()) {
@@ -47,13 +48,14 @@ Result<const Animation*> chosen_animation(const Model3d& model, const std::strin
   std::string names;
   for (std::size_t i = 0; i < all.size(); ++i)
     names += std::to_string(i + 1) + (all[i].name.empty() ? "" : " (" + all[i].name + ")") + ", ";
-  return fail(Errc::bad_option, "{}: has no animation {}; give --animation one of: {}none", utf8(input), choice, names);
+  return fail(Errc::bad_option, "{}: has no animation {}; give --animation one of: {}none", utf8(input),
+              choice, names);
 }
 
 void fit_into_room(Exhibit& exhibit) {
   const Model3d& model = *exhibit.model;
-  const BoundingBox bounds =
-      exhibit.animation != nullptr ? bounds_of(model, *exhibit.animation) : bounds_of(model, rest_posture(model));
+  const BoundingBox bounds = exhibit.animation != nullptr ? bounds_of(model, *exhibit.animation)
+                                                          : bounds_of(model, rest_posture(model));
   // A model that says it faces away is turned round, about its own middle.
   const mat4 turn = shapes::moved(bounds.centre()) * glm::transpose(shapes::facing(model.character.forward)) *
                     shapes::moved(-bounds.centre());
@@ -81,8 +83,12 @@ Result<Exhibit> builtin_exhibit(const std::string& name) {
 
 class RasterStage final : public Stage {
  public:
-  RasterStage(Exhibit exhibit, std::optional<Rgba8> background, std::unique_ptr<Raster> raster, RasterModel loaded)
-      : exhibit_(std::move(exhibit)), background_(background), raster_(std::move(raster)), loaded_(std::move(loaded)) {}
+  RasterStage(Exhibit exhibit, std::optional<Rgba8> background, std::unique_ptr<Raster> raster,
+              RasterModel loaded)
+      : exhibit_(std::move(exhibit)),
+        background_(background),
+        raster_(std::move(raster)),
+        loaded_(std::move(loaded)) {}
 
   Result<> draw(const Moment& moment, ImageView<Rgba8> frame) override {
     return draw_from_outside(moment, window_camera(moment.view), frame);
@@ -91,7 +97,8 @@ class RasterStage final : public Stage {
   Result<> draw_from_outside(const Moment& moment, const Camera& camera, ImageView<Rgba8> frame) override {
     const Setting setting = exhibit_.setting(moment.view.screen_m);
     const Model3d& model = *exhibit_.model;
-    Posture posture = exhibit_.animation != nullptr ? posture_at(model, *exhibit_.animation, moment.time_s) : rest_posture(model);
+    Posture posture = exhibit_.animation != nullptr ? posture_at(model, *exhibit_.animation, moment.time_s)
+                                                    : rest_posture(model);
     std::vector<PlacedModel> scene{{loaded_, std::move(posture), setting.world_from_model}};
 
     Lighting lighting = exhibit_.lighting;
@@ -108,7 +115,8 @@ class RasterStage final : public Stage {
  private:
   Result<> build_room(const Room& room) {
     if (room_ == room) return {};
-    const auto model = std::make_shared<const Model3d>(room_model(room, background_.value_or(default_room_colour)));
+    const auto model =
+        std::make_shared<const Model3d>(room_model(room, background_.value_or(default_room_colour)));
     ORIEL_TRY(walls_.model, raster_->load(model));
     walls_.posture = rest_posture(*model);
     room_ = room;
@@ -125,12 +133,14 @@ class RasterStage final : public Stage {
 
 }  // namespace
 
-bool is_model_name(const Path& input) { return utf8(input).starts_with(builtin_prefix) || is_model_file_name(input); }
+bool is_model_name(const Path& input) {
+  return utf8(input).starts_with(builtin_prefix) || is_model_file_name(input);
+}
 
 std::vector<std::string> builtin_names() { return {"builtin:box", "builtin:void"}; }
 
-Result<ModelStage> open_model_stage(const Path& input, const ModelOptions& options, const Processor& processor,
-                                    const Monitor& monitor) {
+Result<ModelStage> open_model_stage(const Path& input, const ModelOptions& options,
+                                    const Processor& processor, const Monitor& monitor) {
   ModelStage opened;
   Exhibit exhibit;
   const bool is_builtin = utf8(input).starts_with(builtin_prefix);
@@ -148,7 +158,8 @@ Result<ModelStage> open_model_stage(const Path& input, const ModelOptions& optio
   ORIEL_TRY(std::unique_ptr<Raster> raster, make_raster(processor));
   Result<RasterModel> loaded = raster->load(exhibit.model);
   if (!loaded) return fail(loaded.error().code, "{}: {}", utf8(input), loaded.error().message);
-  opened.stage = std::make_unique<RasterStage>(std::move(exhibit), options.background, std::move(raster), *std::move(loaded));
+  opened.stage = std::make_unique<RasterStage>(std::move(exhibit), options.background, std::move(raster),
+                                               *std::move(loaded));
   return opened;
 }
 

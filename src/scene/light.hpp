@@ -13,8 +13,8 @@ struct KeyLight {
 
 struct Lighting {
   KeyLight key;
-  vec3 sky{0.42f, 0.45f, 0.5f};      ///< The soft light from above.
-  vec3 ground{0.2f, 0.19f, 0.19f};   ///< And from below.
+  vec3 sky{0.42f, 0.45f, 0.5f};       ///< The soft light from above.
+  vec3 ground{0.2f, 0.19f, 0.19f};    ///< And from below.
   Rgba8 background{18, 20, 26, 255};  ///< Shown where there is nothing.
   bool operator==(const Lighting&) const = default;
 };

@@ -36,7 +36,14 @@ struct TextureMap {
 };
 
 /// The places in `Material::maps`. Roughness is in its map's green and metalness in its blue.
-enum MapSlot : std::uint8_t { colour_map, emission_map, metal_rough_map, normal_map, occlusion_map, map_slots };
+enum MapSlot : std::uint8_t {
+  colour_map,
+  emission_map,
+  metal_rough_map,
+  normal_map,
+  occlusion_map,
+  map_slots
+};
 
 enum class Shading : std::uint8_t {
   lit,    ///< Metallic-roughness.

@@ -53,7 +53,8 @@ Posture posture_at(const Model3d& model, const Animation& animation, double time
   const double length_s = animation.duration_s;
   const auto now_s = static_cast<float>(length_s > 0 ? time_s - length_s * std::floor(time_s / length_s) : 0);
   Posture posture = rest_posture(model);
-  for (const NodeTrack& track : animation.nodes) posture.parent_from_node[track.node] = transform_at(track, now_s);
+  for (const NodeTrack& track : animation.nodes)
+    posture.parent_from_node[track.node] = transform_at(track, now_s);
   for (const MorphTrack& track : animation.morphs) {
     std::vector<float>& weights = posture.morph_weights[track.node];
     if (track.morph < std::ssize(weights)) weights[track.morph] = value_at(track.weight, now_s, 0.f);
@@ -117,8 +118,9 @@ BoundingBox bounds_of(const Model3d& model, const Posture& posture) {
   for (std::size_t node = 0; node < model.nodes.size(); ++node) {
     for (const int index : model.nodes[node].meshes) {
       const Mesh& mesh = model.meshes[index];
-      const Shape shape =
-          deforms(mesh) ? deformed(mesh, posture.morph_weights[node], joint_transforms(mesh, placed)) : Shape{};
+      const Shape shape = deforms(mesh)
+                              ? deformed(mesh, posture.morph_weights[node], joint_transforms(mesh, placed))
+                              : Shape{};
       merge(bounds, bounds_of(deforms(mesh) ? shape.positions : mesh.positions,
                               mesh.skin.empty() ? placed[node] : mat4(1)));
     }
@@ -131,7 +133,8 @@ BoundingBox bounds_of(const Model3d& model, const Animation& animation) {
   const int moments = animation.duration_s > 0 ? 23 : 0;
   BoundingBox bounds = bounds_of(model, posture_at(model, animation, 0));
   for (int i = 1; i <= moments; ++i)
-    merge(bounds, bounds_of(model, posture_at(model, animation, 0.9999 * animation.duration_s * i / moments)));
+    merge(bounds,
+          bounds_of(model, posture_at(model, animation, 0.9999 * animation.duration_s * i / moments)));
   return bounds;
 }
 

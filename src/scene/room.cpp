@@ -25,7 +25,8 @@ constexpr std::array<Wall, 5> walls{{{{-1, -1, -1}, {2, 0, 0}, {0, 0, 1}, 18},
 /// middle of the floor and the back, as under a lamp.
 float room_glow(vec3 point, vec3 size) {
   const float unit = std::min(size.x, size.y);
-  const vec3 gaps = vec3(size.x / 2 - std::abs(point.x), size.y / 2 - std::abs(point.y), size.z + point.z) / unit;
+  const vec3 gaps =
+      vec3(size.x / 2 - std::abs(point.x), size.y / 2 - std::abs(point.y), size.z + point.z) / unit;
   // One of the gaps is that to the point's own wall, which the divisor takes out again.
   const vec3 open = 1.f - 0.4f * glm::exp(-gaps * 9.f);
   const vec3 from_pool = (point / size - vec3(0, -0.3f, -0.55f)) * vec3(2.3f, 1.35f, 0.9f);
@@ -66,7 +67,9 @@ Model3d room_model(const Room& room, Rgba8 colour) {
   constexpr float headroom = 1.5f;
   Model3d model;
   for (const Wall& wall : walls) {
-    const auto point = [&](vec2 uv) { return (wall.corner + uv.x * wall.along_u + uv.y * wall.along_v) * scale; };
+    const auto point = [&](vec2 uv) {
+      return (wall.corner + uv.x * wall.along_u + uv.y * wall.along_v) * scale;
+    };
     const vec2 cells(cells_along(wall.along_u), cells_along(wall.along_v));
     const glm::ivec2 texels = glm::ivec2(cells) * wall.texels_per_cell;
     const auto glow = [&](vec2 uv) { return vec4(vec3(room_glow(point(uv), size) / headroom), 1); };

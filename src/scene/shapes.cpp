@@ -16,7 +16,9 @@ Mesh surface(Size cells, const std::function<vec3(vec2)>& point) {
       const vec2 uv = vec2(x, y) / extent_of(cells);
       // Slopes are taken a little inside, since an edge may shrink to a point.
       const vec2 inside = glm::clamp(uv, 2 * step, 1 - 2 * step);
-      const auto slope = [&](vec2 along) { return glm::normalize(point(inside + along) - point(inside - along)); };
+      const auto slope = [&](vec2 along) {
+        return glm::normalize(point(inside + along) - point(inside - along));
+      };
       mesh.positions.push_back(point(uv));
       mesh.normals.push_back(glm::normalize(glm::cross(slope({0, step}), slope({step, 0}))));
       mesh.uvs[0].push_back(uv);
@@ -39,7 +41,9 @@ Mesh lathe(Size cells, const std::function<vec2(float)>& outline) {
 
 Mesh ellipsoid(vec3 radii, int rings) {
   Mesh mesh;
-  append(mesh, lathe({2 * rings, rings}, [](float v) { return vec2(std::sin(half_turn * v), std::cos(half_turn * v)); }),
+  append(mesh,
+         lathe({2 * rings, rings},
+               [](float v) { return vec2(std::sin(half_turn * v), std::cos(half_turn * v)); }),
          scaled(radii));
   return mesh;
 }

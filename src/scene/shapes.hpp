@@ -13,7 +13,8 @@ namespace oriel::shapes {
 inline constexpr float half_turn = std::numbers::pi_v<float>;
 inline constexpr float full_turn = 2 * half_turn;
 
-/// A grid of `cells` over u and v from 0 to 1. From the front, u runs to the right and v down, as in a picture.
+/// A grid of `cells` over u and v from 0 to 1. From the front, u runs to the right and v down, as in a
+/// picture.
 [[nodiscard]] Mesh surface(Size cells, const std::function<vec3(vec2 uv)>& point);
 
 /// Turns an outline, given as radius and height from top to bottom, about the y axis. The seam is at -z.
@@ -22,7 +23,8 @@ inline constexpr float full_turn = 2 * half_turn;
 [[nodiscard]] Mesh ellipsoid(vec3 radii, int rings = 16);
 
 /// Along a path that never runs parallel to the x axis.
-[[nodiscard]] Mesh tube(Size cells, const std::function<vec3(float)>& path, const std::function<float(float)>& radius);
+[[nodiscard]] Mesh tube(Size cells, const std::function<vec3(float)>& path,
+                        const std::function<float(float)>& radius);
 
 /// Sets the colour of each vertex from its coordinates.
 [[nodiscard]] Mesh painted(Mesh mesh, const std::function<vec3(vec2 uv)>& colour);

@@ -36,8 +36,8 @@ struct Picture {
 /// Formats that are stored row by row are streamed, so only the result is held.
 [[nodiscard]] Result<Image<Rgba8>> read_colour(const Picture& picture, Size scaled, Rect crop);
 
-/// The whole picture as it is stored, with its alpha. As 3D formats require, no colour profile or orientation is
-/// applied.
+/// The whole picture as it is stored, with its alpha. As 3D formats require, no colour profile or orientation
+/// is applied.
 [[nodiscard]] Result<Image<Rgba8>> read_texture(const Picture& picture);
 
 /// Whether two sizes have the same ratio of width to height, within a tenth.

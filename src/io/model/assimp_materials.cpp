@@ -16,7 +16,9 @@ Value property(const aiMaterial& material, const char* key, unsigned type, unsig
 }
 
 Wrap wrap_of(aiTextureMapMode mode) {
-  return mode == aiTextureMapMode_Wrap ? Wrap::repeat : mode == aiTextureMapMode_Mirror ? Wrap::mirror : Wrap::clamp;
+  return mode == aiTextureMapMode_Wrap     ? Wrap::repeat
+         : mode == aiTextureMapMode_Mirror ? Wrap::mirror
+                                           : Wrap::clamp;
 }
 
 /// The first of these kinds of texture that the material has.
@@ -26,7 +28,8 @@ Result<TextureMap> import_map(const aiScene& scene, const aiMaterial& material,
     aiString path;
     unsigned uv_set = 0;
     std::array<aiTextureMapMode, 3> modes{};
-    if (material.GetTexture(kind, 0, &path, nullptr, &uv_set, nullptr, nullptr, modes.data()) != AI_SUCCESS) continue;
+    if (material.GetTexture(kind, 0, &path, nullptr, &uv_set, nullptr, nullptr, modes.data()) != AI_SUCCESS)
+      continue;
     const aiTexture* inside = scene.GetEmbeddedTexture(path.C_Str());
     ORIEL_TRY(const int image, folder.image(path.C_Str(), [&]() -> Result<std::string> {
       // A height of 0 marks the bytes of a picture file.
@@ -35,13 +38,14 @@ Result<TextureMap> import_map(const aiScene& scene, const aiMaterial& material,
       return folder.read(folder.relocated(path.C_Str()));
     }));
     const auto transform = property(material, AI_MATKEY_UVTRANSFORM(kind, 0), aiUVTransform());
-    return TextureMap{.image = image,
-                      .uv_set = uv_set == 1 ? 1 : 0,
-                      .wrap_u = wrap_of(modes[0]),
-                      .wrap_v = wrap_of(modes[1]),
-                      .scale = {transform.mScaling.x, transform.mScaling.y},
-                      // These formats count v from the bottom.
-                      .offset = {transform.mTranslation.x, 1 - transform.mScaling.y - transform.mTranslation.y}};
+    return TextureMap{
+        .image = image,
+        .uv_set = uv_set == 1 ? 1 : 0,
+        .wrap_u = wrap_of(modes[0]),
+        .wrap_v = wrap_of(modes[1]),
+        .scale = {transform.mScaling.x, transform.mScaling.y},
+        // These formats count v from the bottom.
+        .offset = {transform.mTranslation.x, 1 - transform.mScaling.y - transform.mTranslation.y}};
   }
   return TextureMap{};
 }
@@ -56,11 +60,15 @@ bool holds_normals(const Image<Rgba8>& image) {
   return 2 * std::ranges::count_if(image.pixels(), blue) > image.size().area();
 }
 
-/// `colour`, or white, with the alpha that a separate picture gives: by its own alpha, or else its brightness.
+/// `colour`, or white, with the alpha that a separate picture gives: by its own alpha, or else its
+/// brightness.
 Image<Rgba8> with_opacity(const Image<Rgba8>* colour, const Image<Rgba8>& opacity) {
-  Image<Rgba8> joined = colour != nullptr ? colour->clone() : Image<Rgba8>(opacity.size(), {255, 255, 255, 255});
+  Image<Rgba8> joined =
+      colour != nullptr ? colour->clone() : Image<Rgba8>(opacity.size(), {255, 255, 255, 255});
   const bool by_alpha = has_transparency(opacity);
-  const auto nearest = [](int place, int from, int to) { return static_cast<int>((place + 0.5) * to / from); };
+  const auto nearest = [](int place, int from, int to) {
+    return static_cast<int>((place + 0.5) * to / from);
+  };
   for (int y = 0; y < joined.height(); ++y) {
     for (int x = 0; x < joined.width(); ++x) {
       const Rgba8 texel =
@@ -90,19 +98,24 @@ Result<Material> import_material(const aiScene& scene, const aiMaterial& from, M
                     // Neither format says which side is the outside with any care.
                     .double_sided = true};
   // assimp derives a roughness of its own from FBX's exponent, and that goes below 0.
-  if (const float stated = property(from, AI_MATKEY_ROUGHNESS_FACTOR, 0.f); stated > 0) material.roughness = stated;
+  if (const float stated = property(from, AI_MATKEY_ROUGHNESS_FACTOR, 0.f); stated > 0)
+    material.roughness = stated;
 
   auto& maps = material.maps;
-  ORIEL_TRY(maps[colour_map], import_map(scene, from, {aiTextureType_BASE_COLOR, aiTextureType_DIFFUSE}, folder));
-  ORIEL_TRY(maps[emission_map], import_map(scene, from, {aiTextureType_EMISSION_COLOR, aiTextureType_EMISSIVE}, folder));
+  ORIEL_TRY(maps[colour_map],
+            import_map(scene, from, {aiTextureType_BASE_COLOR, aiTextureType_DIFFUSE}, folder));
+  ORIEL_TRY(maps[emission_map],
+            import_map(scene, from, {aiTextureType_EMISSION_COLOR, aiTextureType_EMISSIVE}, folder));
   ORIEL_TRY(maps[normal_map],
-            import_map(scene, from, {aiTextureType_NORMALS, aiTextureType_NORMAL_CAMERA, aiTextureType_HEIGHT}, folder));
+            import_map(scene, from,
+                       {aiTextureType_NORMALS, aiTextureType_NORMAL_CAMERA, aiTextureType_HEIGHT}, folder));
   ORIEL_TRY(const TextureMap opacity_map, import_map(scene, from, {aiTextureType_OPACITY}, folder));
 
   // Here a texture takes the place of its colour, where in glTF the two multiply.
   if (maps[colour_map].image >= 0) material.colour = vec4(vec3(1), material.colour.a);
   if (maps[emission_map].image >= 0) material.emission = vec3(1);
-  if (maps[normal_map].image >= 0 && !holds_normals(folder.image(maps[normal_map].image))) maps[normal_map] = {};
+  if (maps[normal_map].image >= 0 && !holds_normals(folder.image(maps[normal_map].image)))
+    maps[normal_map] = {};
   if (opacity_map.image >= 0 && opacity_map.image != maps[colour_map].image) {
     const Image<Rgba8>* under = maps[colour_map].image >= 0 ? &folder.image(maps[colour_map].image) : nullptr;
     if (under == nullptr) maps[colour_map] = opacity_map;

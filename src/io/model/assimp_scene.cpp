@@ -125,7 +125,8 @@ Morph import_morph(const aiAnimMesh& from, const Mesh& mesh, SceneFormat format)
     const Morph::Move move{
         .vertex = i,
         .position = from.HasPositions() ? from_assimp(from.mVertices[i]) - mesh.positions[i] : vec3(0),
-        .normal = from.HasNormals() && !mesh.normals.empty() ? from_assimp(from.mNormals[i]) - mesh.normals[i] : vec3(0)};
+        .normal = from.HasNormals() && !mesh.normals.empty() ? from_assimp(from.mNormals[i]) - mesh.normals[i]
+                                                             : vec3(0)};
     if (move.position != vec3(0) || move.normal != vec3(0)) morph.moves.push_back(move);
   }
   return morph;
@@ -138,10 +139,12 @@ Mesh import_mesh(const aiMesh& from, SceneFormat format) {
     if (face.mNumIndices == 3 && std::ranges::max(std::span(face.mIndices, 3)) < count)
       mesh.indices.insert(mesh.indices.end(), face.mIndices, face.mIndices + 3);
   if (!mesh.indices.empty()) {
-    for (const aiVector3D& position : items(from.mVertices, count)) mesh.positions.push_back(from_assimp(position));
+    for (const aiVector3D& position : items(from.mVertices, count))
+      mesh.positions.push_back(from_assimp(position));
     for (const aiVector3D& normal : items(from.mNormals, count)) mesh.normals.push_back(from_assimp(normal));
     for (std::size_t set = 0; set < mesh.uvs.size(); ++set)
-      for (const aiVector3D& uv : items(from.mTextureCoords[set], count)) mesh.uvs[set].emplace_back(uv.x, 1 - uv.y);
+      for (const aiVector3D& uv : items(from.mTextureCoords[set], count))
+        mesh.uvs[set].emplace_back(uv.x, 1 - uv.y);
     for (const aiColor4D& colour : items(from.mColors[0], count)) {
       const vec3 rgb(colour.r, colour.g, colour.b);
       mesh.colours.emplace_back(format == SceneFormat::plain_glb ? rgb : linear_from_srgb(rgb), colour.a);
@@ -187,10 +190,12 @@ Result<> check_drawable(const Model3d& model, const ModelFolder& folder) {
   const auto finite = [](vec3 point) { return std::isfinite(point.x + point.y + point.z); };
   const BoundingBox bounds = bounds_of(model, rest_posture(model));
   const bool sound =
-      std::ranges::all_of(model.meshes, [&](const Mesh& mesh) { return std::ranges::all_of(mesh.positions, finite); }) &&
+      std::ranges::all_of(model.meshes,
+                          [&](const Mesh& mesh) { return std::ranges::all_of(mesh.positions, finite); }) &&
       std::ranges::all_of(model_from_nodes(model, rest_posture(model)),
                           [&](const mat4& transform) { return finite(transform * vec4(1)); });
-  if (!sound || !(bounds.empty() || finite(bounds.size()))) return folder.damaged("it holds a number that is not finite");
+  if (!sound || !(bounds.empty() || finite(bounds.size())))
+    return folder.damaged("it holds a number that is not finite");
   if (bounds.empty()) return folder.nothing_to_draw();
   return {};
 }
@@ -206,7 +211,8 @@ Result<Model3d> import_model(const aiScene& scene, SceneFormat format, ModelFold
   }
   for (const aiMesh* from : items(scene.mMeshes, scene.mNumMeshes)) {
     Mesh mesh = import_mesh(*from, format);
-    if (from->HasBones() && !mesh.indices.empty()) import_skin(*from, nodes, owners[model.meshes.size()], mesh);
+    if (from->HasBones() && !mesh.indices.empty())
+      import_skin(*from, nodes, owners[model.meshes.size()], mesh);
     model.meshes.push_back(std::move(mesh));
   }
   ORIEL_CHECK(check_drawable(model, folder));
@@ -226,7 +232,9 @@ Result<Model3d> import_model(const aiScene& scene, SceneFormat format, ModelFold
 }  // namespace
 
 Result<Model3d> import_scene(std::string_view bytes, SceneFormat format, ModelFolder& folder) {
-  const std::string name = format == SceneFormat::obj ? "model.obj" : format == SceneFormat::fbx ? "model.fbx" : "model.glb";
+  const std::string name = format == SceneFormat::obj   ? "model.obj"
+                           : format == SceneFormat::fbx ? "model.fbx"
+                                                        : "model.glb";
   Assimp::Importer importer;
   importer.SetIOHandler(new FolderSystem(name, bytes, folder));
   importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, false);

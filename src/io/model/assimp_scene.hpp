@@ -17,6 +17,7 @@ enum class SceneFormat : std::uint8_t { plain_glb, obj, fbx };
 [[nodiscard]] Result<Model3d> import_scene(std::string_view bytes, SceneFormat format, ModelFolder& folder);
 
 /// The nearest metallic-roughness material to one of OBJ or FBX.
-[[nodiscard]] Result<Material> import_material(const aiScene& scene, const aiMaterial& from, ModelFolder& folder);
+[[nodiscard]] Result<Material> import_material(const aiScene& scene, const aiMaterial& from,
+                                               ModelFolder& folder);
 
 }  // namespace oriel::model_io

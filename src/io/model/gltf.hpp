@@ -40,7 +40,8 @@ struct Gltf {
 [[nodiscard]] Result<std::vector<Material>> read_materials(const Gltf& gltf, ModelFolder& folder);
 
 /// From VRM 0.x or 1.0, if it is either. `places` says where each of the file's nodes is in `model`.
-[[nodiscard]] Character read_vrm_character(const Gltf& gltf, std::span<const int> places, const Model3d& model);
+[[nodiscard]] Character read_vrm_character(const Gltf& gltf, std::span<const int> places,
+                                           const Model3d& model);
 
 /// A member, or an empty object if there is none.
 [[nodiscard]] const Json& member(const Json& object, const char* key);
@@ -57,7 +58,8 @@ struct Gltf {
 [[nodiscard]] float real(const Json& object, const char* key, float otherwise);
 
 template <int Length>
-[[nodiscard]] glm::vec<Length, float> reals(const Json& object, const char* key, glm::vec<Length, float> otherwise) {
+[[nodiscard]] glm::vec<Length, float> reals(const Json& object, const char* key,
+                                            glm::vec<Length, float> otherwise) {
   if (object.contains(key))
     for (int i = 0; i < Length; ++i) otherwise[i] = real(object[key].at(i));
   return otherwise;

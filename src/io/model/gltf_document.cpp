@@ -32,10 +32,17 @@ Chunks split_glb(std::string_view bytes) {
 }
 
 Result<> check_extensions(const Json& json, ModelFolder& folder) {
-  static constexpr std::array read{"EXT_meshopt_compression", "EXT_texture_avif", "EXT_texture_webp",
-                                   "KHR_materials_emissive_strength", "KHR_materials_pbrSpecularGlossiness",
-                                   "KHR_materials_unlit", "KHR_mesh_quantization", "KHR_meshopt_compression",
-                                   "KHR_texture_transform", "VRM", "VRMC_vrm"};
+  static constexpr std::array read{"EXT_meshopt_compression",
+                                   "EXT_texture_avif",
+                                   "EXT_texture_webp",
+                                   "KHR_materials_emissive_strength",
+                                   "KHR_materials_pbrSpecularGlossiness",
+                                   "KHR_materials_unlit",
+                                   "KHR_mesh_quantization",
+                                   "KHR_meshopt_compression",
+                                   "KHR_texture_transform",
+                                   "VRM",
+                                   "VRMC_vrm"};
   for (const Json& entry : list(json, "extensionsRequired")) {
     const auto& name = entry.get_ref<const std::string&>();
     if (std::ranges::contains(read, name)) continue;
@@ -129,11 +136,12 @@ Result<std::vector<std::string>> read_views(const Gltf& gltf, std::string_view b
     if (offset + length > bytes.size()) {
       const std::string uri = buffer.value("uri", "data:");
       throw BadGltf(std::format("{} has {} bytes, where {} are needed",
-                                uri.starts_with("data:") ? std::format("buffer {}", index) : uri, bytes.size(),
-                                offset + length));
+                                uri.starts_with("data:") ? std::format("buffer {}", index) : uri,
+                                bytes.size(), offset + length));
     }
-    total += compression.empty() ? length
-                                 : std::uint64_t{1} * whole(place.at("count")) * whole(place.at("byteStride"));
+    total += compression.empty()
+                 ? length
+                 : std::uint64_t{1} * whole(place.at("count")) * whole(place.at("byteStride"));
     ORIEL_CHECK(folder.check_limit(total, limits::scene_bytes, "bytes once unpacked"));
     const std::string_view stored = bytes.substr(offset, length);
     views.push_back(compression.empty() ? std::string(stored) : decompressed(compression, stored));
@@ -149,7 +157,9 @@ const Json& member(const Json& object, const char* key) {
   return found == object.end() || found->is_null() ? none : *found;
 }
 
-const Json& extension(const Json& object, const char* name) { return member(member(object, "extensions"), name); }
+const Json& extension(const Json& object, const char* name) {
+  return member(member(object, "extensions"), name);
+}
 
 const Json& list(const Json& object, const char* key) {
   static const Json none = Json::array();
@@ -206,7 +216,8 @@ Result<std::string> read_uri(const std::string& uri, ModelFolder& folder) {
 Result<Gltf> open_gltf(std::string_view bytes, ModelFolder& folder) {
   const Chunks chunks = bytes.starts_with("glTF") ? split_glb(bytes) : Chunks{.json = bytes};
   Gltf gltf{.json = Json::parse(chunks.json)};
-  if (const Json& version = gltf.json.at("asset").at("version"); !version.is_string() || version < "2" || version >= "3")
+  if (const Json& version = gltf.json.at("asset").at("version");
+      !version.is_string() || version < "2" || version >= "3")
     return fail(Errc::bad_file, "{}: is not glTF 2; export it again as glTF 2.0", folder.model_name());
   ORIEL_CHECK(check_extensions(gltf.json, folder));
   ORIEL_CHECK(check_tree(gltf, folder));

@@ -18,16 +18,19 @@ Result<int> read_gltf_image(const Gltf& gltf, const Json& texture, ModelFolder& 
   const Json& image = item_in(gltf, "images", (*owner)["source"]);
   const std::string uri = image.value("uri", "");
   const bool inside = uri.empty() || uri.starts_with("data:");
-  return folder.image(inside ? std::format("image {}", whole((*owner)["source"])) : uri, [&]() -> Result<std::string> {
-    if (uri.empty()) return gltf.views[place_in(gltf, "bufferViews", image.at("bufferView"))];
-    return read_uri(uri, folder);
-  });
+  return folder.image(inside ? std::format("image {}", whole((*owner)["source"])) : uri,
+                      [&]() -> Result<std::string> {
+                        if (uri.empty())
+                          return gltf.views[place_in(gltf, "bufferViews", image.at("bufferView"))];
+                        return read_uri(uri, folder);
+                      });
 }
 
 Result<TextureMap> read_gltf_map(const Gltf& gltf, const Json& use, ModelFolder& folder) {
   if (use.empty()) return TextureMap{};
   const Json& texture = item_in(gltf, "textures", use.at("index"));
-  const Json& sampler = texture.contains("sampler") ? item_in(gltf, "samplers", texture["sampler"]) : member(texture, "sampler");
+  const Json& sampler = texture.contains("sampler") ? item_in(gltf, "samplers", texture["sampler"])
+                                                    : member(texture, "sampler");
   const Json& transform = extension(use, "KHR_texture_transform");
   const int uv_set = whole(transform, "texCoord", whole(use, "texCoord", 0));
   if (uv_set > 1) {
@@ -50,26 +53,31 @@ Result<Material> read_gltf_material(const Gltf& gltf, const Json& from, ModelFol
   const Json& pbr = member(from, "pbrMetallicRoughness");
   const std::string alpha = from.value("alphaMode", "OPAQUE");
   const bool unlit = member(from, "extensions").contains("KHR_materials_unlit");
-  Material material{.name = from.value("name", ""),
-                    .shading = unlit ? Shading::unlit : Shading::lit,
-                    .colour = reals(pbr, "baseColorFactor", vec4(1)),
-                    .metallic = real(pbr, "metallicFactor", 1),
-                    .roughness = real(pbr, "roughnessFactor", 1),
-                    .emission = reals(from, "emissiveFactor", vec3(0)) *
-                                real(extension(from, "KHR_materials_emissive_strength"), "emissiveStrength", 1),
-                    .normal_scale = real(member(from, "normalTexture"), "scale", 1),
-                    .occlusion_strength = real(member(from, "occlusionTexture"), "strength", 1),
-                    .alpha = alpha == "BLEND" ? Alpha::blend : alpha == "MASK" ? Alpha::mask : Alpha::opaque,
-                    .alpha_cutoff = real(from, "alphaCutoff", 0.5f),
-                    .double_sided = from.value("doubleSided", false)};
+  Material material{
+      .name = from.value("name", ""),
+      .shading = unlit ? Shading::unlit : Shading::lit,
+      .colour = reals(pbr, "baseColorFactor", vec4(1)),
+      .metallic = real(pbr, "metallicFactor", 1),
+      .roughness = real(pbr, "roughnessFactor", 1),
+      .emission = reals(from, "emissiveFactor", vec3(0)) *
+                  real(extension(from, "KHR_materials_emissive_strength"), "emissiveStrength", 1),
+      .normal_scale = real(member(from, "normalTexture"), "scale", 1),
+      .occlusion_strength = real(member(from, "occlusionTexture"), "strength", 1),
+      .alpha = alpha == "BLEND"  ? Alpha::blend
+               : alpha == "MASK" ? Alpha::mask
+                                 : Alpha::opaque,
+      .alpha_cutoff = real(from, "alphaCutoff", 0.5f),
+      .double_sided = from.value("doubleSided", false)};
   std::array<const Json*, map_slots> uses{&member(pbr, "baseColorTexture"), &member(from, "emissiveTexture"),
-                                          &member(pbr, "metallicRoughnessTexture"), &member(from, "normalTexture"),
-                                          &member(from, "occlusionTexture")};
+                                          &member(pbr, "metallicRoughnessTexture"),
+                                          &member(from, "normalTexture"), &member(from, "occlusionTexture")};
 
-  if (const Json& older = extension(from, "KHR_materials_pbrSpecularGlossiness"); !older.empty() && pbr.empty()) {
+  if (const Json& older = extension(from, "KHR_materials_pbrSpecularGlossiness");
+      !older.empty() && pbr.empty()) {
     material.colour = reals(older, "diffuseFactor", vec4(1));
     material.metallic = 0;
-    material.roughness = older.contains("specularGlossinessTexture") ? 0.6f : 1 - real(older, "glossinessFactor", 1);
+    material.roughness =
+        older.contains("specularGlossinessTexture") ? 0.6f : 1 - real(older, "glossinessFactor", 1);
     uses[colour_map] = &member(older, "diffuseTexture");
   }
   // Glass is blended, without refraction, so that it does not hide what is behind it.

@@ -33,7 +33,8 @@ struct Layout {
 };
 
 template <class Stored>
-void append_numbers(std::vector<double>& numbers, std::string_view bytes, std::size_t stride, const Layout& layout) {
+void append_numbers(std::vector<double>& numbers, std::string_view bytes, std::size_t stride,
+                    const Layout& layout) {
   const std::size_t size = layout.width * sizeof(Stored);
   if (stride == 0) stride = size;
   if (layout.count > 0 && (layout.count - 1) * stride + size > bytes.size())
@@ -53,8 +54,8 @@ std::vector<double> numbers_at(const Gltf& gltf, const Json& place, const Layout
   const std::string_view bytes = slice(gltf.views[view], whole(place, "byteOffset", 0));
   const std::size_t stride = whole(gltf.json["bufferViews"][view], "byteStride", 0);
   static const std::map<int, decltype(&append_numbers<float>)> readers{
-      {gltf_i8, append_numbers<std::int8_t>},   {gltf_u8, append_numbers<std::uint8_t>},
-      {gltf_i16, append_numbers<std::int16_t>}, {gltf_u16, append_numbers<std::uint16_t>},
+      {gltf_i8, append_numbers<std::int8_t>},    {gltf_u8, append_numbers<std::uint8_t>},
+      {gltf_i16, append_numbers<std::int16_t>},  {gltf_u16, append_numbers<std::uint16_t>},
       {gltf_u32, append_numbers<std::uint32_t>}, {gltf_f32, append_numbers<float>}};
   if (!readers.contains(layout.number_type)) throw BadGltf("an accessor has an unknown type of number");
   std::vector<double> numbers;
@@ -72,15 +73,16 @@ std::vector<double> read_accessor(const Gltf& gltf, const Json& index, int width
                 .count = static_cast<std::size_t>(whole(accessor.at("count"))),
                 .width = width};
   if (layout.count == 0) throw BadGltf(std::format("accessor {} is empty", whole(index)));
-  std::vector<double> numbers =
-      accessor.contains("bufferView") ? numbers_at(gltf, accessor, layout) : std::vector<double>(layout.count * width);
+  std::vector<double> numbers = accessor.contains("bufferView") ? numbers_at(gltf, accessor, layout)
+                                                                : std::vector<double>(layout.count * width);
 
   if (const Json& sparse = member(accessor, "sparse"); !sparse.empty()) {
     layout.count = whole(sparse.at("count"));
     if (layout.count * width > numbers.size()) throw BadGltf("a sparse accessor has too many values");
     const Json& indices = sparse.at("indices");
     const std::vector<double> places =
-        numbers_at(gltf, indices, {.number_type = whole(indices.at("componentType")), .count = layout.count, .width = 1});
+        numbers_at(gltf, indices,
+                   {.number_type = whole(indices.at("componentType")), .count = layout.count, .width = 1});
     const std::vector<double> values = numbers_at(gltf, sparse.at("values"), layout);
     for (std::size_t i = 0; i < places.size(); ++i) {
       if (!(places[i] >= 0 && (places[i] + 1) * width <= static_cast<double>(numbers.size())))
@@ -176,7 +178,9 @@ class PlainWriter {
     binary_.append(reinterpret_cast<const char*>(stored.data()), stored.size() * sizeof(Stored));
     Json& accessor = json_["accessors"][index];
     accessor["bufferView"] = index;
-    accessor["componentType"] = !std::is_integral_v<Stored> ? gltf_f32 : sizeof(Stored) == 2 ? gltf_u16 : gltf_u32;
+    accessor["componentType"] = !std::is_integral_v<Stored> ? gltf_f32
+                                : sizeof(Stored) == 2       ? gltf_u16
+                                                            : gltf_u32;
     accessor["count"] = stored.size() / width;
     accessor["type"] = type_of_width(width);
     return index;
@@ -187,7 +191,8 @@ class PlainWriter {
     if (accessor.at("count") != vertices) throw BadGltf("the attributes of a mesh differ in length");
     const auto [known, is_new] = attributes_.try_emplace({name, whole(index)});
     if (!is_new) return known->second;
-    if (name == "JOINTS_0") return known->second = add<std::uint16_t>(read_accessor(*gltf_, index, 4), 4, 65536);
+    if (name == "JOINTS_0")
+      return known->second = add<std::uint16_t>(read_accessor(*gltf_, index, 4), 4, 65536);
     if (name != "COLOR_0" || accessor.at("type") == "VEC4")
       return known->second = add(read_accessor(*gltf_, index, width), width);
     const std::vector<double> rgb = read_accessor(*gltf_, index, 3);
@@ -197,8 +202,13 @@ class PlainWriter {
   }
 
   Json copy_attributes(const Json& from, std::size_t vertices, std::size_t kinds) {
-    static constexpr std::array<std::pair<const char*, int>, 7> widths{{{"POSITION", 3}, {"NORMAL", 3},
-        {"TEXCOORD_0", 2}, {"TEXCOORD_1", 2}, {"COLOR_0", 4}, {"JOINTS_0", 4}, {"WEIGHTS_0", 4}}};
+    static constexpr std::array<std::pair<const char*, int>, 7> widths{{{"POSITION", 3},
+                                                                        {"NORMAL", 3},
+                                                                        {"TEXCOORD_0", 2},
+                                                                        {"TEXCOORD_1", 2},
+                                                                        {"COLOR_0", 4},
+                                                                        {"JOINTS_0", 4},
+                                                                        {"WEIGHTS_0", 4}}};
     Json copy = Json::object();
     for (const auto& [name, width] : std::span(widths).first(kinds))
       if (from.contains(name)) copy[name] = add_attribute(name, from[name], width, vertices);
@@ -221,18 +231,21 @@ class PlainWriter {
     if (copy["mode"] > 6 || corners < least_corners_by_mode[whole(copy["mode"])])
       throw BadGltf("a mesh has an unknown mode or too few corners");
     if (from.contains("material")) copy["material"] = place_in(*gltf_, "materials", from["material"]);
-    for (const Json& target : list(from, "targets")) copy["targets"].push_back(copy_attributes(target, vertices, 2));
+    for (const Json& target : list(from, "targets"))
+      copy["targets"].push_back(copy_attributes(target, vertices, 2));
     return copy;
   }
 
   Json copy_mesh(const Json& from) {
     Json copy;
-    for (const Json& primitive : list(from, "primitives")) copy["primitives"].push_back(copy_primitive(primitive));
+    for (const Json& primitive : list(from, "primitives"))
+      copy["primitives"].push_back(copy_primitive(primitive));
     for (const Json& weight : list(from, "weights")) copy["weights"].push_back(real(weight));
     // VRM 0.x keeps the names of the targets with the primitives.
     for (const Json* owner : {&from.at("primitives").at(0), &from}) {
       const Json& names = member(member(*owner, "extras"), "targetNames");
-      if (names.is_array() && std::ranges::all_of(names, &Json::is_string)) copy["extras"]["targetNames"] = names;
+      if (names.is_array() && std::ranges::all_of(names, &Json::is_string))
+        copy["extras"]["targetNames"] = names;
     }
     return copy;
   }
@@ -242,7 +255,8 @@ class PlainWriter {
     for (const Json& joint : list(from, "joints")) copy["joints"].push_back(place_in(*gltf_, "nodes", joint));
     std::vector<double> matrices(16 * copy["joints"].size());
     for (std::size_t i = 0; i < matrices.size(); ++i) matrices[i] = i % 16 % 5 == 0 ? 1 : 0;
-    if (from.contains("inverseBindMatrices")) matrices = read_accessor(*gltf_, from["inverseBindMatrices"], 16);
+    if (from.contains("inverseBindMatrices"))
+      matrices = read_accessor(*gltf_, from["inverseBindMatrices"], 16);
     if (copy["joints"].empty() || matrices.size() < 16 * copy["joints"].size())
       throw BadGltf("a skin lacks joints or their matrices");
     copy["inverseBindMatrices"] = add(matrices, 16);
@@ -263,7 +277,8 @@ class PlainWriter {
         mesh = static_cast<int>(json_["meshes"].size()) - 1;
       }
       std::size_t place = 0;
-      for (const Json& weight : list(from, "weights")) json_["meshes"][mesh]["weights"][place++] = real(weight);
+      for (const Json& weight : list(from, "weights"))
+        json_["meshes"][mesh]["weights"][place++] = real(weight);
       copy["mesh"] = mesh;
       if (from.contains("skin")) copy["skin"] = place_in(*gltf_, "skins", from["skin"]);
     }
@@ -296,14 +311,16 @@ class PlainWriter {
   }
 
   void add_animation(const Json& from) {
-    static const std::map<std::string, int> widths{{"translation", 3}, {"rotation", 4}, {"scale", 3}, {"weights", 1}};
+    static const std::map<std::string, int> widths{
+        {"translation", 3}, {"rotation", 4}, {"scale", 3}, {"weights", 1}};
     Json copy;
     for (const Json& channel : list(from, "channels")) {
       const Json& target = channel.at("target");
       const auto width = widths.find(target.at("path").get<std::string>());
       if (!target.contains("node") || width == widths.end()) continue;
       const std::size_t index = copy["channels"].size();
-      copy["samplers"][index] = copy_sampler(from.at("samplers").at(whole(channel.at("sampler"))), width->second);
+      copy["samplers"][index] =
+          copy_sampler(from.at("samplers").at(whole(channel.at("sampler"))), width->second);
       copy["channels"][index]["sampler"] = index;
       copy["channels"][index]["target"]["node"] = place_in(*gltf_, "nodes", target["node"]);
       copy["channels"][index]["target"]["path"] = width->first;
@@ -352,7 +369,8 @@ Result<> check_unpacked_size(const Gltf& gltf, const ModelFolder& folder) {
     const std::uint64_t uses = std::max<std::uint64_t>(copies[mesh], 1);
     for (const Json& primitive : list(gltf.json["meshes"][mesh], "primitives")) {
       const Json& attributes = primitive.at("attributes");
-      count(uses * count_of(attributes.at("POSITION")), 12 * attributes.size() + 24 * list(primitive, "targets").size());
+      count(uses * count_of(attributes.at("POSITION")),
+            12 * attributes.size() + 24 * list(primitive, "targets").size());
       if (primitive.contains("indices")) count(uses * count_of(primitive["indices"]), 4);
     }
   }
@@ -364,7 +382,8 @@ Result<> check_unpacked_size(const Gltf& gltf, const ModelFolder& folder) {
       count(count_of(sampler.at("input")) + count_of(sampler.at("output")), 16);
     }
   }
-  return folder.check_limit(static_cast<std::uint64_t>(std::min(bytes, 1e18)), limits::scene_bytes, "bytes once unpacked");
+  return folder.check_limit(static_cast<std::uint64_t>(std::min(bytes, 1e18)), limits::scene_bytes,
+                            "bytes once unpacked");
 }
 
 }  // namespace
@@ -377,7 +396,8 @@ Result<std::string> plain_glb(const Gltf& gltf, const ModelFolder& folder) {
 
 int number_in_plain_name(std::string_view name) {
   int number = -1;
-  if (name.starts_with(plain_prefix)) std::from_chars(&name[plain_prefix.size()], name.data() + name.size(), number);
+  if (name.starts_with(plain_prefix))
+    std::from_chars(&name[plain_prefix.size()], name.data() + name.size(), number);
   return number;
 }
 

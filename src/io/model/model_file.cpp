@@ -50,13 +50,14 @@ bool is_model_file_name(const Path& file) {
 
 Result<ModelFile> read_model(const Path& file, const Monitor& monitor) {
   if (!is_model_file_name(file))
-    return fail(Errc::bad_file, "{}: is not a model that Oriel reads; give a glTF, GLB, VRM, OBJ or FBX", utf8(file));
+    return fail(Errc::bad_file, "{}: is not a model that Oriel reads; give a glTF, GLB, VRM, OBJ or FBX",
+                utf8(file));
   ModelFolder folder(file, monitor);
   ORIEL_TRY(const std::string bytes, folder.read_model());
   const std::string extension = extension_of(file);
   ORIEL_TRY(Model3d model, extension == ".obj"   ? import_scene(bytes, SceneFormat::obj, folder)
-                         : extension == ".fbx" ? import_scene(bytes, SceneFormat::fbx, folder)
-                                               : read_gltf(bytes, folder));
+                           : extension == ".fbx" ? import_scene(bytes, SceneFormat::fbx, folder)
+                                                 : read_gltf(bytes, folder));
   model.images = folder.take_images();
   return ModelFile{.model = std::move(model), .files = folder.files()};
 }

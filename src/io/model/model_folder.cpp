@@ -44,7 +44,8 @@ Result<std::string> ModelFolder::read_model() { return read_counted(files_.front
 
 bool ModelFolder::holds(const Path& file) const {
   std::error_code error;  // Links are followed, so that one cannot lead out.
-  const Path inside = fs::weakly_canonical(file, error).lexically_relative(fs::weakly_canonical(folder_, error));
+  const Path inside =
+      fs::weakly_canonical(file, error).lexically_relative(fs::weakly_canonical(folder_, error));
   return !inside.empty() && *inside.begin() != "..";
 }
 
@@ -57,8 +58,8 @@ Result<std::string> ModelFolder::read(std::string_view reference) {
   if (!std::ranges::contains(files_, file)) files_.push_back(file);
   Result<std::string> bytes = read_counted(file);
   if (!bytes && bytes.error().code == Errc::not_found)
-    return fail(Errc::not_found, "{}: needs {}, which is missing; put that file beside the model", model_name_,
-                reference);
+    return fail(Errc::not_found, "{}: needs {}, which is missing; put that file beside the model",
+                model_name_, reference);
   return bytes;
 }
 
@@ -73,12 +74,14 @@ std::string ModelFolder::relocated(std::string_view reference) const {
   return std::string(reference);
 }
 
-Result<int> ModelFolder::image(const std::string& label, const std::function<Result<std::string>()>& read_bytes) {
+Result<int> ModelFolder::image(const std::string& label,
+                               const std::function<Result<std::string>()>& read_bytes) {
   if (const auto known = images_by_label_.find(label); known != images_by_label_.end()) return known->second;
   ORIEL_CHECK(check_cancelled());
   const auto decode = [&]() -> Result<int> {
     ORIEL_TRY(std::string bytes, read_bytes());
-    ORIEL_TRY(const Picture picture, open_picture(Path(std::format("{}: {}", model_name_, label)), std::move(bytes)));
+    ORIEL_TRY(const Picture picture,
+              open_picture(Path(std::format("{}: {}", model_name_, label)), std::move(bytes)));
     ORIEL_CHECK(check_limit(texels_ + picture.whole.area(), limits::scene_texels, "pixels in its textures"));
     ORIEL_TRY(Image<Rgba8> pixels, read_texture(picture));
     return add_image(std::move(pixels));
@@ -112,7 +115,8 @@ std::unexpected<Error> ModelFolder::nothing_to_draw() const {
 
 Result<> ModelFolder::check_limit(std::uint64_t count, std::uint64_t most, std::string_view things) const {
   if (count <= most) return {};
-  return fail(Errc::too_large, "{}: has more than {} {}, which is the limit; simplify it", model_name_, most, things);
+  return fail(Errc::too_large, "{}: has more than {} {}, which is the limit; simplify it", model_name_, most,
+              things);
 }
 
 Result<> ModelFolder::check_cancelled() const {

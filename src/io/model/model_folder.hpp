@@ -32,7 +32,8 @@ class ModelFolder {
 
   /// The place among the images of the one that `read_bytes` gives, which is called once for each `label`.
   /// For one that cannot be read it is -1, with a warning. Fails only at a limit or when cancelled.
-  [[nodiscard]] Result<int> image(const std::string& label, const std::function<Result<std::string>()>& read_bytes);
+  [[nodiscard]] Result<int> image(const std::string& label,
+                                  const std::function<Result<std::string>()>& read_bytes);
   [[nodiscard]] const Image<Rgba8>& image(int place) const { return images_[place]; }
   [[nodiscard]] Result<int> add_image(Image<Rgba8> image);
   [[nodiscard]] std::vector<Image<Rgba8>> take_images() { return std::move(images_); }

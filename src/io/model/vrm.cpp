@@ -36,13 +36,15 @@ struct VrmReader {
       bind_morph(expression, node_of(bind), bind, real(bind, "weight", 1));
     for (const Json& bind : list(from, "textureTransformBinds"))
       if (const int material = place_or_none(bind, "material", model->materials.size()); material >= 0)
-        expression.textures.push_back({material, reals(bind, "scale", vec2(1)), reals(bind, "offset", vec2(0))});
+        expression.textures.push_back(
+            {material, reals(bind, "scale", vec2(1)), reals(bind, "offset", vec2(0))});
     return expression;
   }
 
   [[nodiscard]] Expression expression_0(const Json& vrm, std::string_view preset) const {
     const Json& groups = list(member(vrm, "blendShapeMaster"), "blendShapeGroups");
-    const auto from = std::ranges::find(groups, preset, [](const Json& group) { return group.value("presetName", ""); });
+    const auto from =
+        std::ranges::find(groups, preset, [](const Json& group) { return group.value("presetName", ""); });
     if (from == groups.end()) return {};
     Expression expression{.binary = from->value("isBinary", false)};
     for (const Json& bind : list(*from, "binds")) {
@@ -52,12 +54,13 @@ struct VrmReader {
           bind_morph(expression, places[node], bind, real(bind, "weight", 100) / 100);
     }
     for (const Json& bind : list(*from, "materialValues")) {
-      const auto material = std::ranges::find(model->materials, bind.value("materialName", ""), &Material::name);
+      const auto material =
+          std::ranges::find(model->materials, bind.value("materialName", ""), &Material::name);
       if (material == model->materials.end() || bind.value("propertyName", "") != "_MainTex_ST") continue;
       // Scale, then offset, with v running up.
       const vec4 value = reals(bind, "targetValue", vec4(1, 1, 0, 0));
-      expression.textures.push_back(
-          {static_cast<int>(material - model->materials.begin()), vec2(value), vec2(value.z, 1 - value.w - value.y)});
+      expression.textures.push_back({static_cast<int>(material - model->materials.begin()), vec2(value),
+                                     vec2(value.z, 1 - value.w - value.y)});
     }
     return expression;
   }
@@ -99,22 +102,23 @@ struct VrmReader {
       return RangeMap{.input_deg = real(member(look, key), "xRange", 90),
                       .output = real(member(look, key), "yRange", by_expression ? 1 : 10)};
     };
-    return {.forward = {0, 0, -1},
-            .head = bone("head"),
-            .left_eye = bone("leftEye"),
-            .right_eye = bone("rightEye"),
-            .look_at = LookAt{.by_expression = by_expression,
-                              // The offset is in Unity's axes, whose z runs the other way.
-                              .origin = {real(offset, "x", 0), real(offset, "y", 0.06f), -real(offset, "z", 0)},
-                              .inner = map("lookAtHorizontalInner"),
-                              .outer = map("lookAtHorizontalOuter"),
-                              .up = map("lookAtVerticalUp"),
-                              .down = map("lookAtVerticalDown"),
-                              .look_left = expression_0(vrm, "lookleft"),
-                              .look_right = expression_0(vrm, "lookright"),
-                              .look_up = expression_0(vrm, "lookup"),
-                              .look_down = expression_0(vrm, "lookdown")},
-            .blink = expression_0(vrm, "blink")};
+    return {
+        .forward = {0, 0, -1},
+        .head = bone("head"),
+        .left_eye = bone("leftEye"),
+        .right_eye = bone("rightEye"),
+        .look_at = LookAt{.by_expression = by_expression,
+                          // The offset is in Unity's axes, whose z runs the other way.
+                          .origin = {real(offset, "x", 0), real(offset, "y", 0.06f), -real(offset, "z", 0)},
+                          .inner = map("lookAtHorizontalInner"),
+                          .outer = map("lookAtHorizontalOuter"),
+                          .up = map("lookAtVerticalUp"),
+                          .down = map("lookAtVerticalDown"),
+                          .look_left = expression_0(vrm, "lookleft"),
+                          .look_right = expression_0(vrm, "lookright"),
+                          .look_up = expression_0(vrm, "lookup"),
+                          .look_down = expression_0(vrm, "lookdown")},
+        .blink = expression_0(vrm, "blink")};
   }
 };
 

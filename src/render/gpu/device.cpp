@@ -67,13 +67,15 @@ Result<std::shared_ptr<Device>> Device::open_software() {
   Instance instance = create_instance();
   const std::vector<Candidate> found = candidates(instance.get());
   if (found.empty())
-    return fail(Errc::unavailable,
-                "3D models are drawn with Vulkan, and no driver was found; install the GPU's, or Mesa's lavapipe");
+    return fail(
+        Errc::unavailable,
+        "3D models are drawn with Vulkan, and no driver was found; install the GPU's, or Mesa's lavapipe");
   const Candidate& chosen = found.back().adapter.software ? found.back() : found.front();
   return open_on(std::move(instance), chosen.handle.get(), chosen.adapter);
 }
 
-Result<std::shared_ptr<Device>> Device::open_on(Instance instance, WGPUAdapter adapter, GpuAdapter description) {
+Result<std::shared_ptr<Device>> Device::open_on(Instance instance, WGPUAdapter adapter,
+                                                GpuAdapter description) {
   auto self = std::make_shared<Device>();
   self->instance_ = std::move(instance);
   self->adapter_ = std::move(description);

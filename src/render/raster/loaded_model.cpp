@@ -19,14 +19,17 @@ WGPUAddressMode address_mode(Wrap wrap) {
 Surface upload_mipmaps(const gpu::Device& device, ImageView<const Rgba8> image, Texels texels) {
   Image<Rgba8> held;
   const auto take = [&](Image<Rgba8> next) { image = (held = std::move(next)).view(); };
-  const auto longer_side = [&] { return static_cast<std::uint32_t>(std::max(image.width(), image.height())); };
+  const auto longer_side = [&] {
+    return static_cast<std::uint32_t>(std::max(image.width(), image.height()));
+  };
   if (texels == Texels::premultiplied) take(premultiplied(image));
   while (longer_side() > device.limits().maxTextureDimension2D) take(next_mipmap(image, texels));
 
   const int levels = std::bit_width(longer_side());
-  Surface surface = create_surface(
-      device, image.size(), texels == Texels::data ? WGPUTextureFormat_RGBA8Unorm : WGPUTextureFormat_RGBA8UnormSrgb,
-      WGPUTextureUsage_TextureBinding | WGPUTextureUsage_CopyDst, levels);
+  Surface surface =
+      create_surface(device, image.size(),
+                     texels == Texels::data ? WGPUTextureFormat_RGBA8Unorm : WGPUTextureFormat_RGBA8UnormSrgb,
+                     WGPUTextureUsage_TextureBinding | WGPUTextureUsage_CopyDst, levels);
   for (int level = 0; level < levels; ++level) {
     if (level > 0) take(next_mipmap(image, texels));
     const WGPUExtent3D extent = texture_extent(image.size());
@@ -59,7 +62,8 @@ PartUniforms uniforms_of(const Material& material, const TextureShift& shift, co
                         .normal_scale = material.normal_scale,
                         .occlusion_strength = material.occlusion_strength,
                         .grid_cells = vec4(material.grid_cells, 0, 0)};
-  for (int slot = 0; slot < map_slots; ++slot) uniforms.maps[slot] = map_transform(material.maps[slot], shift);
+  for (int slot = 0; slot < map_slots; ++slot)
+    uniforms.maps[slot] = map_transform(material.maps[slot], shift);
   return uniforms;
 }
 
@@ -71,8 +75,10 @@ Result<std::shared_ptr<LoadedModel>> LoadedModel::create(std::shared_ptr<gpu::De
                                                          const Pipelines& pipelines,
                                                          std::shared_ptr<const Model3d> model) {
   for (const Mesh& mesh : model->meshes)
-    if (std::max(mesh.positions.size() * sizeof(Paint), mesh.indices.size() * 4) > device->limits().maxBufferSize)
-      return fail(Errc::too_large, "a mesh of {} vertices is more than the GPU ({}) holds; split or simplify it",
+    if (std::max(mesh.positions.size() * sizeof(Paint), mesh.indices.size() * 4) >
+        device->limits().maxBufferSize)
+      return fail(Errc::too_large,
+                  "a mesh of {} vertices is more than the GPU ({}) holds; split or simplify it",
                   mesh.positions.size(), device->adapter().name);
 
   auto self = std::make_shared<LoadedModel>();
@@ -82,8 +88,9 @@ Result<std::shared_ptr<LoadedModel>> LoadedModel::create(std::shared_ptr<gpu::De
   for (int node = 0; node < std::ssize(source.nodes); ++node)
     for (const int mesh : source.nodes[node].meshes)
       if (!source.meshes[mesh].indices.empty()) self->parts_.push_back({.node = node, .mesh = mesh});
-  self->uniforms_ = self->device_->create_buffer(std::max<std::size_t>(self->parts_.size(), 1) * sizeof(PartUniforms),
-                                                 WGPUBufferUsage_Uniform | WGPUBufferUsage_CopyDst);
+  self->uniforms_ =
+      self->device_->create_buffer(std::max<std::size_t>(self->parts_.size(), 1) * sizeof(PartUniforms),
+                                   WGPUBufferUsage_Uniform | WGPUBufferUsage_CopyDst);
   for (const Mesh& mesh : source.meshes) self->meshes_.push_back(self->upload(mesh));
   for (const Material& material : source.materials)
     self->materials_.push_back(self->bind(material, pipelines.part_layout()));
@@ -122,7 +129,8 @@ WGPUTextureView LoadedModel::texture(int image, Texels texels) {
   static constexpr Rgba8 unused{255, 255, 255, 255};
   Surface& surface = textures_[{image, image < 0 ? Texels::data : texels}];
   if (!surface.view)
-    surface = upload_mipmaps(*device_, image < 0 ? ImageView(&unused, {1, 1}) : model_->images[image].view(), texels);
+    surface = upload_mipmaps(*device_, image < 0 ? ImageView(&unused, {1, 1}) : model_->images[image].view(),
+                             texels);
   return surface.view.get();
 }
 
@@ -150,12 +158,15 @@ LoadedModel::Bindings LoadedModel::bind(const Material& material, WGPUBindGroupL
     entries.push_back({.sampler = sampler(material.maps[slot], anisotropic)});
   }
   Bindings bindings{.maps = create_bind_group(*device_, layout, entries)};
-  if (material.shading == Shading::wall) {
-    bindings.wall_light =
+  if (material.shading != Shading::wall) return bindings;
+  for (const auto& [writer, reader] :
+       {std::pair(Pass::wall_light, Pass::wall_smoothing), std::pair(Pass::wall_smoothing, Pass::frame)}) {
+    Surface& target = bindings.wall_targets[writer];
+    target =
         create_surface(*device_, model_->images[material.maps[colour_map].image].size(), wall_light_format,
                        WGPUTextureUsage_TextureBinding | WGPUTextureUsage_RenderAttachment);
-    entries[1 + 2 * colour_map].textureView = bindings.wall_light.view.get();
-    bindings.lit_wall = create_bind_group(*device_, layout, entries);
+    entries[1 + 2 * colour_map].textureView = target.view.get();
+    bindings.wall_sources[reader] = create_bind_group(*device_, layout, entries);
   }
   return bindings;
 }
@@ -172,7 +183,8 @@ bool LoadedModel::set_posture(const Posture& posture, const mat4& world_from_mod
     const Mesh& mesh = model_->meshes[part.mesh];
     if (deforms(mesh)) {
       std::vector<mat4> joints = joint_transforms(mesh, model_from_node);
-      if (!part.shape.positions || joints != part.joints || posture.morph_weights[part.node] != part.morph_weights) {
+      if (!part.shape.positions || joints != part.joints ||
+          posture.morph_weights[part.node] != part.morph_weights) {
         part.joints = std::move(joints);
         part.morph_weights = posture.morph_weights[part.node];
         const Shape shape = deformed(mesh, part.morph_weights, part.joints);
@@ -185,32 +197,37 @@ bool LoadedModel::set_posture(const Posture& posture, const mat4& world_from_mod
     const BoundingBox& bounds = (deforms(mesh) ? part.shape : meshes_[part.mesh].shape).bounds;
     part.world_bounds = {};
     for (int i = 0; i < 8; ++i) part.world_bounds.add(world_from_mesh * vec4(bounds.corner(i), 1));
-    uniforms.push_back(uniforms_of(material_of(part), posture.texture_shifts[mesh.material], world_from_mesh));
+    uniforms.push_back(
+        uniforms_of(material_of(part), posture.texture_shifts[mesh.material], world_from_mesh));
   }
   upload(uniforms_, uniforms, WGPUBufferUsage_Uniform);
   return true;
 }
 
-WGPUTextureView LoadedModel::wall_light(const Part& part) const {
-  return materials_[model_->meshes[part.mesh].material].wall_light.view.get();
+WGPUTextureView LoadedModel::wall_target(const Part& part, Pass pass) const {
+  return materials_[model_->meshes[part.mesh].material].wall_targets.at(pass).view.get();
 }
 
-void LoadedModel::encode(WGPURenderPassEncoder encoder, Pipelines& pipelines, Pass pass, const Part& part) const {
+void LoadedModel::encode(WGPURenderPassEncoder encoder, Pipelines& pipelines, Pass pass,
+                         const Part& part) const {
   const Mesh& mesh = model_->meshes[part.mesh];
   const MeshBuffers& buffers = meshes_[part.mesh];
   const ShapeBuffers& shape = deforms(mesh) ? part.shape : buffers.shape;
   const Bindings& bindings = materials_[mesh.material];
   const auto offset = static_cast<std::uint32_t>((&part - parts_.data()) * sizeof(PartUniforms));
-  const gpu::BindGroup& group = pass == Pass::frame && bindings.lit_wall ? bindings.lit_wall : bindings.maps;
+  const gpu::BindGroup& group =
+      bindings.wall_sources.contains(pass) ? bindings.wall_sources.at(pass) : bindings.maps;
 
-  wgpuRenderPassEncoderSetPipeline(encoder, pipelines.get(variant_of(pass, material_of(part), mesh, part.mirrored)));
+  wgpuRenderPassEncoderSetPipeline(encoder,
+                                   pipelines.get(variant_of(pass, material_of(part), mesh, part.mirrored)));
   wgpuRenderPassEncoderSetBindGroup(encoder, 1, group.get(), 1, &offset);
   // A flat mesh's normals are never used, so any buffer of their size will do.
   const std::array streams{shape.positions.get(), (shape.normals ? shape.normals : shape.positions).get(),
                            buffers.paint.get()};
   for (std::uint32_t i = 0; i < streams.size(); ++i)
     wgpuRenderPassEncoderSetVertexBuffer(encoder, i, streams[i], 0, WGPU_WHOLE_SIZE);
-  wgpuRenderPassEncoderSetIndexBuffer(encoder, buffers.indices.get(), WGPUIndexFormat_Uint32, 0, WGPU_WHOLE_SIZE);
+  wgpuRenderPassEncoderSetIndexBuffer(encoder, buffers.indices.get(), WGPUIndexFormat_Uint32, 0,
+                                      WGPU_WHOLE_SIZE);
   wgpuRenderPassEncoderDrawIndexed(encoder, static_cast<std::uint32_t>(mesh.indices.size()), 1, 0, 0, 0);
 }
 

@@ -43,8 +43,8 @@ class LoadedModel {
   [[nodiscard]] const Material& material_of(const Part& part) const {
     return model_->materials[model_->meshes[part.mesh].material];
   }
-  /// The target of a wall's Pass::wall_light.
-  [[nodiscard]] WGPUTextureView wall_light(const Part& part) const;
+  /// What a wall's Pass::wall_light or Pass::wall_smoothing draws to.
+  [[nodiscard]] WGPUTextureView wall_target(const Part& part, Pass pass) const;
 
   /// Draws one of `parts`. The frame's bind group is the caller's to set.
   void encode(WGPURenderPassEncoder encoder, Pipelines& pipelines, Pass pass, const Part& part) const;
@@ -57,13 +57,15 @@ class LoadedModel {
   };
   struct Bindings {
     gpu::BindGroup maps;
-    Surface wall_light;
-    gpu::BindGroup lit_wall;  ///< With `wall_light` in place of the colour map.
+    /// For a wall: each pass reads, in place of the colour map, what the one before it drew.
+    std::map<Pass, Surface> wall_targets;
+    std::map<Pass, gpu::BindGroup> wall_sources;
   };
 
   template <class T>
   void upload(gpu::Buffer& buffer, const std::vector<T>& values, WGPUBufferUsage usage) const;
-  void upload(ShapeBuffers& shape, const std::vector<vec3>& positions, const std::vector<vec3>& normals) const;
+  void upload(ShapeBuffers& shape, const std::vector<vec3>& positions,
+              const std::vector<vec3>& normals) const;
   [[nodiscard]] MeshBuffers upload(const Mesh& mesh) const;
   [[nodiscard]] WGPUTextureView texture(int image, Texels texels);
   [[nodiscard]] WGPUSampler sampler(const TextureMap& map, bool anisotropic);

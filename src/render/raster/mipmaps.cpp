@@ -30,8 +30,8 @@ class Coding {
     return {values_[texel.r], values_[texel.g], values_[texel.b], static_cast<float>(texel.a) / 255};
   }
   [[nodiscard]] Rgba8 encode(vec4 value) const {
-    return {codes_[nearest(value.r * steps)], codes_[nearest(value.g * steps)], codes_[nearest(value.b * steps)],
-            static_cast<std::uint8_t>(nearest(value.a * 255))};
+    return {codes_[nearest(value.r * steps)], codes_[nearest(value.g * steps)],
+            codes_[nearest(value.b * steps)], static_cast<std::uint8_t>(nearest(value.a * 255))};
   }
 
  private:

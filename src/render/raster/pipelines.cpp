@@ -18,17 +18,18 @@ gpu::BindGroupLayout create_layout(WGPUDevice device, std::vector<WGPUBindGroupL
 }
 
 std::vector<WGPUBindGroupLayoutEntry> frame_entries() {
-  return {{.buffer = {.type = WGPUBufferBindingType_Uniform}},
-          {.texture = {.sampleType = WGPUTextureSampleType_Depth, .viewDimension = WGPUTextureViewDimension_2D}},
-          {.sampler = {.type = WGPUSamplerBindingType_Comparison}}};
+  return {
+      {.buffer = {.type = WGPUBufferBindingType_Uniform}},
+      {.texture = {.sampleType = WGPUTextureSampleType_Depth, .viewDimension = WGPUTextureViewDimension_2D}},
+      {.sampler = {.type = WGPUSamplerBindingType_Comparison}}};
 }
 
 std::vector<WGPUBindGroupLayoutEntry> part_entries() {
   std::vector<WGPUBindGroupLayoutEntry> entries{
       {.buffer = {.type = WGPUBufferBindingType_Uniform, .hasDynamicOffset = 1}}};
   for (int slot = 0; slot < map_slots; ++slot) {
-    entries.push_back(
-        {.texture = {.sampleType = WGPUTextureSampleType_Float, .viewDimension = WGPUTextureViewDimension_2D}});
+    entries.push_back({.texture = {.sampleType = WGPUTextureSampleType_Float,
+                                   .viewDimension = WGPUTextureViewDimension_2D}});
     entries.push_back({.sampler = {.type = WGPUSamplerBindingType_Filtering}});
   }
   return entries;
@@ -38,6 +39,7 @@ std::vector<WGPUBindGroupLayoutEntry> part_entries() {
 std::pair<std::string_view, std::string_view> entry_points(const Variant& variant) {
   if (variant.pass == Pass::shadow) return {"from_light", "cut_shadow"};
   if (variant.pass == Pass::wall_light) return {"unfolded", "light_wall"};
+  if (variant.pass == Pass::wall_smoothing) return {"unfolded", "smooth_wall"};
   if (variant.shading == Shading::wall) return {"from_eye", "show_wall"};
   return {"from_eye", variant.shading == Shading::lit ? "show_lit" : "show_unlit"};
 }
@@ -62,7 +64,7 @@ Variant variant_of(Pass pass, const Material& material, const Mesh& mesh, bool m
     if (material.alpha == Alpha::opaque) return {.pass = pass, .double_sided = true};
     return {.pass = pass, .alpha = Alpha::mask, .maps = colour_only, .double_sided = true};
   }
-  if (pass == Pass::wall_light) return {.pass = pass, .maps = colour_only, .double_sided = true};
+  if (pass != Pass::frame) return {.pass = pass, .maps = colour_only, .double_sided = true};
   const bool lit = material.shading == Shading::lit;
   return {.shading = material.shading,
           .alpha = material.alpha,
@@ -125,11 +127,12 @@ gpu::RenderPipeline Pipelines::compile(const Variant& variant) const {
                                    .targets = &target};
   const WGPUStencilFaceState no_stencil{WGPUCompareFunction_Always, WGPUStencilOperation_Keep,
                                         WGPUStencilOperation_Keep, WGPUStencilOperation_Keep};
-  const WGPUDepthStencilState depth{.format = depth_format,
-                                    .depthWriteEnabled = blends ? WGPUOptionalBool_False : WGPUOptionalBool_True,
-                                    .depthCompare = WGPUCompareFunction_GreaterEqual,
-                                    .stencilFront = no_stencil,
-                                    .stencilBack = no_stencil};
+  const WGPUDepthStencilState depth{
+      .format = depth_format,
+      .depthWriteEnabled = blends ? WGPUOptionalBool_False : WGPUOptionalBool_True,
+      .depthCompare = WGPUCompareFunction_GreaterEqual,
+      .stencilFront = no_stencil,
+      .stencilBack = no_stencil};
   const WGPURenderPipelineDescriptor descriptor{
       .layout = layout_.get(),
       .vertex = {.module = shader_.get(),
@@ -139,7 +142,7 @@ gpu::RenderPipeline Pipelines::compile(const Variant& variant) const {
       .primitive = {.topology = WGPUPrimitiveTopology_TriangleList,
                     .frontFace = variant.mirrored ? WGPUFrontFace_CW : WGPUFrontFace_CCW,
                     .cullMode = variant.double_sided ? WGPUCullMode_None : WGPUCullMode_Back},
-      .depthStencil = variant.pass == Pass::wall_light ? nullptr : &depth,
+      .depthStencil = shows || variant.pass == Pass::shadow ? &depth : nullptr,
       .multisample = {.count = static_cast<std::uint32_t>(shows ? samples_ : 1),
                       .mask = ~0U,
                       .alphaToCoverageEnabled = covers ? 1U : 0U},

@@ -49,7 +49,7 @@ struct Paint {
   vec4 colour{1};
 };
 
-enum class Pass : std::uint8_t { shadow, wall_light, frame };
+enum class Pass : std::uint8_t { shadow, wall_light, wall_smoothing, frame };
 
 struct Variant {
   Pass pass = Pass::frame;

@@ -25,7 +25,8 @@ struct Drawn {
 std::vector<Drawn> drawing_order(std::span<const PlacedModel> scene, vec3 eye_m) {
   std::vector<Drawn> order;
   for (const PlacedModel& placed : scene)
-    for (const Part& part : placed.model->parts()) order.push_back({.model = placed.model.get(), .part = &part});
+    for (const Part& part : placed.model->parts())
+      order.push_back({.model = placed.model.get(), .part = &part});
   std::ranges::stable_sort(order, {}, [&](const Drawn& drawn) {
     const Material& material = drawn.material();
     if (material.alpha == Alpha::blend || material.alpha == Alpha::add) {
@@ -45,7 +46,8 @@ vec3 towards_key(const KeyLight& key) {
 /// To a unit cube around all that casts a shadow: x and y are the shadow map's coordinates, and z grows
 /// towards the light. The cube's rim is empty, so that whatever lies outside it is lit.
 mat4 light_from_world(std::span<const Drawn> order, vec3 towards) {
-  const vec3 right = glm::normalize(glm::cross(std::abs(towards.y) < 0.99f ? vec3(0, 1, 0) : vec3(1, 0, 0), towards));
+  const vec3 right =
+      glm::normalize(glm::cross(std::abs(towards.y) < 0.99f ? vec3(0, 1, 0) : vec3(1, 0, 0), towards));
   const mat4 turn(glm::transpose(mat3(right, glm::cross(right, towards), towards)));
   BoundingBox bounds;
   for (const Drawn& drawn : order)
@@ -53,7 +55,8 @@ mat4 light_from_world(std::span<const Drawn> order, vec3 towards) {
       bounds.add(turn * vec4(drawn.part->world_bounds.corner(i), 1));
   if (bounds.empty()) return turn;
   const float side = 1.02f * std::max({bounds.size().x, bounds.size().y, bounds.size().z, 1e-9f});
-  return glm::translate(glm::scale(glm::translate(mat4(1), vec3(0.5f)), vec3(1 / side)), -bounds.centre()) * turn;
+  return glm::translate(glm::scale(glm::translate(mat4(1), vec3(0.5f)), vec3(1 / side)), -bounds.centre()) *
+         turn;
 }
 
 /// Stretches the part of clip space that `tile` covers over all of it.
@@ -73,7 +76,10 @@ WGPURenderPassColorAttachment colour_attachment(WGPUTextureView view, vec3 clear
 }
 
 WGPURenderPassDepthStencilAttachment depth_attachment(const Surface& surface, WGPUStoreOp store) {
-  return {.view = surface.view.get(), .depthLoadOp = WGPULoadOp_Clear, .depthStoreOp = store, .depthClearValue = 0};
+  return {.view = surface.view.get(),
+          .depthLoadOp = WGPULoadOp_Clear,
+          .depthStoreOp = store,
+          .depthClearValue = 0};
 }
 
 /// Where one tile is drawn and read from.
@@ -91,10 +97,11 @@ struct Targets {
 
 Targets create_targets(const gpu::Device& device, Size size, int samples) {
   constexpr WGPUTextureUsage drawn_to = WGPUTextureUsage_RenderAttachment;
-  Targets targets{.size = size,
-                  .samples = samples > 1 ? create_surface(device, size, frame_format, drawn_to, 1, samples) : Surface{},
-                  .depth = create_surface(device, size, depth_format, drawn_to, 1, samples),
-                  .pixels = create_surface(device, size, frame_format, drawn_to | WGPUTextureUsage_CopySrc)};
+  Targets targets{
+      .size = size,
+      .samples = samples > 1 ? create_surface(device, size, frame_format, drawn_to, 1, samples) : Surface{},
+      .depth = create_surface(device, size, depth_format, drawn_to, 1, samples),
+      .pixels = create_surface(device, size, frame_format, drawn_to | WGPUTextureUsage_CopySrc)};
   targets.readback = device.create_buffer(targets.bytes(), WGPUBufferUsage_MapRead | WGPUBufferUsage_CopyDst);
   return targets;
 }
@@ -106,7 +113,8 @@ class GpuRaster final : public Raster {
         samples_(options.antialias ? 4 : 1),
         tile_px_(options.tile_px),
         pipelines_(*device_, samples_),
-        uniforms_(device_->create_buffer(sizeof(FrameUniforms), WGPUBufferUsage_Uniform | WGPUBufferUsage_CopyDst)),
+        uniforms_(
+            device_->create_buffer(sizeof(FrameUniforms), WGPUBufferUsage_Uniform | WGPUBufferUsage_CopyDst)),
         shadow_map_(create_depth_map(shadow_map_px)),
         with_shadows_(bind_frame(shadow_map_)),
         without_shadows_(bind_frame(create_depth_map(1))) {}
@@ -139,8 +147,8 @@ class GpuRaster final : public Raster {
           if (std::exchange(stale, false)) encode_light(encoder, order);
           encode_tile(encoder, order, lighting.background);
         }));
-        ORIEL_CHECK(read_tile(
-            frame.crop({x, y, std::min(size.width, frame.width() - x), std::min(size.height, frame.height() - y)})));
+        ORIEL_CHECK(read_tile(frame.crop(
+            {x, y, std::min(size.width, frame.width() - x), std::min(size.height, frame.height() - y)})));
       }
     }
     return {};
@@ -170,7 +178,8 @@ class GpuRaster final : public Raster {
     return create_bind_group(*device_, pipelines_.frame_layout(), entries);
   }
 
-  /// Poses the models. Returns whether shadows must be drawn again, which a move of the eye alone never needs.
+  /// Poses the models. Returns whether shadows must be drawn again, which a move of the eye alone never
+  /// needs.
   bool update(std::span<const PlacedModel> scene, const Lighting& lighting) {
     bool changed = lighting != lighting_ || scene.size() != shown_.size();
     lighting_ = lighting;
@@ -184,7 +193,8 @@ class GpuRaster final : public Raster {
   }
 
   void encode_pass(WGPUCommandEncoder encoder, Pass pass, std::span<const Drawn> parts,
-                   const WGPURenderPassColorAttachment* colour, const WGPURenderPassDepthStencilAttachment* depth) {
+                   const WGPURenderPassColorAttachment* colour,
+                   const WGPURenderPassDepthStencilAttachment* depth) {
     const WGPURenderPassDescriptor descriptor{.colorAttachmentCount = colour != nullptr ? 1U : 0U,
                                               .colorAttachments = colour,
                                               .depthStencilAttachment = depth};
@@ -198,14 +208,17 @@ class GpuRaster final : public Raster {
   }
 
   void encode_light(WGPUCommandEncoder encoder, std::span<const Drawn> order) {
-    if (std::ranges::all_of(order, [](const Drawn& drawn) { return drawn.material().shading == Shading::unlit; }))
+    if (std::ranges::all_of(order,
+                            [](const Drawn& drawn) { return drawn.material().shading == Shading::unlit; }))
       return;
     const auto depth = depth_attachment(shadow_map_, WGPUStoreOp_Store);
     encode_pass(encoder, Pass::shadow, order, nullptr, &depth);
-    for (const Drawn& drawn : order) {
-      if (drawn.material().shading != Shading::wall) continue;
-      const auto colour = colour_attachment(drawn.model->wall_light(*drawn.part));
-      encode_pass(encoder, Pass::wall_light, {&drawn, 1}, &colour, nullptr);
+    for (const Pass pass : {Pass::wall_light, Pass::wall_smoothing}) {
+      for (const Drawn& drawn : order) {
+        if (drawn.material().shading != Shading::wall) continue;
+        const auto colour = colour_attachment(drawn.model->wall_target(*drawn.part, pass));
+        encode_pass(encoder, pass, {&drawn, 1}, &colour, nullptr);
+      }
     }
   }
 
@@ -219,9 +232,11 @@ class GpuRaster final : public Raster {
     encode_pass(encoder, Pass::frame, order, &colour, &depth);
 
     const WGPUExtent3D extent = texture_extent(targets_.size);
-    const WGPUTexelCopyTextureInfo from{.texture = targets_.pixels.texture.get(), .aspect = WGPUTextureAspect_All};
+    const WGPUTexelCopyTextureInfo from{.texture = targets_.pixels.texture.get(),
+                                        .aspect = WGPUTextureAspect_All};
     const WGPUTexelCopyBufferInfo to{
-        .layout = {.bytesPerRow = static_cast<std::uint32_t>(targets_.stride_px() * 4), .rowsPerImage = extent.height},
+        .layout = {.bytesPerRow = static_cast<std::uint32_t>(targets_.stride_px() * 4),
+                   .rowsPerImage = extent.height},
         .buffer = targets_.readback.get()};
     wgpuCommandEncoderCopyTextureToBuffer(encoder, &from, &to, &extent);
   }

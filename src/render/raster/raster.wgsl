@@ -64,9 +64,10 @@ struct Vertex {
 struct Point {
   @builtin(position) clip: vec4f,
   @location(0) world: vec3f,
-  @location(1) normal: vec3f,
+  // At an outline the pixel's centre may lie outside the triangle, where these would run wild.
+  @location(1) @interpolate(perspective, centroid) normal: vec3f,
   @location(2) uvs: vec4f,
-  @location(3) colour: vec4f,
+  @location(3) @interpolate(perspective, centroid) colour: vec4f,
 }
 
 fn placed(vertex: Vertex) -> Point {
@@ -188,10 +189,11 @@ fn wall_visibility(world: vec3f, surface_normal: vec3f) -> vec2f {
     let area = 2 * radius * wall_reach / search_taps;
     let fade = saturate(1.5 - 1.5 * radius / wall_reach);
     hidden += found * fade * area * saturate(dot(normal, to) * inverseSqrt(squared) + 0.3) / (squared + 8 * area + 4e-4);
-    blockers += found * saturate(2.5 - radius / max(to.z * key_tangent, 1e-6)) * vec2f(to.z, 1);
+    let aside = radius / max(to.z * key_tangent, 1e-6);  // Past 1, it hides none of the light.
+    blockers += found * step(0, to.z) / (1 + aside * aside * aside * aside) * vec2f(to.z, 1);
   }
   let open = 1 / (1 + 3 * hidden);
-  if blockers.y == 0 { return vec2f(lit_at(p), open); }
+  if blockers.y < 1e-3 { return vec2f(1, open); }
 
   let penumbra = clamp(key_tangent * blockers.x / blockers.y, 0.006, wall_reach);
   var lit = vec2f(0);
@@ -297,6 +299,17 @@ fn tone_mapped(light: vec3f) -> vec3f {
   // Walls light each other, which evens out the soft light and passes on some of the key.
   let bounced = 0.5 * (soft_light(normal) + soft_light(vec3f())) + 0.1 * frame.key;
   return vec4f(sqrt(colour * (0.8 * bounced * visible.y + 1.25 * frame.key * n_l * visible.x * sqrt(visible.y))), 1);
+}
+
+// Evens out the grain that a limited number of taps leaves. The filter is a tent, three texels wide.
+@fragment fn smooth_wall(point: Point) -> @location(0) vec4f {
+  let half_texel = 0.5 / vec2f(textureDimensions(colour_texture));
+  var sum = vec4f();
+  for (var i = 0; i < 4; i++) {
+    let corner = vec2f(vec2i(i & 1, i >> 1u) * 2 - 1);
+    sum += textureSampleLevel(colour_texture, colour_sampler, point.uvs.xy + corner * half_texel, 0);
+  }
+  return sum / 4;
 }
 
 const line_width = 0.022;  // As a share of a cell.

@@ -24,7 +24,9 @@ struct Stalk {
     const float s = 1 - t;
     return s * s * s * points[0] + 3 * s * t * (s * points[1] + t * points[2]) + t * t * t * points[3];
   }
-  [[nodiscard]] vec3 heading(float t) const { return glm::normalize((*this)(t + 0.01f) - (*this)(t - 0.01f)); }
+  [[nodiscard]] vec3 heading(float t) const {
+    return glm::normalize((*this)(t + 0.01f) - (*this)(t - 0.01f));
+  }
 };
 
 /// A petal or a leaf of length 1 along +y that faces +z. Its sides fold forward and its tip bends forward.
@@ -35,7 +37,8 @@ Mesh blade(Size cells, float width, float fold, float bend_rad) {
     const float half = width * std::pow(std::max(std::sin(half_turn * std::pow(along, 1.25f)), 0.f), 0.75f);
     const float angle = bend_rad * along;
     const vec3 spine = vec3(0, std::sin(angle), 1 - std::cos(angle)) / bend_rad;
-    return spine + half * (across * x_axis + fold * across * across * vec3(0, -std::sin(angle), std::cos(angle)));
+    return spine +
+           half * (across * x_axis + fold * across * across * vec3(0, -std::sin(angle), std::cos(angle)));
   });
 }
 
@@ -46,13 +49,16 @@ Mesh bloom(int petals, float opening_rad, vec3 heart, vec3 tip) {
   for (int i = 0; i < petals; ++i) {
     const float out = static_cast<float>(i + 1) / static_cast<float>(petals);
     const Mesh petal = painted(blade({4, 8}, 0.2f, 0.7f, glm::mix(0.9f, 0.25f, out)), [&](vec2 uv) {
-      const float pale = glm::smoothstep(0.15f, 1.15f, (1 - uv.y) * (0.55f + 0.45f * out) + 0.3f * std::abs(uv.x - 0.5f));
+      const float pale =
+          glm::smoothstep(0.15f, 1.15f, (1 - uv.y) * (0.55f + 0.45f * out) + 0.3f * std::abs(uv.x - 0.5f));
       return glm::mix(heart, tip, pale) * glm::mix(0.35f, 1.f, glm::smoothstep(0.f, 0.6f, 1 - uv.y));
     });
-    const float lean = half_turn / 2 - glm::mix(0.25f, opening_rad, std::pow(out, 0.8f)) + random(-0.05f, 0.05f);
+    const float lean =
+        half_turn / 2 - glm::mix(0.25f, opening_rad, std::pow(out, 0.8f)) + random(-0.05f, 0.05f);
     append(mesh, petal,
-           turned(golden_angle_rad * static_cast<float>(i), z_axis) * moved({0, 0.06f + 0.08f * out, 0.2f * (1 - out)}) *
-               turned(lean, x_axis) * scaled(vec3(glm::mix(0.25f, 0.95f, std::pow(out, 0.7f)))));
+           turned(golden_angle_rad * static_cast<float>(i), z_axis) *
+               moved({0, 0.06f + 0.08f * out, 0.2f * (1 - out)}) * turned(lean, x_axis) *
+               scaled(vec3(glm::mix(0.25f, 0.95f, std::pow(out, 0.7f)))));
   }
   append(mesh, ellipsoid({0.17f, 0.17f, 0.22f}, 8), moved({0, 0, 0.06f}), 0.5f * heart);
   return mesh;
@@ -69,7 +75,8 @@ void append_leaf(Mesh& greens, vec3 root, vec3 towards, float length, float droo
 }
 
 void append_stalk(Mesh& greens, const Stalk& stalk, float radius) {
-  append(greens, tube({8, 40}, stalk, [=](float t) { return radius * (1 - 0.25f * t + 1.5f * std::pow(t, 40.f)); }),
+  append(greens,
+         tube({8, 40}, stalk, [=](float t) { return radius * (1 - 0.25f * t + 1.5f * std::pow(t, 40.f)); }),
          mat4(1), linear_colour(0x6C9F4E));
 }
 
@@ -78,7 +85,8 @@ Mesh vase() {
     constexpr float lip = 0.15f;  // The outline starts inside the neck.
     const float down = std::abs(v - lip) / (1 - lip);
     const float belly = std::exp(-std::pow((down - 0.66f) / 0.3f, 2.f));
-    const float radius = 0.024f + 0.1f * belly + 0.026f * std::exp(-14 * down) + 0.008f * std::tanh(60 * (v - lip));
+    const float radius =
+        0.024f + 0.1f * belly + 0.026f * std::exp(-14 * down) + 0.008f * std::tanh(60 * (v - lip));
     return vec2(radius, vase_mouth.y * (1 - down));
   });
 }
@@ -100,7 +108,8 @@ Model3d flower() {
   Mesh greens;
   append_stalk(greens, leaning, 0.009f);
   append_stalk(greens, upright, 0.007f);
-  append(greens, tube({8, 30}, trailing, [](float t) { return 0.006f - 0.003f * t; }), mat4(1), linear_colour(0x6C9F4E));
+  append(greens, tube({8, 30}, trailing, [](float t) { return 0.006f - 0.003f * t; }), mat4(1),
+         linear_colour(0x6C9F4E));
   append_leaf(greens, leaning(0.2f), {1, 0.35f, 0.1f}, 0.27f, 1.1f);
   append_leaf(greens, leaning(0.42f), {0.3f, 1, -0.3f}, 0.22f, 0.9f);
   append_leaf(greens, leaning(0.66f), {-0.8f, -0.1f, 0.7f}, 0.24f, 1.2f);
@@ -118,14 +127,17 @@ Model3d flower() {
 
   Model3d model;
   // Petals let light through, which a little glow stands in for.
-  add_part(model, std::move(petals), {.roughness = 0.7f, .emission = {0.07f, 0.012f, 0.008f}, .double_sided = true});
+  add_part(model, std::move(petals),
+           {.roughness = 0.7f, .emission = {0.07f, 0.012f, 0.008f}, .double_sided = true});
   add_part(model, std::move(greens), {.roughness = 0.45f, .double_sided = true});
   add_part(model, std::move(porcelain), {.roughness = 0.15f});
   add_part(model, std::move(brass), {.colour = {1, 0.72f, 0.32f, 1}, .metallic = 1, .roughness = 0.22f});
   return model;
 }
 
-Room flower_room(vec2 glass_m) { return {.glass_m = glass_m, .border_m = 0.055f * std::min(glass_m.x, glass_m.y)}; }
+Room flower_room(vec2 glass_m) {
+  return {.glass_m = glass_m, .border_m = 0.055f * std::min(glass_m.x, glass_m.y)};
+}
 
 mat4 flower_placement(const Room& room) {
   const vec3 size = room.size_m();

@@ -1,0 +1,8 @@
+#pragma once
+
+namespace oriel::bench {
+
+/// Whole frames of the built-in scenes, into host memory. docs/scenes.md explains the names.
+void register_raster_benchmarks();
+
+}  // namespace oriel::bench
