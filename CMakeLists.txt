@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.28)
 project(oriel VERSION 0.1.0 DESCRIPTION "A parallax engine" LANGUAGES CXX)
 
 option(ORIEL_RENDERER_ONLY "Build only the parts that need no media or inference library" OFF)
+option(ORIEL_FACE_MODELS "Fetch and convert the models that track a face; needs npm and Python" ON)
 option(ORIEL_TESTS "Build the tests and the benchmark" ${PROJECT_IS_TOP_LEVEL})
 option(ORIEL_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
 
@@ -16,7 +17,8 @@ include(cmake/targets.cmake)
 # Each module is a folder with its own build file, listed in the order that includes may point.
 set(folders src/core src/view src/scene src/prepare src/render)
 if(NOT ORIEL_RENDERER_ONLY)
-  list(APPEND folders src/io src/infer src/pipeline apps/oriel apps/sample)
+  include(cmake/face_models.cmake)
+  list(APPEND folders src/track src/io src/infer src/pipeline apps/oriel apps/sample)
 endif()
 if(ORIEL_TESTS)
   enable_testing()

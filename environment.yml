@@ -33,6 +33,11 @@ dependencies:
   - onnxruntime-cpp=1.24.2=*cpu*
   - libcurl
   - openssl
+  # Tracking
+  - libuv
+  - tomlplusplus=3
+  - nodejs
+  - python-flatbuffers
   # Command line
   - cli11=2
   - nlohmann_json=3

@@ -17,6 +17,7 @@ using Run = std::function<Result<>(const Monitor&)>;
 // Each adds its options to `command`. main.cpp gives them their names.
 [[nodiscard]] Run add_render_command(CLI::App& command);
 [[nodiscard]] Run add_depth_command(CLI::App& command);
+[[nodiscard]] Run add_track_command(CLI::App& command);
 [[nodiscard]] Run add_info_command(CLI::App& command);
 [[nodiscard]] Run add_models_command(CLI::App& command);
 [[nodiscard]] Run add_doctor_command(CLI::App& command);

@@ -4,7 +4,10 @@
 #include "commands.hpp"
 #include "infer/session.hpp"
 #include "io/video/video_format.hpp"
+#include "io/video/video_reader.hpp"
 #include "options.hpp"
+#include "pipeline/face_models.hpp"
+#include "pipeline/tracking_files.hpp"
 #include "render/gpu/adapters.hpp"
 
 namespace oriel::cli {
@@ -12,6 +15,19 @@ namespace {
 
 void print_row(std::string_view topic, std::string_view finding) {
   std::cout << std::format("{:11}{}\n", topic, finding);
+}
+
+void print_tracking_rows() {
+  const std::vector<CameraDevice> cameras = list_cameras();
+  for (const CameraDevice& camera : cameras) print_row("Camera", camera.device + ": " + camera.description);
+  if (cameras.empty()) print_row("Camera", "none found; if there is one, check that you may use it");
+  const Result<FaceNetworks> networks = load_face_networks();
+  print_row("Tracking", networks ? "face models in " + utf8(face_models_folder()) : networks.error().message);
+  const Result<Profile> profile = load_profile(default_profile_path());
+  if (!profile && profile.error().code == Errc::not_found)
+    print_row("Profile", "none yet; `oriel calibrate` saves one as " + utf8(default_profile_path()));
+  else
+    print_row("Profile", profile ? utf8(default_profile_path()) : profile.error().message);
 }
 
 Result<> print_report(const ModelStore& store) {
@@ -30,6 +46,7 @@ Result<> print_report(const ModelStore& store) {
   print_row("Model", store.holds(model)
                          ? std::format("{} is in {}", model.name, utf8(store.folder))
                          : std::format("{} will be downloaded from {} on first use", model.name, store.hub));
+  print_tracking_rows();
   print_row("Cache", utf8(cache_folder()));
   return {};
 }

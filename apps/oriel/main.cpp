@@ -22,6 +22,7 @@ Result<> run(int argc, char** argv) {
   };
   add("render", add_render_command, "Make a video or a still from a photo or a 3D model");
   add("depth", add_depth_command, "Save the depth that would be used for a photo");
+  add("track", add_track_command, "Record where a viewer's eyes are, from a camera or a video");
   add("info", add_info_command, "Say how a photo would be read");
   add("models", add_models_command, "List the models, or download some");
   add("doctor", add_doctor_command, "Report what this machine offers");

@@ -4,12 +4,7 @@
 
 namespace oriel::cli {
 
-namespace {
-
-/// An unset variable in a script must not pass for an option that was left out.
 std::string not_empty(const std::string& text) { return text.empty() ? "the name is empty" : ""; }
-
-}  // namespace
 
 CLI::Validator between(double least, double most) {
   const auto check = [=](const std::string& text) {

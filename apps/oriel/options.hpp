@@ -10,6 +10,9 @@
 
 namespace oriel::cli {
 
+/// A check: an unset variable in a script must not pass for an option that was left out.
+[[nodiscard]] std::string not_empty(const std::string& text);
+
 /// Accepts a number from `least` to `most`, and never NaN. Infinity passes only if it is a bound.
 [[nodiscard]] CLI::Validator between(double least, double most);
 

@@ -26,8 +26,10 @@ inline constexpr const char* tracking_input_help =
 /// --viewer-eye and --eye-offset, which are all that a recorded trace needs.
 void add_viewer_eye_options(CLI::App& command, TrackingArguments& arguments);
 
-/// Those, and --profile, --ipd, --camera-fov, --camera-offset, --camera-tilt, --camera-pan, --camera-roll and
-/// --opentrack-out. They mean the same in every command.
+/// --profile, --ipd, the --camera options and --opentrack-out: all that finding both eyes needs.
+void add_camera_tracking_options(CLI::App& command, TrackingArguments& arguments);
+
+/// Both of the above. They mean the same in every command.
 void add_tracking_options(CLI::App& command, TrackingArguments& arguments);
 
 /// Loads the profile, and lays the options over it.

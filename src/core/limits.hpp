@@ -17,6 +17,9 @@ inline constexpr std::int64_t scene_texels = 600'000'000;
 inline constexpr std::int64_t scene_triangles = 20'000'000;  ///< A mesh counts each time that it is shown.
 inline constexpr int scene_nodes = 100'000;                  ///< And as many showings of meshes.
 inline constexpr int scene_node_depth = 500;
+inline constexpr std::int64_t video_area_px = 70'000'000;
+inline constexpr std::int64_t trace_bytes = 500'000'000;
+inline constexpr std::int64_t profile_bytes = 1'000'000;
 inline constexpr int output_side_px = 32'000;
 inline constexpr std::ptrdiff_t output_area_px = 210'000'000;
 

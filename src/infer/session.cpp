@@ -37,19 +37,27 @@ Ort::Session load_on_best_device(const Ort::Env& environment, const Path& model)
   }
 }
 
+Ort::Session load_on_one_core(const Ort::Env& environment, const Path& model) {
+  Ort::SessionOptions options;
+  options.SetIntraOpNumThreads(1);
+  return {environment, model.c_str(), options};
+}
+
 }  // namespace
 
 struct Session::Runtime {
-  explicit Runtime(const Path& model) : session(load_on_best_device(environment, model)) {}
+  Runtime(const Path& model, Workload workload)
+      : session(workload == Workload::few_runs ? load_on_best_device(environment, model)
+                                               : load_on_one_core(environment, model)) {}
 
   Ort::Env environment{ORT_LOGGING_LEVEL_FATAL, "oriel"};
   Ort::Session session;
 };
 
-Result<Session> Session::open(const Path& model) try {
+Result<Session> Session::open(const Path& model, Workload workload) try {
   Session opened;
   opened.model_ = model;
-  opened.runtime_ = std::make_shared<Runtime>(model);
+  opened.runtime_ = std::make_shared<Runtime>(model, workload);
   const Ort::Session& session = opened.runtime_->session;
   for (const std::string& name : session.GetInputNames()) {
     const Ort::TypeInfo type = session.GetInputTypeInfo(opened.inputs_.size());
@@ -58,13 +66,26 @@ Result<Session> Session::open(const Path& model) try {
       return opened.is_not("a model that takes pictures as 32-bit floats");
     opened.inputs_.push_back({.name = name, .shape = type.GetTensorTypeAndShapeInfo().GetShape()});
   }
+  opened.outputs_ = session.GetOutputNames();
   return opened;
 } catch (const Ort::Exception& error) {
   return fail(Errc::bad_file, "{}: is damaged or not an ONNX model ({}); delete it and get it again",
               utf8(model), error.what());
 }
 
-Result<Tensor> Session::run(std::span<Tensor> inputs, std::string_view wanted) const try {
+Result<Tensor> Session::run(std::span<Tensor> inputs, std::string_view wanted) const {
+  if (outputs_.empty()) return is_not("a model with an output");
+  const std::string output = std::ranges::contains(outputs_, wanted) ? std::string(wanted) : outputs_.front();
+  ORIEL_TRY(std::vector<Tensor> tensors, run_for(inputs, {&output, 1}));
+  return std::move(tensors.front());
+}
+
+Result<std::vector<Tensor>> Session::run_all(std::span<Tensor> inputs) const {
+  return run_for(inputs, outputs_);
+}
+
+Result<std::vector<Tensor>> Session::run_for(std::span<Tensor> inputs,
+                                             std::span<const std::string> outputs) const try {
   const auto memory = Ort::MemoryInfo::CreateCpu(OrtDeviceAllocator, OrtMemTypeDefault);
   std::vector<const char*> names;
   std::vector<Ort::Value> values;
@@ -73,18 +94,21 @@ Result<Tensor> Session::run(std::span<Tensor> inputs, std::string_view wanted) c
     values.push_back(Ort::Value::CreateTensor(memory, input.values.data(), input.values.size(),
                                               input.shape.data(), input.shape.size()));
   }
-  const std::vector<std::string> outputs = runtime_->session.GetOutputNames();
-  if (outputs.empty()) return is_not("a model with an output");
-  const std::string output = std::ranges::contains(outputs, wanted) ? std::string(wanted) : outputs.front();
-  const char* output_name = output.c_str();
+  std::vector<const char*> output_names;
+  for (const std::string& output : outputs) output_names.push_back(output.c_str());
 
-  const std::vector<Ort::Value> results =
-      runtime_->session.Run(Ort::RunOptions(), names.data(), values.data(), values.size(), &output_name, 1);
-  const Ort::TensorTypeAndShapeInfo type = results[0].GetTensorTypeAndShapeInfo();
-  if (type.GetElementType() != ONNX_TENSOR_ELEMENT_DATA_TYPE_FLOAT)
-    return is_not("a model that gives 32-bit floats");
-  const auto* first = results[0].GetTensorData<float>();
-  return Tensor{.name = output, .shape = type.GetShape(), .values = {first, first + type.GetElementCount()}};
+  std::vector<Tensor> tensors;
+  for (const Ort::Value& result : runtime_->session.Run(Ort::RunOptions(), names.data(), values.data(),
+                                                        values.size(), output_names.data(), outputs.size())) {
+    const Ort::TensorTypeAndShapeInfo type = result.GetTensorTypeAndShapeInfo();
+    if (type.GetElementType() != ONNX_TENSOR_ELEMENT_DATA_TYPE_FLOAT)
+      return is_not("a model that gives 32-bit floats");
+    const auto* first = result.GetTensorData<float>();
+    tensors.push_back({.name = outputs[tensors.size()],
+                       .shape = type.GetShape(),
+                       .values = {first, first + type.GetElementCount()}});
+  }
+  return tensors;
 } catch (const Ort::Exception& error) {
   return fail(Errc::unavailable, "{}: failed to run ({}); try another model", utf8(model_), error.what());
 }

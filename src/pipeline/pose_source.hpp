@@ -14,6 +14,8 @@
 
 namespace oriel {
 
+class PoseFeed;
+
 struct TrackingOptions {
   /// A camera's number or device, a video file, a trace (.csv), or `opentrack[:[HOST:]PORT]`.
   /// Default: the first camera.
@@ -59,6 +61,9 @@ class PoseSource {
   /// A missing camera is no failure: it is TrackingState::absent.
   [[nodiscard]] static Result<PoseSource> open(const TrackingOptions& options);
 
+  /// The feed must give its poses in real time.
+  PoseSource(std::unique_ptr<PoseFeed> feed, const Profile& profile);
+
   PoseSource(PoseSource&&) noexcept;
   PoseSource& operator=(PoseSource&&) noexcept;
   ~PoseSource();
@@ -74,8 +79,6 @@ class PoseSource {
 
  private:
   struct Worker;
-  explicit PoseSource(std::unique_ptr<Worker> worker);
-
   std::unique_ptr<Worker> worker_;
 };
 

@@ -21,6 +21,8 @@ inline constexpr std::array<std::pair<std::string_view, ViewerEye>, 4> viewer_ey
      {"centre", ViewerEye::centre},
      {"auto", ViewerEye::automatic}}};
 
+[[nodiscard]] std::optional<ViewerEye> viewer_eye_called(std::string_view name);
+
 /// With no angles the camera is upright and looks straight out of the screen.
 struct Webcam {
   std::optional<vec3> offset_m;  ///< From the screen's centre. Default: just above its top edge.

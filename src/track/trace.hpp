@@ -21,6 +21,10 @@ inline constexpr std::string_view trace_header =
 /// The result has at least one pose, and its times rise.
 [[nodiscard]] Result<std::vector<Pose>> parse_trace(std::string_view csv, std::string_view name);
 
+/// Between two rows that are found, the pose moves evenly; otherwise the earlier row holds.
+/// Requires poses as `parse_trace` gives them.
+[[nodiscard]] Pose pose_at(std::span<const Pose> poses, double time_s);
+
 /// A trace as a function of time: the viewpoint that a live window would have had, without prediction.
 class TracePath {
  public:

@@ -1,12 +1,12 @@
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(libav REQUIRED IMPORTED_TARGET GLOBAL libavcodec libavformat libavutil)
+pkg_check_modules(libav REQUIRED IMPORTED_TARGET GLOBAL libavcodec libavdevice libavformat libavutil libswscale)
 find_package(hwy REQUIRED)
 
 oriel_module(video
-  SOURCES video_format.cpp video_writer.cpp
+  SOURCES video_format.cpp video_reader.cpp video_writer.cpp
   KERNELS yuv.cpp
   PUBLIC oriel_core
-  PRIVATE PkgConfig::libav hwy::hwy)
+  PRIVATE oriel_io PkgConfig::libav hwy::hwy)
 
 # The tests of this module and of its users read their files back through this.
 if(ORIEL_TESTS)

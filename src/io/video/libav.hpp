@@ -2,6 +2,7 @@
 
 #include <array>
 #include <memory>
+#include <mutex>
 #include <string>
 
 extern "C" {
@@ -31,6 +32,12 @@ using Codec = std::unique_ptr<AVCodecContext, Deleter<avcodec_free_context>>;
 using Frame = std::unique_ptr<AVFrame, Deleter<av_frame_free>>;
 using Muxer = std::unique_ptr<AVFormatContext, Deleter<free_muxer>>;
 using Packet = std::unique_ptr<AVPacket, Deleter<av_packet_free>>;
+
+/// libav would print to stderr, but errors here are returned.
+inline void silence() {
+  static std::once_flag silenced;
+  std::call_once(silenced, av_log_set_level, AV_LOG_QUIET);
+}
 
 [[nodiscard]] inline std::string describe(int status) {
   std::array<char, AV_ERROR_MAX_STRING_SIZE> text{};

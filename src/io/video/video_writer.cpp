@@ -4,7 +4,6 @@
 #include <cassert>
 #include <cmath>
 #include <cstdint>
-#include <mutex>
 #include <utility>
 
 #include "core/limits.hpp"
@@ -159,9 +158,7 @@ Result<VideoWriter> VideoWriter::open(const Path& path, const VideoOptions& opti
                 video_extensions());
   ORIEL_CHECK(check_options(path, *format->codec, options));
 
-  static std::once_flag silenced;
-  std::call_once(silenced, av_log_set_level, AV_LOG_QUIET);
-
+  libav::silence();
   ORIEL_TRY(StagedFile file, StagedFile::create(path));
   ORIEL_TRY(libav::Codec encoder, open_encoder(path, *format, options));
   auto state = std::make_unique<State>(std::move(file), std::move(encoder));

@@ -1,0 +1,265 @@
+#include "io/video/video_reader.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+#include <cstring>
+#include <mutex>
+#include <thread>
+
+#include "core/limits.hpp"
+#include "io/image/orientation.hpp"
+#include "io/input_file.hpp"
+#include "io/video/libav.hpp"
+
+extern "C" {
+#include <libavdevice/avdevice.h>
+#include <libavutil/time.h>
+#include <libswscale/swscale.h>
+}
+
+namespace oriel {
+namespace {
+
+using Demuxer = std::unique_ptr<AVFormatContext, libav::Deleter<avformat_close_input>>;
+using Scaler = std::unique_ptr<SwsContext, libav::Deleter<sws_free_context>>;
+
+/// Null where libav has no Video4Linux.
+const AVInputFormat* camera_format() {
+  libav::silence();
+  static std::once_flag registered;
+  std::call_once(registered, avdevice_register_all);
+  return av_find_input_format("v4l2");
+}
+
+/// `options` are `key=value` with spaces between. Returns libav's status.
+int open_demuxer(Demuxer& demuxer, const std::string& url, const AVInputFormat* format, const char* options,
+                 int flags) {
+  AVFormatContext* context = avformat_alloc_context();
+  if (context == nullptr) return AVERROR(ENOMEM);
+  context->flags |= flags;
+  AVDictionary* dictionary = nullptr;
+  av_dict_parse_string(&dictionary, options, "=", " ", 0);
+  const int status = avformat_open_input(&context, url.c_str(), format, &dictionary);  // Frees it on failure.
+  av_dict_free(&dictionary);
+  demuxer.reset(context);
+  return status;
+}
+
+/// A display matrix takes the stored (x, y) to (a x + c y, b x + d y).
+Orientation orientation_of(const AVFrame& frame) {
+  const AVFrameSideData* side = av_frame_get_side_data(&frame, AV_FRAME_DATA_DISPLAYMATRIX);
+  std::array<std::int32_t, 5> matrix{};
+  if (side == nullptr || side->size < sizeof matrix) return {};
+  std::memcpy(matrix.data(), side->data, sizeof matrix);
+  const auto [a, b, unused, c, d] = matrix;
+  const bool transpose = std::abs(std::int64_t{b}) > std::abs(std::int64_t{a});
+  return {.mirror_x = (transpose ? c : a) < 0, .mirror_y = (transpose ? b : d) < 0, .transpose = transpose};
+}
+
+}  // namespace
+
+struct VideoReader::State {
+  [[nodiscard]] std::unexpected<Error> broken(int status) const {
+    if (is_camera)
+      return fail(Errc::unavailable, "{}: gives no picture ({}); plug it in, and close programs that use it",
+                  name, libav::describe(status));
+    return fail(Errc::bad_file, "{}: is damaged or not a video ({}); convert it to MP4", name,
+                libav::describe(status));
+  }
+
+  [[nodiscard]] Result<> check_size(int width, int height) const {
+    if (std::int64_t{width} * height <= limits::video_area_px) return {};
+    return fail(Errc::too_large, "{}: {}x{} is past the limit of {} megapixels for video; shrink it", name,
+                width, height, limits::video_area_px / 1'000'000);
+  }
+
+  Result<> open_decoder() {
+    const AVCodec* codec = nullptr;
+    const int index = av_find_best_stream(demuxer.get(), AVMEDIA_TYPE_VIDEO, -1, -1, &codec, 0);
+    if (index < 0) return broken(index);
+    stream = demuxer->streams[index];
+    ORIEL_CHECK(check_size(stream->codecpar->width, stream->codecpar->height));
+    decoder.reset(avcodec_alloc_context3(codec));
+    if (!decoder || !packet || !arrived || !decoded || !converted || !scaler) return broken(AVERROR(ENOMEM));
+    if (const int status = avcodec_parameters_to_context(decoder.get(), stream->codecpar); status < 0)
+      return broken(status);
+    decoder->pkt_timebase = stream->time_base;
+    decoder->max_pixels = 2 * limits::video_area_px;  // Decoders count their padding.
+    decoder->thread_count = is_camera ? 1 : 0;        // Each thread holds a frame back.
+    scaler->flags = SWS_BILINEAR;
+    if (const int status = avcodec_open2(decoder.get(), codec, nullptr); status < 0) return broken(status);
+    return {};
+  }
+
+  /// Gives the decoder the file's next packet, or its end.
+  void feed_from_file() {
+    int status = 0;
+    do {
+      av_packet_unref(packet.get());
+      status = av_read_frame(demuxer.get(), packet.get());
+    } while (status >= 0 && (packet->stream_index != stream->index || packet->size == 0));
+    damaged |= status < 0 ? status != AVERROR_EOF : (packet->flags & AV_PKT_FLAG_CORRUPT) != 0;
+    damaged |= avcodec_send_packet(decoder.get(), status < 0 ? nullptr : packet.get()) < 0;
+  }
+
+  /// Gives it the camera's newest packet, if one comes soon. Older ones would only add delay.
+  Result<bool> feed_from_camera() {
+    av_packet_unref(packet.get());
+    for (int waited_ms = 0; waited_ms < 50;) {
+      const int status = av_read_frame(demuxer.get(), arrived.get());
+      if (status < 0 && status != AVERROR(EAGAIN)) return broken(status);
+      if (status >= 0 && arrived->size > 0) {  // The driver empties a frame that was spoilt on its way.
+        std::swap(packet, arrived);
+      } else if (packet->size > 0) {
+        break;
+      } else {
+        std::this_thread::sleep_for(std::chrono::milliseconds(1));
+        ++waited_ms;
+      }
+      av_packet_unref(arrived.get());
+    }
+    av_packet_unref(arrived.get());
+    return packet->size > 0 && avcodec_send_packet(decoder.get(), packet.get()) >= 0;
+  }
+
+  Result<Image<Rgba8>> convert() {
+    AVFrame& frame = *decoded;
+    // Players take an untagged picture's colours from its size, but libav always takes the older ones.
+    if (frame.colorspace == AVCOL_SPC_UNSPECIFIED && frame.height > 576) frame.colorspace = AVCOL_SPC_BT709;
+    frame.flags &= ~AV_FRAME_FLAG_INTERLACED;
+    const double aspect = av_q2d(av_guess_sample_aspect_ratio(demuxer.get(), stream, &frame));
+    const double stretch = aspect > 0.1 && aspect < 10 ? aspect : 1;
+
+    av_frame_unref(converted.get());
+    converted->format = AV_PIX_FMT_RGBA;
+    converted->width = std::max(static_cast<int>(std::lround(frame.width * stretch)), 1);
+    converted->height = frame.height;
+    ORIEL_CHECK(check_size(converted->width, converted->height));
+    if (const int status = sws_scale_frame(scaler.get(), converted.get(), &frame); status < 0)
+      return broken(status);
+    const ImageView view(reinterpret_cast<const Rgba8*>(converted->data[0]),
+                         {.width = converted->width, .height = converted->height},
+                         converted->linesize[0] / 4);
+    return upright(Image<Rgba8>(view), orientation_of(frame));
+  }
+
+  /// A timestamp that is missing or goes back, as where files were joined, continues from the last frame.
+  void stamp(VideoFrame& frame) {
+    const double tick_s = av_q2d(stream->time_base);
+    const double rate = av_q2d(av_guess_frame_rate(demuxer.get(), stream, decoded.get()));
+    frame.duration_s =
+        decoded->duration > 0 ? static_cast<double>(decoded->duration) * tick_s : 1 / (rate > 0 ? rate : 30);
+    frame.time_s = expected_s;
+    if (decoded->best_effort_timestamp != AV_NOPTS_VALUE) {
+      const double stamp_s = static_cast<double>(decoded->best_effort_timestamp) * tick_s;
+      if (!last_s || stamp_s - origin_s < *last_s + 1e-5) origin_s = stamp_s - expected_s;
+      frame.time_s = stamp_s - origin_s;
+      // Most drivers stamp with the system's steady clock, and the rest give an age that is plainly wrong.
+      const double age_s = static_cast<double>(av_gettime_relative()) / 1e6 - stamp_s;
+      if (is_camera && age_s > 0 && age_s < 0.5) frame.age_s = age_s;
+    }
+    last_s = frame.time_s;
+    expected_s = frame.time_s + frame.duration_s;
+  }
+
+  std::string name;
+  bool is_camera = false;
+  Demuxer demuxer;  // First, because a camera's packets and frames borrow its buffers.
+  AVStream* stream = nullptr;
+  libav::Codec decoder;
+  libav::Packet packet{av_packet_alloc()};
+  libav::Packet arrived{av_packet_alloc()};
+  libav::Frame decoded{av_frame_alloc()};
+  libav::Frame converted{av_frame_alloc()};
+  Scaler scaler{sws_alloc_context()};
+  double origin_s = 0;
+  double expected_s = 0;
+  std::optional<double> last_s;
+  bool damaged = false;
+};
+
+VideoReader::VideoReader(std::unique_ptr<State> state) : state_(std::move(state)) {}
+VideoReader::VideoReader(VideoReader&&) noexcept = default;
+VideoReader& VideoReader::operator=(VideoReader&&) noexcept = default;
+VideoReader::~VideoReader() = default;
+
+Result<VideoReader> VideoReader::open_file(const Path& file) {
+  ORIEL_CHECK(read_bytes(file, 1));
+  libav::silence();
+  auto state = std::make_unique<State>(utf8(file));
+  // Neither the name nor a playlist in the file may be taken for an address or a pattern.
+  int status = open_demuxer(state->demuxer, "file:" + state->name, nullptr,
+                            "protocol_whitelist=file pattern_type=none", 0);
+  if (status >= 0) status = avformat_find_stream_info(state->demuxer.get(), nullptr);
+  if (status < 0) return state->broken(status);
+  ORIEL_CHECK(state->open_decoder());
+  return VideoReader(std::move(state));
+}
+
+Result<VideoReader> VideoReader::open_camera(const std::string& device) {
+  auto state = std::make_unique<State>(device, true);
+  const AVInputFormat* format = camera_format();
+  if (format == nullptr)
+    return fail(Errc::unavailable, "{}: cameras work only on Linux; use opentrack", device);
+  // Every webcam sends this size uncompressed at its full rate, and the face model has no use for more.
+  if (const int status = open_demuxer(state->demuxer, device, format, "video_size=640x480 framerate=60",
+                                      AVFMT_FLAG_NONBLOCK);
+      status < 0)
+    return state->broken(status);
+  ORIEL_CHECK(state->open_decoder());
+  return VideoReader(std::move(state));
+}
+
+Result<std::optional<VideoFrame>> VideoReader::next() {
+  State& state = *state_;
+  constexpr int most_failures = 1000;  // A decoder may fail without taking in any more.
+  for (int failures = 0;;) {
+    const int status = avcodec_receive_frame(state.decoder.get(), state.decoded.get());
+    if (status >= 0) break;
+    if (status == AVERROR_EOF && state.last_s) return std::nullopt;
+    if (status == AVERROR_EOF || failures > most_failures) return state.broken(status);
+    if (status != AVERROR(EAGAIN)) {
+      state.damaged = true;
+      ++failures;
+    } else if (state.is_camera) {
+      ORIEL_TRY(const bool fed, state.feed_from_camera());
+      if (!fed) return std::nullopt;
+    } else {
+      state.feed_from_file();
+    }
+  }
+  state.damaged |= state.decoded->decode_error_flags != 0;
+  VideoFrame frame;
+  ORIEL_TRY(frame.pixels, state.convert());
+  state.stamp(frame);
+  return frame;
+}
+
+double VideoReader::duration_s() const {
+  return std::max(static_cast<double>(state_->demuxer->duration), 0.0) / AV_TIME_BASE;
+}
+
+bool VideoReader::damaged() const { return state_->damaged; }
+
+std::vector<CameraDevice> list_cameras() {
+  const AVInputFormat* format = camera_format();
+  AVDeviceInfoList* list = nullptr;
+  std::vector<CameraDevice> cameras;
+  if (format != nullptr && avdevice_list_input_sources(format, nullptr, nullptr, &list) > 0)
+    for (const AVDeviceInfo* device : std::span(list->devices, list->nb_devices))
+      cameras.push_back({.device = device->device_name, .description = device->device_description});
+  avdevice_free_list_devices(&list);
+  std::ranges::sort(
+      cameras, {}, [](const CameraDevice& camera) { return std::pair(camera.device.size(), camera.device); });
+  return cameras;
+}
+
+std::optional<std::string> camera_device_called(const std::string& name) {
+  if (!name.empty() && std::ranges::all_of(name, [](char c) { return c >= '0' && c <= '9'; }))
+    return "/dev/video" + name;
+  if (Path(name).parent_path() == "/dev" || name.starts_with("/dev/v4l/")) return name;
+  return std::nullopt;
+}
+
+}  // namespace oriel

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/image.hpp"
+#include "core/path.hpp"
+#include "core/result.hpp"
+
+namespace oriel {
+
+struct VideoFrame {
+  Image<Rgba8> pixels;    ///< Upright, with square pixels.
+  double time_s = 0;      ///< From the first frame, by the stream's own timestamps. It always rises.
+  double duration_s = 0;  ///< How long it is shown, if the stream says; otherwise its usual interval.
+  double age_s = 0;       ///< Since a camera's driver took it; 0 for a file.
+};
+
+/// Decodes a video file or a camera.
+class VideoReader {
+ public:
+  [[nodiscard]] static Result<VideoReader> open_file(const Path& file);
+  /// Asks for 640x480 at up to 60 frames a second, and takes the nearest that the camera has.
+  [[nodiscard]] static Result<VideoReader> open_camera(const std::string& device);
+
+  VideoReader(VideoReader&&) noexcept;
+  VideoReader& operator=(VideoReader&&) noexcept;
+  ~VideoReader();
+
+  /// From a file: the next frame, or nothing at its end. From a camera: its newest frame, or nothing if none
+  /// comes within a moment. A file with no frame at all, or a camera that has gone, is an error.
+  [[nodiscard]] Result<std::optional<VideoFrame>> next();
+
+  /// As the file states it; 0 if it does not.
+  [[nodiscard]] double duration_s() const;
+  /// Whether anything so far was passed over, or cut short, because it could not be decoded.
+  [[nodiscard]] bool damaged() const;
+
+ private:
+  struct State;
+  explicit VideoReader(std::unique_ptr<State> state);
+
+  std::unique_ptr<State> state_;
+};
+
+struct CameraDevice {
+  std::string device;
+  std::string description;
+};
+
+/// In the order of their numbers.
+[[nodiscard]] std::vector<CameraDevice> list_cameras();
+
+/// The device that a camera's number or path stands for, plugged in or not; nothing for any other name.
+[[nodiscard]] std::optional<std::string> camera_device_called(const std::string& name);
+
+}  // namespace oriel

@@ -1,0 +1,60 @@
+#include "pipeline/face_models.hpp"
+
+#include <uv.h>
+
+#include <cstdlib>
+
+#include "infer/session.hpp"
+
+namespace oriel {
+namespace {
+
+constexpr const char* face_detector_file = "face_detector.onnx";
+constexpr const char* face_mesh_file = "face_mesh.onnx";
+
+Result<Network> load_network(const Path& file) {
+  ORIEL_TRY(const Session session, Session::open(file, Workload::every_frame));
+  if (session.inputs().size() != 1) return session.is_not("a face model");
+  return [session](std::vector<float> planes) -> Result<std::vector<std::vector<float>>> {
+    Tensor picture = session.inputs().front();
+    picture.values = std::move(planes);
+    ORIEL_TRY(std::vector<Tensor> tensors, session.run_all({&picture, 1}));
+    std::vector<std::vector<float>> outputs;
+    outputs.reserve(tensors.size());
+    for (Tensor& tensor : tensors) outputs.push_back(std::move(tensor.values));
+    return outputs;
+  };
+}
+
+}  // namespace
+
+Path face_models_folder() {
+  if (const char* chosen = std::getenv("ORIEL_FACE_MODEL_DIR"); chosen != nullptr && *chosen != '\0')
+    return chosen;
+  std::u8string program(4096, u8'\0');
+  std::size_t size = program.size();
+  program.resize(uv_exepath(reinterpret_cast<char*>(program.data()), &size) == 0 ? size : 0);
+  return Path(program).parent_path().parent_path() / "share" / "oriel";
+}
+
+Result<> check_face_models() {
+  const Path folder = face_models_folder();
+  std::error_code absent;
+  for (const char* file : {face_detector_file, face_mesh_file})
+    if (!std::filesystem::exists(folder / file, absent))
+      return fail(Errc::unavailable,
+                  "{}: is missing, so faces cannot be tracked; build with -DORIEL_FACE_MODELS=ON, and keep "
+                  "share/oriel beside the program's folder",
+                  utf8(folder / file));
+  return {};
+}
+
+Result<FaceNetworks> load_face_networks() {
+  ORIEL_CHECK(check_face_models());
+  FaceNetworks networks;
+  ORIEL_TRY(networks.detector, load_network(face_models_folder() / face_detector_file));
+  ORIEL_TRY(networks.mesh, load_network(face_models_folder() / face_mesh_file));
+  return networks;
+}
+
+}  // namespace oriel

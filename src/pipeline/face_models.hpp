@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/path.hpp"
+#include "core/result.hpp"
+#include "track/face.hpp"
+
+namespace oriel {
+
+/// ORIEL_FACE_MODEL_DIR, or else ../share/oriel from the running program.
+[[nodiscard]] Path face_models_folder();
+
+/// Fails with Errc::unavailable, and the remedy, if the models were not built or not installed.
+[[nodiscard]] Result<> check_face_models();
+
+/// They run on the caller's thread alone.
+[[nodiscard]] Result<FaceNetworks> load_face_networks();
+
+}  // namespace oriel

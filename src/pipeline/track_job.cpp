@@ -1,0 +1,93 @@
+#include "pipeline/track_job.hpp"
+
+#include <fstream>
+#include <limits>
+
+#include "core/staged_file.hpp"
+#include "pipeline/pose_feed.hpp"
+#include "pipeline/tracking_files.hpp"
+
+namespace oriel {
+namespace {
+
+struct TrackTally {
+  std::int64_t poses = 0;
+  std::int64_t found = 0;
+  std::optional<float> ipd_mm;
+};
+
+Result<> check_track_output(const TrackJob& job) {
+  if (job.output.empty() && job.tracking.send_to.empty())
+    return fail(Errc::bad_option, "give -o FILE.csv, --opentrack-out PORT, or both");
+  if (!job.output.empty() && extension_of(job.output) != ".csv")
+    return fail(Errc::bad_option, "{}: is not a trace's name; end it in .csv", utf8(job.output));
+  if (std::error_code absent; std::filesystem::equivalent(job.output, job.tracking.input, absent))
+    return fail(Errc::bad_option, "{}: is also an input; choose another name for the output",
+                utf8(job.output));
+  return {};
+}
+
+/// Calls `keep` for each pose, until it returns false or the feed is over.
+Result<TrackTally> follow_feed(PoseFeed& feed, const TrackJob& job, const Monitor& monitor,
+                               const std::function<bool(const Pose&)>& keep) {
+  const bool live = !feed.duration_s();
+  const double most_s = job.duration_s.value_or(std::numeric_limits<double>::infinity());
+  const double expected_s = std::min(feed.duration_s().value_or(0), most_s);
+  const auto began = PoseSource::Clock::now();
+  TrackTally tally;
+  bool absent = false;
+  while (!monitor.cancelled()) {
+    ORIEL_TRY(const FeedNews news, feed.next(job.tracking.profile));
+    if (news.absence && tally.poses == 0) return std::unexpected(*news.absence);
+    if (news.absence && !std::exchange(absent, true)) monitor.warn(news.absence->message);
+    const double time_s =
+        live ? std::chrono::duration<double>(news.taken - began).count() : news.pose.value_or(Pose()).time_s;
+    if (news.ended || time_s >= most_s) return tally;
+    if (!news.pose) continue;
+    if (!news.absence && std::exchange(absent, false)) monitor.note(feed.name() + " is back");
+    if (!keep(*news.pose)) return tally;
+    ++tally.poses;
+    tally.found += news.pose->found ? 1 : 0;
+    if (news.ipd_mm) tally.ipd_mm = news.ipd_mm;
+    if (expected_s > 0) monitor.progress("tracking", std::min(time_s / expected_s, 0.99));
+  }
+  if (!live) return fail(Errc::cancelled, "cancelled");
+  return tally;
+}
+
+}  // namespace
+
+Result<> run_track_job(const TrackJob& job, const Monitor& monitor) {
+  ORIEL_CHECK(check_track_output(job));
+  std::optional<StagedFile> file;
+  std::ofstream rows;
+  if (!job.output.empty()) {
+    ORIEL_TRY(StagedFile staged, StagedFile::create(job.output));
+    rows.open(file.emplace(std::move(staged)).path(), std::ios::binary);
+    rows << trace_header;
+  }
+  ORIEL_TRY(std::unique_ptr<PoseFeed> feed,
+            open_pose_feed(job.tracking.input, {.real_time = !job.tracking.send_to.empty()}, monitor));
+  ORIEL_TRY(feed, relayed(std::move(feed), job.tracking.send_to));
+  if (!feed->duration_s()) monitor.note(std::format("following {}; Ctrl-C ends it", feed->name()));
+
+  ORIEL_TRY(const TrackTally tally, follow_feed(*feed, job, monitor, [&](const Pose& pose) {
+              return !file || (rows << format_trace_row(pose)).good();
+            }));
+  monitor.progress("tracking", 1);
+  if (file) rows.close();
+  if (rows.fail())
+    return fail(Errc::io_failed, "{}: cannot be written; free some space on its disk", utf8(job.output));
+  if (tally.poses == 0)
+    return fail(Errc::unavailable, "{}: sent nothing; check that it is on, and sends there", feed->name());
+
+  if (tally.found == 0)
+    monitor.warn(std::format("{}: no face was found; it must be lit, and face the camera", feed->name()));
+  else
+    monitor.note(std::format("found the viewer in {} of {} frames", tally.found, tally.poses));
+  if (tally.ipd_mm && !job.tracking.profile.ipd_mm)
+    monitor.note(std::format("the irises put the pupils {:.0f} mm apart", *tally.ipd_mm));
+  return file ? file->commit() : Result<>();
+}
+
+}  // namespace oriel

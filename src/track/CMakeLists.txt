@@ -1,0 +1,10 @@
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(libuv REQUIRED IMPORTED_TARGET GLOBAL libuv)
+find_package(tomlplusplus REQUIRED)
+
+oriel_module(track
+  SOURCES
+    face.cpp face_light.cpp face_lock.cpp head.cpp tracker.cpp
+    follower.cpp opentrack.cpp predictor.cpp profile.cpp trace.cpp
+  PUBLIC oriel_scene
+  PRIVATE PkgConfig::libuv tomlplusplus::tomlplusplus)
