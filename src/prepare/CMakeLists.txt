@@ -1,4 +1,5 @@
 find_package(hwy REQUIRED)
+find_package(meshoptimizer REQUIRED)
 find_package(TBB REQUIRED)
 oriel_module(prepare
   SOURCES
@@ -11,6 +12,7 @@ oriel_module(prepare
     hidden_depth.cpp
     learned_fill.cpp
     matte.cpp
+    mesher.cpp
     outline.cpp
     patch_fill.cpp
     peel.cpp
@@ -20,9 +22,10 @@ oriel_module(prepare
     sheet.cpp
     smooth_fill.cpp
     snap.cpp
+    sphere_layers.cpp
   KERNELS patch_cost.cpp
   PUBLIC oriel_scene
-  PRIVATE hwy::hwy)
+  PRIVATE hwy::hwy meshoptimizer::meshoptimizer)
 oriel_test(prepare
   SOURCES prepare/fill_test.cpp prepare/layers_test.cpp prepare/outline_test.cpp
   LINK oriel_prepare oriel_render TBB::tbb)

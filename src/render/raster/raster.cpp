@@ -5,6 +5,7 @@
 #include <ranges>
 
 #include "render/raster/loaded_model.hpp"
+#include "render/raster/targets.hpp"
 #include "scene/colour.hpp"
 
 namespace oriel {
@@ -59,53 +60,6 @@ mat4 light_from_world(std::span<const Drawn> order, vec3 towards) {
          turn;
 }
 
-/// Stretches the part of clip space that `tile` covers over all of it.
-mat4 tile_from_frame(Rect tile, Size frame) {
-  const vec2 size(tile.width, tile.height);
-  const vec2 whole(frame.width, frame.height);
-  const vec2 shift = (whole - 2.f * vec2(tile.x, tile.y) - size) / size;
-  return glm::scale(glm::translate(mat4(1), vec3(shift.x, -shift.y, 0)), vec3(whole / size, 1));
-}
-
-WGPURenderPassColorAttachment colour_attachment(WGPUTextureView view, vec3 clear = vec3(0)) {
-  return {.view = view,
-          .depthSlice = WGPU_DEPTH_SLICE_UNDEFINED,
-          .loadOp = WGPULoadOp_Clear,
-          .storeOp = WGPUStoreOp_Store,
-          .clearValue = {clear.r, clear.g, clear.b, 1}};
-}
-
-WGPURenderPassDepthStencilAttachment depth_attachment(const Surface& surface, WGPUStoreOp store) {
-  return {.view = surface.view.get(),
-          .depthLoadOp = WGPULoadOp_Clear,
-          .depthStoreOp = store,
-          .depthClearValue = 0};
-}
-
-/// Where one tile is drawn and read from.
-struct Targets {
-  Size size;
-  Surface samples;  ///< Only with anti-aliasing.
-  Surface depth;
-  Surface pixels;
-  gpu::Buffer readback;
-
-  /// WebGPU copies rows to multiples of 256 bytes.
-  [[nodiscard]] int stride_px() const { return (size.width + 63) / 64 * 64; }
-  [[nodiscard]] std::size_t bytes() const { return sizeof(Rgba8) * stride_px() * size.height; }
-};
-
-Targets create_targets(const gpu::Device& device, Size size, int samples) {
-  constexpr WGPUTextureUsage drawn_to = WGPUTextureUsage_RenderAttachment;
-  Targets targets{
-      .size = size,
-      .samples = samples > 1 ? create_surface(device, size, frame_format, drawn_to, 1, samples) : Surface{},
-      .depth = create_surface(device, size, depth_format, drawn_to, 1, samples),
-      .pixels = create_surface(device, size, frame_format, drawn_to | WGPUTextureUsage_CopySrc)};
-  targets.readback = device.create_buffer(targets.bytes(), WGPUBufferUsage_MapRead | WGPUBufferUsage_CopyDst);
-  return targets;
-}
-
 class GpuRaster final : public Raster {
  public:
   GpuRaster(std::shared_ptr<gpu::Device> device, const RasterOptions& options)
@@ -135,23 +89,14 @@ class GpuRaster final : public Raster {
                            .sky = vec4(lighting.sky, 0),
                            .ground = vec4(lighting.ground, 0)};
 
-    const auto tile_side = [&](int side) { return (side - 1) / ((side - 1) / tile_px_ + 1) + 1; };
-    const Size size{.width = tile_side(frame.width()), .height = tile_side(frame.height())};
-    if (targets_.size != size) targets_ = create_targets(*device_, size, samples_);
-    for (int y = 0; y < frame.height(); y += size.height) {
-      for (int x = 0; x < frame.width(); x += size.width) {
-        uniforms.clip_from_world =
-            tile_from_frame({x, y, size.width, size.height}, frame.size()) * camera.clip_from_world;
-        wgpuQueueWriteBuffer(device_->queue(), uniforms_.get(), 0, &uniforms, sizeof uniforms);
-        ORIEL_CHECK(device_->submit([&](WGPUCommandEncoder encoder) {
-          if (std::exchange(stale, false)) encode_light(encoder, order);
-          encode_tile(encoder, order, lighting.background);
-        }));
-        ORIEL_CHECK(read_tile(frame.crop(
-            {x, y, std::min(size.width, frame.width() - x), std::min(size.height, frame.height() - y)})));
-      }
-    }
-    return {};
+    const Size size = tile_size(frame.size(), tile_px_);
+    if (targets_.size != size) targets_ = create_targets(*device_, size, frame_format, samples_);
+    return draw_tiles(*device_, targets_, frame, [&](WGPUCommandEncoder encoder, Rect tile) {
+      uniforms.clip_from_world = tile_from_frame(tile, frame.size()) * camera.clip_from_world;
+      wgpuQueueWriteBuffer(device_->queue(), uniforms_.get(), 0, &uniforms, sizeof uniforms);
+      if (std::exchange(stale, false)) encode_light(encoder, order);
+      encode_tile(encoder, order, lighting.background);
+    });
   }
 
   [[nodiscard]] std::string device_name() const override { return device_->adapter().name; }
@@ -230,22 +175,6 @@ class GpuRaster final : public Raster {
     }
     const auto depth = depth_attachment(targets_.depth, WGPUStoreOp_Discard);
     encode_pass(encoder, Pass::frame, order, &colour, &depth);
-
-    const WGPUExtent3D extent = texture_extent(targets_.size);
-    const WGPUTexelCopyTextureInfo from{.texture = targets_.pixels.texture.get(),
-                                        .aspect = WGPUTextureAspect_All};
-    const WGPUTexelCopyBufferInfo to{
-        .layout = {.bytesPerRow = static_cast<std::uint32_t>(targets_.stride_px() * 4),
-                   .rowsPerImage = extent.height},
-        .buffer = targets_.readback.get()};
-    wgpuCommandEncoderCopyTextureToBuffer(encoder, &from, &to, &extent);
-  }
-
-  [[nodiscard]] Result<> read_tile(ImageView<Rgba8> tile) const {
-    return device_->read(targets_.readback.get(), targets_.bytes(), [&](const void* bytes) {
-      const ImageView pixels(static_cast<const Rgba8*>(bytes), targets_.size, targets_.stride_px());
-      for (int y = 0; y < tile.height(); ++y) std::copy_n(pixels.row(y), tile.width(), tile.row(y));
-    });
   }
 
   std::shared_ptr<gpu::Device> device_;
