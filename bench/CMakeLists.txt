@@ -2,3 +2,9 @@ find_package(benchmark REQUIRED)
 
 add_executable(oriel-bench gpu_clock.cpp main.cpp photo_bench.cpp raster_bench.cpp subject.cpp)
 target_link_libraries(oriel-bench PRIVATE oriel_prepare oriel_raster oriel_render benchmark::benchmark)
+
+if(TARGET with_drawn_faces)
+  add_executable(oriel-track-bench track_bench.cpp)
+  target_include_directories(oriel-track-bench PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+  target_link_libraries(oriel-track-bench PRIVATE oriel_tracking with_drawn_faces benchmark::benchmark)
+endif()

@@ -8,3 +8,5 @@ oriel_module(track
     follower.cpp opentrack.cpp predictor.cpp profile.cpp trace.cpp
   PUBLIC oriel_scene
   PRIVATE PkgConfig::libuv tomlplusplus::tomlplusplus)
+
+oriel_test(track SOURCES track/files_test.cpp track/motion_test.cpp track/opentrack_test.cpp LINK oriel_track)

@@ -185,5 +185,19 @@ def write_face_video(
     return path
 
 
+# For the C++ tests and the benchmark, which name the frames in tests/support/drawn_faces.hpp.
+STILLS: list[Head | Sequence[Head]] = [
+    Head(),
+    Head(place_m=(0.1, 0, 0.55)),
+    [],
+    Head(light=(1, 0, 0.8)),
+    Head(light=(-1, 0, 0.8)),
+    Head(light=(0, 1, 0.8)),
+    Head(light_colour=(0.4, 0.4, 0.4)),
+    Head(light_colour=(0.6, 0.8, 1.3)),
+    Head(shut="left"),
+    [Head(place_m=(0.15, 0, 0.7)), Head(place_m=(-0.9, 0.3, 2.2))],
+]
+
 if __name__ == "__main__":
-    photograph([Head()]).save(sys.argv[1])
+    write_face_video(Path(sys.argv[1]), STILLS)

@@ -102,5 +102,8 @@ def test_doctor_reports_each_part(oriel):
         "Pictures",
         "Inference",
         "Model",
+        "Camera",
+        "Tracking",
+        "Profile",
     }
     assert "JPEG, PNG, HEIC, AVIF, WebP, JXL, TIFF" in report
