@@ -4,7 +4,7 @@ find_package(tomlplusplus REQUIRED)
 
 oriel_module(track
   SOURCES
-    face.cpp face_light.cpp face_lock.cpp head.cpp tracker.cpp
+    face.cpp face_light.cpp face_lock.cpp head.cpp portrait_eye.cpp tracker.cpp
     follower.cpp opentrack.cpp predictor.cpp profile.cpp trace.cpp
   PUBLIC oriel_scene
   PRIVATE PkgConfig::libuv tomlplusplus::tomlplusplus)

@@ -7,6 +7,8 @@
 #include <glm/mat2x2.hpp>
 #include <limits>
 
+#include "track/bilinear.hpp"
+
 namespace oriel {
 namespace {
 
@@ -40,18 +42,6 @@ struct InputGrid {
 /// Scales each channel to run from `black` to 1. The picture's edges repeat.
 std::vector<float> sampled_planes(ImageView<const Rgba8> picture, const InputGrid& grid, float black) {
   const vec2 last(picture.width() - 1, picture.height() - 1);
-  const auto pixel = [&](int x, int y) {
-    const Rgba8 colour = picture(x, y);
-    return vec3(colour.r, colour.g, colour.b);
-  };
-  const auto bilinear = [&](vec2 cell) {
-    const vec2 at = glm::clamp(grid.to_picture(cell + 0.5f), vec2(0), last);
-    const glm::ivec2 low(at);
-    const glm::ivec2 high(glm::min(at + 1.f, last));
-    const vec2 share = at - vec2(low);
-    return glm::mix(glm::mix(pixel(low.x, low.y), pixel(high.x, low.y), share.x),
-                    glm::mix(pixel(low.x, high.y), pixel(high.x, high.y), share.x), share.y);
-  };
   // A large face is averaged, since skipping pixels would turn their noise into jitter.
   const int taps = grid.step_px < 4 ? 3 : 4;
   const float tap_step = 1 / static_cast<float>(taps);
@@ -72,7 +62,8 @@ std::vector<float> sampled_planes(ImageView<const Rgba8> picture, const InputGri
   std::vector<float> planes(3 * area);
   for (int y = 0; y < grid.side; ++y)
     for (int x = 0; x < grid.side; ++x) {
-      const vec3 colour = grid.step_px < 2 ? bilinear(vec2(x, y)) : averaged(vec2(x, y));
+      const vec3 colour = grid.step_px < 2 ? bilinear_colour(picture, grid.to_picture(vec2(x, y) + 0.5f))
+                                           : averaged(vec2(x, y));
       for (int c = 0; c < 3; ++c)
         planes[c * area + y * grid.side + x] = black + colour[c] * ((1 - black) / 255);
     }

@@ -27,7 +27,7 @@ inline constexpr std::array<std::pair<std::string_view, ViewerEye>, 4> viewer_ey
 struct Webcam {
   std::optional<vec3> offset_m;  ///< From the screen's centre. Default: just above its top edge.
   float fov_deg = 60;            ///< Across the width of its pictures.
-  float tilt_deg = 0;            ///< Upwards, as on a laptop's lid that leans back.
+  float tilt_deg = 0;            ///< Upwards; one on top of a monitor usually looks down.
   float pan_deg = 0;             ///< Towards the viewer's right.
   float roll_deg = 0;            ///< Clockwise, as the viewer sees the camera.
 

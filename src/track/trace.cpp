@@ -172,7 +172,8 @@ Result<std::vector<Pose>> parse_trace(std::string_view csv, std::string_view nam
   std::array<std::string, trace_columns.size()> cells;
   for (std::vector<std::string> row; table->rows.next(row);) {
     const auto is_empty = [](const std::string& cell) { return cell.empty(); };
-    if (std::ranges::all_of(row, is_empty) || row[0].starts_with('#')) continue;
+    // A comment has a space after its mark, unlike a spreadsheet's #REF!.
+    if (std::ranges::all_of(row, is_empty) || row[0] == "#" || row[0].starts_with("# ")) continue;
     const auto refuse = [&](std::string_view why) {
       return fail(Errc::bad_file, "{}, line {}: {}", name, table->rows.line(), why);
     };

@@ -7,6 +7,7 @@
 #include "pipeline/tracking_files.hpp"
 #include "support/drawn_faces.hpp"
 #include "support/scratch_folder.hpp"
+#include "track/portrait_eye.hpp"
 #include "track/poses.hpp"
 #include "track/tracker.hpp"
 
@@ -63,6 +64,47 @@ TEST(FindFaces, FindsEachFaceOnceLargestFirst) {
   EXPECT_NEAR(faces[1].left.iris_px.x, 319.5 + 554.3 * (0.9 + 0.032) / 2.2, 2);
   EXPECT_TRUE(find_faces(networks(), drawn(Drawn::nobody)).value().empty());
   EXPECT_TRUE(find_faces(networks(), Image<Rgba8>({1, 1}, {})).value().empty());
+}
+
+/// The picture with an eye's iris moved.
+Image<Rgba8> looking(Drawn still, const PortraitEye& eye, vec2 shift_px) {
+  Image<Rgba8> picture(drawn(still));
+  const Image<Rgba8> overlay = eye.look(shift_px);
+  for (int y = 0; y < overlay.height(); ++y)
+    for (int x = 0; x < overlay.width(); ++x)
+      if (overlay(x, y).a > 127) picture(eye.area().x + x, eye.area().y + y) = overlay(x, y);
+  return picture;
+}
+
+TEST(PortraitEye, MovesTheIrisUnderTheLidsAndLeavesTheCatchlight) {
+  const Face face = find_faces(networks(), drawn(Drawn::ahead)).value().at(0);
+  const PortraitEye eye = PortraitEye::take_apart(drawn(Drawn::ahead), face.right).value();
+  EXPECT_NEAR(eye.iris_px().x, 319.5 - 32.25, 0.4);
+  EXPECT_NEAR(eye.iris_radius_px(), 5.9, 0.4);
+  EXPECT_TRUE(std::ranges::all_of(eye.look({0, 0}).pixels(), [](Rgba8 pixel) { return pixel.a == 0; }));
+
+  const ImageView<const Rgba8> before = drawn(Drawn::ahead);
+  const Image<Rgba8> after = looking(Drawn::ahead, eye, {5, 0});
+  EXPECT_NEAR(after(283, 240).g, before(279, 240).g, 15) << "white where the iris was";
+  EXPECT_NEAR(after(296, 240).g, before(291, 240).g, 15) << "iris where the white was";
+  EXPECT_LT(after(292, 240).g, 30) << "the pupil";
+  EXPECT_LT(after(291, 238).g, before(286, 238).g - 80) << "no catchlight on the moved iris";
+  const Image<Rgba8> nudged = looking(Drawn::ahead, eye, {2, 0});
+  EXPECT_NEAR(nudged(286, 238).g, before(286, 238).g, 25) << "the catchlight";
+
+  const Image<Rgba8> raised = looking(Drawn::ahead, eye, {0, -2});
+  for (int x = 270; x < 305; ++x)
+    for (const int y : {231, 232, 247, 248}) EXPECT_EQ(raised(x, y), before(x, y)) << "the lids";
+}
+
+TEST(PortraitEye, LeavesShutTinyAndHiddenEyesAlone) {
+  const auto can_move = [](Drawn seen, Drawn taken, std::size_t index) {
+    return PortraitEye::take_apart(drawn(taken), find_faces(networks(), drawn(seen)).value().at(index).left);
+  };
+  EXPECT_TRUE(can_move(Drawn::near_and_far, Drawn::near_and_far, 0));
+  EXPECT_FALSE(can_move(Drawn::near_and_far, Drawn::near_and_far, 1));
+  EXPECT_FALSE(can_move(Drawn::left_eye_shut, Drawn::left_eye_shut, 0));
+  EXPECT_FALSE(can_move(Drawn::ahead, Drawn::nobody, 0)) << "behind something plain";
 }
 
 /// The light some seconds after it changed from the plain one.

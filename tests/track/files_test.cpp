@@ -46,6 +46,7 @@ TEST(Trace, NamesTheLineAndTheCause) {
   EXPECT_THAT(with_row("1,1,0,0,nan,0,0,1,1,1"), HasSubstr(R"(t.csv, line 4: left_z is "nan")"));
   EXPECT_THAT(with_row("1,1,0,0,1,0"), HasSubstr(R"(line 4: right_y is "")"));
   EXPECT_THAT(with_row("0.5,0"), HasSubstr("line 4: time_s does not rise"));
+  EXPECT_THAT(with_row("#REF!,0"), HasSubstr(R"(time_s is "#REF!")"));
   EXPECT_THAT(with_row("1,2"), HasSubstr("it must be 1 or 0"));
   EXPECT_THAT(with_row("1,1,-32,0,550,32,0,550,1,1"), HasSubstr("in metres"));
   EXPECT_THAT(with_row("1,0,1,0,0,0,0,0,5,0,1,0,0,0,5"), HasSubstr("more cells than the header"));

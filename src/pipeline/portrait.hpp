@@ -1,0 +1,38 @@
+#pragma once
+
+#include <vector>
+
+#include "core/monitor.hpp"
+#include "pipeline/source.hpp"
+#include "track/portrait_eye.hpp"
+#include "view/window_photo.hpp"
+
+namespace oriel {
+
+/// The eyes of the people in a photo, ready to follow a viewer. They are drawn over a finished frame, so the
+/// prepared layers never change and any method and back end will do.
+class Portrait {
+ public:
+  /// The source's inverse depth must be relief already. `sharp_side_px` is how long the photo is at the scale
+  /// that it is shown at. With no eyes to move, this notes why and gives a portrait that draws nothing.
+  [[nodiscard]] static Result<Portrait> find(const Source& source, int sharp_side_px, const Monitor& monitor);
+
+  /// `frame` shows the photo from `view`. For a target at the viewer's place of rest it is left as it is.
+  void draw(const PhotoInWindow& placed, vec2 screen_m, vec3 target_m, const View& view,
+            ImageView<Rgba8> frame) const;
+
+ private:
+  struct Eye {
+    PortraitEye parts;
+    Image<float> relief;  ///< Over the area of the parts.
+  };
+  using Person = std::vector<Eye>;
+
+  [[nodiscard]] static float relief_near(const Eye& eye, vec2 pixel);
+  static void draw_eye(const Eye& eye, vec2 shift_px, const Rays& rays, ImageView<Rgba8> frame);
+
+  Size size_;  ///< Of the picture that the eyes were taken from.
+  std::vector<Person> people_;
+};
+
+}  // namespace oriel

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <optional>
+
+#include "track/face.hpp"
+
+namespace oriel {
+
+/// An eye of a still picture, taken apart once so that its iris can be moved: the white with no iris, the
+/// whole iris with no lids, and the catchlight. Places are in the picture's pixels.
+class PortraitEye {
+ public:
+  /// Nothing for an eye that is shut or tiny, or in which no iris stands out from a white.
+  [[nodiscard]] static std::optional<PortraitEye> take_apart(ImageView<const Rgba8> picture,
+                                                             const FaceEye& eye);
+
+  [[nodiscard]] static bool is_shut(const FaceEye& eye);
+
+  [[nodiscard]] vec2 iris_px() const { return iris_px_; }
+  [[nodiscard]] float iris_radius_px() const { return radius_px_; }
+
+  /// How far the iris can go before it leaves the opening, in `direction`, whose length is 1.
+  [[nodiscard]] float room_px(vec2 direction) const;
+
+  /// What `look` covers.
+  [[nodiscard]] Rect area() const { return area_; }
+
+  /// To be laid over `area`. It is clear wherever the picture stays as it was, so all clear with no shift.
+  [[nodiscard]] Image<Rgba8> look(vec2 shift_px) const;
+
+ private:
+  /// The parts that stay where they are.
+  struct Socket {
+    vec3 white;
+    float rebuilt;    ///< How much of the white is new.
+    float opening;    ///< How much the lids leave uncovered.
+    vec3 catchlight;  ///< Screened over the rest.
+  };
+
+  Rect area_;
+  vec2 iris_px_{0};
+  float radius_px_ = 0;
+  vec2 along_{1, 0};  ///< From corner to corner.
+  float room_before_px_ = 0;
+  float room_after_px_ = 0;
+  Image<Socket> socket_;
+  Image<vec3> iris_;  ///< Over `area`, with its rim's colour carried on outside it.
+};
+
+}  // namespace oriel
