@@ -78,6 +78,11 @@ Result<std::unique_ptr<PhotoStage>> PhotoStage::open(Source& source, const Audie
                           : coverage_for_eyes(placed, audience.screen_m, audience.eyes_m, audience.frame));
   ORIEL_TRY(stage->layers_, make_photo_layers(source, coverage, options.layers, backend, models, monitor));
   stage->relief_ = thinned_relief(source.inverse_depth);
+  if (options.gaze_target_m) {
+    stage->gaze_target_m_ = options.gaze_target_m;
+    ORIEL_TRY(stage->portrait_,
+              Portrait::find(source, stage->scene().lens.focal_px.x / placed.photo.lens.focal_px.x, monitor));
+  }
   return stage;
 }
 
@@ -88,7 +93,9 @@ Result<View> PhotoStage::view_of(WindowView window, Size frame) const {
 
 Result<> PhotoStage::draw(const Moment& moment, ImageView<Rgba8> frame) {
   ORIEL_TRY(const View view, view_of(moment.view, frame.size()));
-  return layers_.renderer->render(view, frame);
+  ORIEL_CHECK(layers_.renderer->render(view, frame));
+  if (gaze_target_m_) portrait_.draw(placed_, moment.view.screen_m, gaze_target_m_(moment), view, frame);
+  return {};
 }
 
 Result<> PhotoStage::draw_from_outside(const Moment& moment, const Camera& camera, ImageView<Rgba8> frame) {

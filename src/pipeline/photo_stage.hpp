@@ -1,10 +1,12 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <vector>
 
 #include "pipeline/photo_layers.hpp"
+#include "pipeline/portrait.hpp"
 #include "pipeline/stage.hpp"
 #include "view/window_photo.hpp"
 
@@ -17,6 +19,8 @@ struct PhotoStageOptions {
   std::optional<float> focus_m;   ///< The distance that lies on the glass. Default: the subject's.
   std::optional<float> zoom;
   LayerOptions layers;
+  /// The point that the eyes of a portrait follow. Default: they stay as they are.
+  std::function<vec3(const Moment&)> gaze_target_m;
 };
 
 /// What a photo is prepared for.
@@ -59,6 +63,8 @@ class PhotoStage final : public Stage {
   bool eased_ = false;
   Image<float> relief_;  ///< Thinned, for picking.
   PhotoLayers layers_;
+  Portrait portrait_;
+  std::function<vec3(const Moment&)> gaze_target_m_;
 };
 
 }  // namespace oriel

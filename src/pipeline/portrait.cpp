@@ -31,10 +31,10 @@ vec2 turn_towards(vec3 eye_m, vec3 target_m, float viewing_distance_m) {
 
 }  // namespace
 
-Result<Portrait> Portrait::find(const Source& source, int sharp_side_px, const Monitor& monitor) {
+Result<Portrait> Portrait::find(const Source& source, float scale, const Monitor& monitor) {
   ORIEL_TRY(const FaceNetworks networks, load_face_networks());
   const int side_px = std::max(source.size.width, source.size.height);
-  const int wanted_px = std::clamp(sharp_side_px, 1600, 4096);
+  const int wanted_px = static_cast<int>(std::clamp(scale * static_cast<float>(side_px), 1600.f, 4096.f));
   Portrait portrait;
   portrait.size_ = side_px <= wanted_px ? source.size : size_in_shape(extent_of(source.size), wanted_px);
   ORIEL_TRY(

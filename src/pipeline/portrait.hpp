@@ -13,9 +13,9 @@ namespace oriel {
 /// prepared layers never change and any method and back end will do.
 class Portrait {
  public:
-  /// The source's inverse depth must be relief already. `sharp_side_px` is how long the photo is at the scale
-  /// that it is shown at. With no eyes to move, this notes why and gives a portrait that draws nothing.
-  [[nodiscard]] static Result<Portrait> find(const Source& source, int sharp_side_px, const Monitor& monitor);
+  /// The source's inverse depth must be relief already. `scale` is the share of its size that the photo is
+  /// shown at. With no eyes to move, this notes why and gives a portrait that draws nothing.
+  [[nodiscard]] static Result<Portrait> find(const Source& source, float scale, const Monitor& monitor);
 
   /// `frame` shows the photo from `view`. For a target at the viewer's place of rest it is left as it is.
   void draw(const PhotoInWindow& placed, vec2 screen_m, vec3 target_m, const View& view,

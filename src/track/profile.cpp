@@ -128,7 +128,7 @@ Result<Profile> parse_profile(std::string_view toml, std::string_view name) try 
                 "{}: is a profile of version {}; update Oriel, or run `oriel calibrate` again", name,
                 *version);
   if (version != profile_version)
-    return fail(Errc::bad_file, "{}: has no version; make `version = {}` its first line", name,
+    return fail(Errc::bad_file, "{}: has no version number; make `version = {}` its first line", name,
                 profile_version);
 
   Profile profile;
