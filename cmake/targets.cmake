@@ -30,6 +30,17 @@ function(oriel_module name)
   target_link_libraries(oriel_${name} PUBLIC oriel_options ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
 endfunction()
 
+# oriel_shaders(OUTPUT file...) joins WGSL files, which have no includes, into a string literal for the C++.
+function(oriel_shaders output)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${ARGN})
+  set(wgsl "")
+  foreach(shader IN LISTS ARGN)
+    file(READ ${shader} text)
+    string(APPEND wgsl "R\"wgsl(${text})wgsl\"\n")
+  endforeach()
+  file(CONFIGURE OUTPUT ${output} CONTENT "@wgsl@" @ONLY)
+endfunction()
+
 # oriel_test(NAME SOURCES file... LINK target...) makes the program NAME_test from files in tests/.
 function(oriel_test name)
   if(NOT ORIEL_TESTS)

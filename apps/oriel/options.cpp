@@ -1,5 +1,6 @@
 #include "options.hpp"
 
+#include <charconv>
 #include <cmath>
 
 namespace oriel::cli {
@@ -14,6 +15,20 @@ CLI::Validator between(double least, double most) {
     return fits ? std::string() : std::format("{} is not a number from {:g} to {:g}", text, least, most);
   };
   return {check, ""};
+}
+
+void add_colour_option(CLI::App& command, const std::string& name, const std::function<void(Rgba8)>& set,
+                       const std::string& help) {
+  const auto parse = [=](const std::string& text) {
+    const std::string digits = text.substr(text.starts_with('#') ? 1 : 0);
+    const char* end = digits.data() + digits.size();
+    unsigned value = 0;
+    if (digits.size() != 6 || std::from_chars(digits.data(), end, value, 16).ptr != end)
+      throw CLI::ValidationError(name, text + " is not six hexadecimal digits, such as 20304a");
+    const auto byte = [=](int shift) { return static_cast<std::uint8_t>(value >> shift); };
+    set({.r = byte(16), .g = byte(8), .b = byte(0), .a = 255});
+  };
+  command.add_option_function<std::string>(name, parse, help)->type_name("RRGGBB");
 }
 
 void add_photo_argument(CLI::App& command, Path& photo) {

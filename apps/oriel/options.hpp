@@ -2,6 +2,7 @@
 
 #include <CLI/App.hpp>
 
+#include <functional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -29,6 +30,10 @@ CLI::Option* add_choice(CLI::App& command, const std::string& name, Target& targ
   };
   return command.add_option_function<std::string>(name, set, help)->type_name(words);
 }
+
+/// Takes six hexadecimal digits, with or without a #.
+void add_colour_option(CLI::App& command, const std::string& name, const std::function<void(Rgba8)>& set,
+                       const std::string& help);
 
 void add_photo_argument(CLI::App& command, Path& photo);
 

@@ -1,6 +1,7 @@
 #include <memory>
 
 #include "commands.hpp"
+#include "effect_options.hpp"
 #include "model_options.hpp"
 #include "motion_options.hpp"
 #include "number_lists.hpp"
@@ -63,6 +64,7 @@ Run add_render_command(CLI::App& command) {
   add_motion_options(command, *job);
   add_camera_options(command, *job);
   add_window_options(command, *job);
+  add_effect_options(command, job->effects);
   add_output_options(command, *job);
   return [job, &command](const Monitor& monitor) {
     warn_of_idle_options(command, job->input, monitor);

@@ -40,6 +40,7 @@ struct RenderJob {
   std::optional<double> time_s;      ///< Makes a still show this moment of the clip.
   VideoOptions video;                ///< Its size is ignored.
 
+  Effects effects;
   Backend backend = Backend::automatic;
   bool debug_layers = false;  ///< Also writes the prepared layers as pictures beside the output.
 };

@@ -64,8 +64,12 @@ Result<Take> camera_take(const RenderJob& job, const Monitor& monitor) {
     ORIEL_TRY(*layers, make_photo_layers(*source, shot.coverage, job.photo.layers, job.backend,
                                          job.source.models, monitor));
     ORIEL_CHECK(write_debug_pictures(job, *layers->scene, *source, monitor));
-    return [layers, shot](double phase, ImageView<Rgba8> frame) {
-      return layers->renderer->render(shot.view(static_cast<float>(std::fmod(phase, 1))), frame);
+    const double frame_count = job.duration_s.value_or(default_duration_s) * job.video.fps;
+    return [layers, shot, frame_count, &job](double phase, ImageView<Rgba8> frame) {
+      const auto view_at = [&](float frames) {
+        return shot.view(static_cast<float>(std::fmod(phase + frames / frame_count, 1)));
+      };
+      return layers->renderer->render(exposure_of(view_at, job.effects, shot.frame, shot.depth), frame);
     };
   };
   return Take{.frame = shot.frame,

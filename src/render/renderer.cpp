@@ -1,7 +1,9 @@
 #include "render/renderer.hpp"
 
+#include <algorithm>
 #include <utility>
 
+#include "core/parallel.hpp"
 #include "render/gpu/gpu_renderer.hpp"
 #include "render/march/march.hpp"
 #include "render/warp/warp.hpp"
@@ -28,9 +30,38 @@ class CpuRenderer final : public Renderer {
 
 }  // namespace
 
-Result<> Renderer::render(const View& view, ImageView<Rgba8> frame) {
+Result<> Renderer::draw_view(const View& view, bool nearness_as_alpha, ImageView<Rgba8> frame) {
   ORIEL_CHECK(check_view(view, scene_->depth));
-  return draw(scene_view(*scene_, view), frame);
+  SceneView seen = scene_view(*scene_, view);
+  seen.nearness_as_alpha = nearness_as_alpha;
+  return draw(seen, frame);
+}
+
+Result<> Renderer::render(const View& view, ImageView<Rgba8> frame) { return draw_view(view, false, frame); }
+
+Result<> Renderer::render(const Exposure& exposure, ImageView<Rgba8> frame) {
+  const Effects& effects = exposure.effects;
+  const InverseDepthRange depth = scene_->depth;
+  const float inverse_sharp = effects.sharp_at_m > 0
+                                  ? 1 / effects.sharp_at_m
+                                  : exposure.views[exposure.views.size() / 2].inverse_focus;
+  const float sharp_nearness =
+      depth.span() > 0 ? std::clamp((inverse_sharp - depth.farthest) / depth.span(), 0.0f, 1.0f) : 0;
+  const auto draw_sample = [&](int index, ImageView<Rgba8> picture) {
+    View view = exposure.views[index];
+    if (picture.size() != frame.size()) view.lens = resized(view.lens, frame.size(), picture.size());
+    return draw_view(view, effects.needs_depth(), picture);
+  };
+  return film_.expose(effects, sharp_nearness, static_cast<int>(exposure.views.size()), draw_sample, frame);
+}
+
+Result<> Renderer::render_depth(const View& view, ImageView<Rgba8> frame) {
+  ORIEL_CHECK(draw_view(view, true, frame));
+  parallel_for(frame.height(), [&](int y) {
+    for (Rgba8& pixel : std::span(frame.row(y), frame.width()))
+      pixel = {.r = pixel.a, .g = pixel.a, .b = pixel.a, .a = 255};
+  });
+  return {};
 }
 
 Result<Processor> open_processor(Backend backend) {

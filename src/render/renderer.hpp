@@ -2,9 +2,11 @@
 
 #include <cstdint>
 #include <memory>
+#include <utility>
 
 #include "core/image.hpp"
 #include "core/result.hpp"
+#include "render/effects/film.hpp"
 #include "render/method.hpp"
 #include "scene/layered_image.hpp"
 #include "view/camera.hpp"
@@ -35,14 +37,25 @@ class Renderer {
   /// Fails with Errc::bad_option if the eye has passed the focus plane or the whole scene.
   [[nodiscard]] Result<> render(const View& view, ImageView<Rgba8> frame);
 
+  /// The same with effects. Those that need depth require Method::layers.
+  [[nodiscard]] Result<> render(const Exposure& exposure, ImageView<Rgba8> frame);
+
+  /// The nearness that the view shows, as grey from black for the scene's farthest point to white for its
+  /// nearest. Requires Method::layers.
+  [[nodiscard]] Result<> render_depth(const View& view, ImageView<Rgba8> frame);
+
  protected:
-  explicit Renderer(const LayeredImage& scene) : scene_(&scene) {}
+  /// Effects are worked on `device`, if there is one.
+  explicit Renderer(const LayeredImage& scene, std::shared_ptr<gpu::Device> device = nullptr)
+      : scene_(&scene), film_(std::move(device)) {}
   [[nodiscard]] const LayeredImage& scene() const { return *scene_; }
 
  private:
   virtual Result<> draw(const SceneView& view, ImageView<Rgba8> frame) = 0;
+  Result<> draw_view(const View& view, bool nearness_as_alpha, ImageView<Rgba8> frame);
 
   const LayeredImage* scene_;
+  Film film_;
 };
 
 /// Where renderers run. Opening a GPU is slow, so one of these serves any number of scenes.

@@ -6,6 +6,8 @@
 #include <utility>
 #include <vector>
 
+#include "core/parallel.hpp"
+
 namespace oriel::gpu {
 namespace {
 
@@ -152,6 +154,14 @@ Result<> Device::read(WGPUBuffer buffer, std::size_t bytes,
   use(wgpuBufferGetConstMappedRange(buffer, 0, bytes));
   wgpuBufferUnmap(buffer);
   return {};
+}
+
+Result<> Device::read_picture(WGPUBuffer buffer, ImageView<Rgba8> picture) const {
+  return read(buffer, picture.size().area() * sizeof(Rgba8), [&](const void* data) {
+    const ImageView<const Rgba8> drawn(static_cast<const Rgba8*>(data), picture.size());
+    parallel_for(picture.height(),
+                 [&](int y) { std::copy_n(drawn.row(y), picture.width(), picture.row(y)); });
+  });
 }
 
 }  // namespace oriel::gpu

@@ -8,6 +8,7 @@
 #include <span>
 #include <string>
 
+#include "core/image.hpp"
 #include "core/result.hpp"
 #include "render/gpu/adapters.hpp"
 #include "render/gpu/handle.hpp"
@@ -38,6 +39,8 @@ class Device {
   /// Waits for all submitted work, then lends the start of a mappable buffer to `use`.
   [[nodiscard]] Result<> read(WGPUBuffer buffer, std::size_t bytes,
                               const std::function<void(const void*)>& use) const;
+  /// The same for a buffer of pixels with no gap between rows, which are copied into `picture`.
+  [[nodiscard]] Result<> read_picture(WGPUBuffer buffer, ImageView<Rgba8> picture) const;
 
  private:
   [[nodiscard]] static Result<std::shared_ptr<Device>> open_on(Instance instance, WGPUAdapter adapter,

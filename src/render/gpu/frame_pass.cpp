@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <array>
-#include <format>
 #include <glm/mat3x4.hpp>
 #include <string>
 #include <utility>
 
+#include "render/gpu/kernel.hpp"
 #include "render/march/march.hpp"
 #include "render/march/plan.hpp"
 #include "render/warp/warp.hpp"
@@ -19,7 +19,7 @@ constexpr Size plan_group{.width = 16, .height = 4};
 constexpr std::uint64_t plan_bytes = 32;
 
 /// `Frame` of sample.wgsl.
-struct FrameUniforms {
+struct alignas(16) FrameUniforms {
   glm::mat3x4 origin_from_pixel;
   vec2 slope_offset;
   float slope_gain;
@@ -32,36 +32,31 @@ struct FrameUniforms {
   Size tile_grid;
   int layer_count;
   int show_holes;
+  int nearness_as_alpha;
 };
-static_assert(sizeof(FrameUniforms) == 112 && sizeof(TileBounds) == 32);
+static_assert(sizeof(FrameUniforms) == 128 && sizeof(TileBounds) == 32);
 
 /// The kernels, after the constants that they share with the C++.
 std::string shader_source() {
-  std::string source;
-  for (const auto& [name, value] :
-       std::initializer_list<std::pair<const char*, float>>{{"cubic_sharpening", cubic_sharpening},
-                                                            {"gentle_slope", gentle_slope},
-                                                            {"guard_px", guard_px},
-                                                            {"least_facing", least_facing},
-                                                            {"least_step", least_step},
-                                                            {"least_transmittance", least_transmittance},
-                                                            {"least_weight", Rays::least_weight},
-                                                            {"max_nearness", max_nearness},
-                                                            {"refinement_steps", refinement_steps},
-                                                            {"search_tolerance", search_tolerance},
-                                                            {"slack_px", slack_px},
-                                                            {"slice_nearness", slice_nearness}})
-    source += std::format("const {} = {}f;\n", name, value);
-  for (const auto& [name, value] :
-       std::initializer_list<std::pair<const char*, int>>{{"backstop_halvings", backstop_halvings},
-                                                          {"group_height", pixel_group.height},
-                                                          {"group_width", pixel_group.width},
-                                                          {"plan_group_height", plan_group.height},
-                                                          {"plan_group_width", plan_group.width},
-                                                          {"search_taps", search_taps},
-                                                          {"tile_px", tile_px}})
-    source += std::format("const {} = {}u;\n", name, value);
-  return source +
+  return wgsl_constants({{"cubic_sharpening", cubic_sharpening},
+                         {"gentle_slope", gentle_slope},
+                         {"guard_px", guard_px},
+                         {"least_facing", least_facing},
+                         {"least_step", least_step},
+                         {"least_transmittance", least_transmittance},
+                         {"least_weight", Rays::least_weight},
+                         {"max_nearness", max_nearness},
+                         {"refinement_steps", refinement_steps},
+                         {"search_tolerance", search_tolerance},
+                         {"slack_px", slack_px},
+                         {"slice_nearness", slice_nearness}},
+                        {{"backstop_halvings", backstop_halvings},
+                         {"group_height", pixel_group.height},
+                         {"group_width", pixel_group.width},
+                         {"plan_group_height", plan_group.height},
+                         {"plan_group_width", plan_group.width},
+                         {"search_taps", search_taps},
+                         {"tile_px", tile_px}}) +
 #include "shaders.inc"
       ;
 }
@@ -91,28 +86,7 @@ BindGroupLayout create_layout(const Device& device) {
       {.buffer = {.type = WGPUBufferBindingType_ReadOnlyStorage}},
       {.buffer = {.type = WGPUBufferBindingType_Storage}},
   }};
-  for (std::uint32_t i = 0; i < entries.size(); ++i) {
-    entries[i].binding = i;
-    entries[i].visibility = WGPUShaderStage_Compute;
-  }
-  const WGPUBindGroupLayoutDescriptor descriptor{.entryCount = entries.size(), .entries = entries.data()};
-  return BindGroupLayout(wgpuDeviceCreateBindGroupLayout(device.get(), &descriptor));
-}
-
-ShaderModule create_shader(const Device& device) {
-  const std::string source = shader_source();
-  const WGPUShaderSourceWGSL wgsl{.chain = {.sType = WGPUSType_ShaderSourceWGSL}, .code = to_wgpu(source)};
-  const WGPUShaderModuleDescriptor descriptor{.nextInChain = &wgsl.chain};
-  return ShaderModule(wgpuDeviceCreateShaderModule(device.get(), &descriptor));
-}
-
-ComputePipeline create_pipeline(const Device& device, WGPUBindGroupLayout bindings, WGPUShaderModule shader,
-                                std::string_view entry) {
-  const WGPUPipelineLayoutDescriptor groups{.bindGroupLayoutCount = 1, .bindGroupLayouts = &bindings};
-  const PipelineLayout layout(wgpuDeviceCreatePipelineLayout(device.get(), &groups));
-  const WGPUComputePipelineDescriptor descriptor{.layout = layout.get(),
-                                                 .compute = {.module = shader, .entryPoint = to_wgpu(entry)}};
-  return ComputePipeline(wgpuDeviceCreateComputePipeline(device.get(), &descriptor));
+  return compute_layout(device, entries);
 }
 
 /// A texture array of layers that lie one below another in memory.
@@ -152,12 +126,6 @@ Sampler create_sampler(const Device& device, WGPUFilterMode filter) {
   return Sampler(wgpuDeviceCreateSampler(device.get(), &descriptor));
 }
 
-void dispatch(WGPUComputePassEncoder pass, WGPUComputePipeline pipeline, Size threads, Size group) {
-  wgpuComputePassEncoderSetPipeline(pass, pipeline);
-  wgpuComputePassEncoderDispatchWorkgroups(pass, (threads.width + group.width - 1) / group.width,
-                                           (threads.height + group.height - 1) / group.height, 1);
-}
-
 }  // namespace
 
 Result<FramePass> FramePass::create(const Device& device, const LayeredImage& scene,
@@ -175,10 +143,10 @@ Result<FramePass> FramePass::create(const Device& device, const LayeredImage& sc
   pass.layer_count_ = scene.layer_count();
 
   pass.layout_ = create_layout(device);
-  const ShaderModule shader = create_shader(device);
-  pass.draw_ = create_pipeline(device, pass.layout_.get(), shader.get(), entry_point(options.method));
+  const ShaderModule shader = compile_wgsl(device, shader_source());
+  pass.draw_ = compute_pipeline(device, pass.layout_.get(), shader.get(), entry_point(options.method));
   if (options.method == Method::layers)
-    pass.plan_ = create_pipeline(device, pass.layout_.get(), shader.get(), "plan_tiles");
+    pass.plan_ = compute_pipeline(device, pass.layout_.get(), shader.get(), "plan_tiles");
 
   pass.colours_ = upload_layers(device, scene.colour, scene.size, WGPUTextureFormat_RGBA8Unorm);
   pass.nearnesses_ = upload_layers(device, scene.nearness, scene.size, WGPUTextureFormat_R16Uint);
@@ -226,7 +194,8 @@ void FramePass::aim(const SceneView& view, Rect band) {
                                .texel_size = 1.0f / extent,
                                .tile_grid = tile_grid(scene_size_),
                                .layer_count = layer_count_,
-                               .show_holes = options_.show_holes ? 1 : 0};
+                               .show_holes = options_.show_holes ? 1 : 0,
+                               .nearness_as_alpha = view.nearness_as_alpha ? 1 : 0};
   wgpuQueueWriteBuffer(device_->queue(), frame_.get(), 0, &uniforms, sizeof uniforms);
 }
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/parallel.hpp"
 #include "render/gpu/frame_pass.hpp"
 
 namespace oriel::gpu {
@@ -13,7 +12,10 @@ class GpuRenderer final : public Renderer {
  public:
   GpuRenderer(std::shared_ptr<Device> device, FramePass pass, const LayeredImage& scene,
               std::size_t band_bytes)
-      : Renderer(scene), device_(std::move(device)), pass_(std::move(pass)), band_bytes_(band_bytes) {}
+      : Renderer(scene, device),
+        device_(std::move(device)),
+        pass_(std::move(pass)),
+        band_bytes_(band_bytes) {}
 
  private:
   Result<> draw(const SceneView& view, ImageView<Rgba8> frame) override {
@@ -38,10 +40,7 @@ class GpuRenderer final : public Renderer {
       wgpuComputePassEncoderEnd(compute.get());
       wgpuCommandEncoderCopyBufferToBuffer(encoder, pass_.pixels(), 0, readback_.get(), 0, bytes);
     }));
-    return device_->read(readback_.get(), bytes, [&](const void* data) {
-      const ImageView<const Rgba8> drawn(static_cast<const Rgba8*>(data), band.size());
-      parallel_for(band.height(), [&](int y) { std::copy_n(drawn.row(y), band.width(), band.row(y)); });
-    });
+    return device_->read_picture(readback_.get(), band);
   }
 
   std::shared_ptr<Device> device_;

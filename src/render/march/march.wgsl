@@ -5,8 +5,9 @@ fn refined(layer: u32, line: EpipolarLine, guess: f32) -> f32 {
   return guess + (plane.x - guess) / max(1 - dot(plane.yz, line.slope), least_facing);
 }
 
-fn smooth_colour(line: EpipolarLine, guess: f32) -> vec3f {
-  return cubic_colour(0, along(line, refined(0, line, nearest_depth(0, along(line, guess)))));
+fn smooth_colour(line: EpipolarLine, guess: f32) -> vec4f {
+  let hit = refined(0, line, nearest_depth(0, along(line, guess)));
+  return vec4f(cubic_colour(0, along(line, hit)), hit);
 }
 
 fn backstop_colour(line: EpipolarLine, step: f32) -> vec3f {
@@ -34,8 +35,8 @@ fn layers_behind(line: EpipolarLine, t: f32, layers: vec4<bool>) -> u32 {
 }
 
 // The inner loop only looks for the next crossing, so that a warp's threads take their samples together.
-fn marched_colour(line: EpipolarLine, plan: TilePlan) -> vec3f {
-  var colour = vec3f(0);
+fn marched_colour(line: EpipolarLine, plan: TilePlan) -> vec4f {
+  var colour = vec4f(0);
   var transmittance = 1.0;
   var left = occupied(plan.slices);
   var layers = vec4(false);
@@ -61,17 +62,18 @@ fn marched_colour(line: EpipolarLine, plan: TilePlan) -> vec3f {
       crossed = was_in_front & ~in_front;
     }
     if (crossed == 0) {
-      return colour + transmittance * backstop_colour(line, plan.step);
+      return colour + transmittance * vec4f(backstop_colour(line, plan.step), 0);
     }
 
     let layer = firstTrailingBit(crossed);
     crossed &= crossed - 1;
     let guess = t + plan.step / 2;
     let leeway = refinement_steps * plan.step;
-    let at = along(line, clamp(refined(layer, line, guess), guess - leeway, guess + leeway));
+    let hit = clamp(refined(layer, line, guess), guess - leeway, guess + leeway);
+    let at = along(line, hit);
     let weight = transmittance * linear_sample(layer, at).a;
     if (weight > 0) {
-      colour += weight * cubic_colour(layer, at);
+      colour += weight * vec4f(cubic_colour(layer, at), hit);
       transmittance -= weight;
     }
   }
@@ -85,9 +87,12 @@ fn layers(@builtin(global_invocation_id) id: vec3u) {
   }
   let line = line_through(id.xy);
   let plan = plans[plan_index(id.xy / tile_px)];
+  var seen: vec4f;
   if (plan.smooth_at >= 0) {
-    store_opaque(id.xy, smooth_colour(line, plan.smooth_at));
+    seen = smooth_colour(line, plan.smooth_at);
   } else {
-    store_opaque(id.xy, marched_colour(line, plan));
+    seen = marched_colour(line, plan);
   }
+  let alpha = select(1, seen.w / max_nearness, frame.nearness_as_alpha != 0);
+  pixels[id.y * frame.size.x + id.x] = pack4x8unorm(vec4f(seen.rgb, alpha));
 }

@@ -1,5 +1,7 @@
 #include <algorithm>
+#include <cmath>
 #include <glm/geometric.hpp>
+#include <glm/vec4.hpp>
 
 #include "core/parallel.hpp"
 #include "render/march/march.hpp"
@@ -8,19 +10,22 @@
 namespace oriel {
 namespace {
 
+using glm::vec4;
+
 /// One Newton step from `guess` towards where the line meets the layer; exact on a plane.
 float refined(const LayeredImage& scene, int layer, const EpipolarLine& line, float guess) {
   const DepthPlane plane = linear_depth(scene, layer, line.at(guess));
   return guess + (plane.nearness - guess) / std::max(1 - glm::dot(plane.gradient, line.slope), least_facing);
 }
 
-vec3 smooth_colour(const LayeredImage& scene, const EpipolarLine& line, float guess) {
+/// Here and below, nearness follows the colour.
+vec4 smooth_colour(const LayeredImage& scene, const EpipolarLine& line, float guess) {
   const float hit = refined(scene, 0, line, nearest_depth(scene, 0, line.at(guess)));
-  return cubic_sample(scene, 0, line.at(hit)).colour;
+  return {cubic_sample(scene, 0, line.at(hit)).colour, hit};
 }
 
 /// For a ray that got past every layer: draws out the far side of the cliff that it slipped through.
-vec3 backstop_colour(const LayeredImage& scene, const EpipolarLine& line, float top, float step) {
+vec4 backstop_colour(const LayeredImage& scene, const EpipolarLine& line, float top, float step) {
   const int layer = scene.layer_count() - 1;
   float behind = 0;
   float span = top;
@@ -28,11 +33,11 @@ vec3 backstop_colour(const LayeredImage& scene, const EpipolarLine& line, float 
     span /= 2;
     if (nearest_depth(scene, layer, line.at(behind + span)) >= behind + span) behind += span;
   }
-  return cubic_sample(scene, layer, line.at(behind + span + step)).colour;
+  return {cubic_sample(scene, layer, line.at(behind + span + step)).colour, 0};
 }
 
-vec3 marched_colour(const LayeredImage& scene, const EpipolarLine& line, const TilePlan& plan, float top) {
-  vec3 colour(0);
+vec4 marched_colour(const LayeredImage& scene, const EpipolarLine& line, const TilePlan& plan, float top) {
+  vec4 colour(0);
   float transmittance = 1;
   for (std::uint32_t left = plan.occupied(); left != 0;) {
     const Run run = nearest_run(left);
@@ -50,7 +55,7 @@ vec3 marched_colour(const LayeredImage& scene, const EpipolarLine& line, const T
         const float hit = std::clamp(refined(scene, layer, line, guess), guess - leeway, guess + leeway);
         const Sample sample = cubic_sample(scene, layer, line.at(hit));
         const float weight = transmittance * sample.alpha / 255;
-        colour += weight * sample.colour;
+        colour += weight * vec4(sample.colour, hit);
         transmittance -= weight;
         if (transmittance < least_transmittance) return colour;
       }
@@ -70,8 +75,12 @@ void march_reference(const LayeredImage& scene, const SceneView& view, ImageView
       for (int y = top; y < std::min(top + tile_px, frame.height()); ++y) {
         for (int x = left; x < std::min(left + tile_px, frame.width()); ++x) {
           const EpipolarLine line = view.rays.through(vec2(x, y));
-          frame(x, y) = opaque_pixel(plan.smooth_at >= 0 ? smooth_colour(scene, line, plan.smooth_at)
-                                                         : marched_colour(scene, line, plan, view.top()));
+          const vec4 seen = plan.smooth_at >= 0 ? smooth_colour(scene, line, plan.smooth_at)
+                                                : marched_colour(scene, line, plan, view.top());
+          frame(x, y) = opaque_pixel(vec3(seen));
+          if (view.nearness_as_alpha)
+            frame(x, y).a =
+                static_cast<std::uint8_t>(std::lround(255 * std::clamp(seen.w / max_nearness, 0.0f, 1.0f)));
         }
       }
     }

@@ -35,12 +35,18 @@ HWY_NOINLINE Pixels backstop_colour(const Texels& texels, int layer, const Lines
   return cubic_sample<false>(texels, all(layer), lines.at(behind + all(span + step)));
 }
 
+HWY_INLINE Pixels with_nearness(Pixels pixels, Floats nearness) {
+  const Ints level = hn::Clamp(rounded(nearness * all(255 / max_nearness)), hn::Zero(di), all(255));
+  return (pixels & all(0xFFFFFF)) | hn::ShiftLeft<24>(level);
+}
+
 /// A row of pixels on its way to being opaque.
 ///
 /// Neighbouring rays cross a surface at different steps, and a sample costs the same for one lane as for
 /// all. So each lane queues its crossings, and they are sampled when every lane has one.
 struct Composite {
   std::array<Floats, 3> colour{all(0.5f), all(0.5f), all(0.5f)};
+  Floats nearness = hn::Zero(df);
   Floats transmittance = all(1.0f);
   /// Oldest first, as `nearness * max_layers + layer`; negative where empty.
   std::array<Floats, 3> queue{all(-1.0f), all(-1.0f), all(-1.0f)};
@@ -48,8 +54,8 @@ struct Composite {
   [[nodiscard]] HWY_INLINE Mask open() const { return transmittance >= all(least_transmittance); }
   [[nodiscard]] HWY_INLINE Mask queued(int place) const { return queue[place] >= hn::Zero(df); }
 
-  HWY_INLINE void enqueue(Mask crossed, float nearness, int layer) {
-    const Floats crossing = all(nearness * max_layers + static_cast<float>(layer));
+  HWY_INLINE void enqueue(Mask crossed, float t, int layer) {
+    const Floats crossing = all(t * max_layers + static_cast<float>(layer));
     for (int place = 0; place < std::ssize(queue); ++place) {
       const Mask taken = queued(place);
       queue[place] = hn::IfThenElse(hn::AndNot(taken, crossed), crossing, queue[place]);
@@ -64,8 +70,9 @@ struct Composite {
   }
 
   [[nodiscard]] HWY_INLINE Pixels pixels() const {
-    return truncated(colour[0]) | hn::ShiftLeft<8>(truncated(colour[1])) |
-           hn::ShiftLeft<16>(truncated(colour[2]));
+    return with_nearness(truncated(colour[0]) | hn::ShiftLeft<8>(truncated(colour[1])) |
+                             hn::ShiftLeft<16>(truncated(colour[2])),
+                         nearness);
   }
 };
 
@@ -79,7 +86,9 @@ HWY_NOINLINE void composite_next(Composite& row, const Texels& texels, const Lin
   const Floats hit = hn::Clamp(refined(texels, layer, lines, guess), guess - leeway, guess + leeway);
   const Pixels sample = cubic_sample<true>(texels, layer, lines.at(hit));
   const Floats alpha = to_float(hn::ShiftRight<24>(sample) & all(255)) * all(1.0f / 255);
-  row.add(sample, hn::IfThenElseZero(row.queued(0), row.transmittance * alpha));
+  const Floats weight = hn::IfThenElseZero(row.queued(0), row.transmittance * alpha);
+  row.add(sample, weight);
+  row.nearness = hn::MulAdd(weight, hit, row.nearness);
 
   const Floats none = all(-1.0f);
   row.queue = {hn::IfThenElse(row.open(), row.queue[1], none), hn::IfThenElse(row.open(), row.queue[2], none),
@@ -118,35 +127,43 @@ HWY_INLINE Pixels marched_colour(const Texels& texels, int layer_count, const Li
 }
 
 /// Each stage runs over all the rows before the next, so that one row's loads overlap another's.
-HWY_INLINE void smooth_column(const Texels& texels, const Rays& rays, float guess, Rect area,
+HWY_INLINE void smooth_column(const Texels& texels, const SceneView& view, float guess, Rect area,
                               ImageView<Rgba8> frame) {
   std::array<Lines, tile_px> lines;
   std::array<Floats, tile_px> hits;
   for (int i = 0; i < area.height; ++i) {
-    lines[i] = lines_through(rays, area.x, area.y + i);
+    lines[i] = lines_through(view.rays, area.x, area.y + i);
     hits[i] = nearest_depth(texels, 0, lines[i].at(all(guess)));
   }
   for (int i = 0; i < area.height; ++i) hits[i] = refined(texels, hn::Zero(di), lines[i], hits[i]);
-  for (int i = 0; i < area.height; ++i)
-    store_opaque(cubic_sample<false>(texels, hn::Zero(di), lines[i].at(hits[i])), frame, area.x, area.y + i);
+  for (int i = 0; i < area.height; ++i) {
+    const Pixels pixels = cubic_sample<false>(texels, hn::Zero(di), lines[i].at(hits[i]));
+    if (view.nearness_as_alpha) {
+      store_pixels(with_nearness(pixels, hits[i]), frame, area.x, area.y + i);
+    } else {
+      store_opaque(pixels, frame, area.x, area.y + i);
+    }
+  }
 }
 
 void march_tile_row(const LayeredImage& scene, const SceneView& view, int row, ImageView<Rgba8> frame) {
   const Texels texels(scene);
   const int layer_count = scene.layer_count();
+  const Pixels alpha = all(view.nearness_as_alpha ? 0 : static_cast<int>(0xFF000000));
   const int top = row * tile_px;
   const int height = std::min(tile_px, frame.height() - top);
   for (int left = 0; left < frame.width(); left += tile_px) {
     const TilePlan plan = plan_tile(scene, view, left, top);
     for (int x = left; x < std::min(left + tile_px, frame.width()); x += lanes) {
       if (plan.smooth_at >= 0) {
-        smooth_column(texels, view.rays, plan.smooth_at, {.x = x, .y = top, .width = lanes, .height = height},
+        smooth_column(texels, view, plan.smooth_at, {.x = x, .y = top, .width = lanes, .height = height},
                       frame);
         continue;
       }
       for (int y = top; y < top + height; ++y)
-        store_opaque(marched_colour(texels, layer_count, lines_through(view.rays, x, y), plan, view.top()),
-                     frame, x, y);
+        store_pixels(
+            marched_colour(texels, layer_count, lines_through(view.rays, x, y), plan, view.top()) | alpha,
+            frame, x, y);
     }
   }
 }

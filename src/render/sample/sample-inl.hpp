@@ -241,15 +241,18 @@ HWY_INLINE Pixels cubic_sample(const Texels& texels, Ints layer, Points at) {
   return filtered<WithAlpha>(texels, cells.index, colour, alpha);
 }
 
-/// Writes the pixels from (x, y) to the right as opaque, as far as the frame goes.
-HWY_INLINE void store_opaque(Pixels pixels, ImageView<Rgba8> frame, int x, int y) {
-  const Pixels opaque = pixels | all(static_cast<int>(0xFF000000));
+/// Writes the pixels from (x, y) to the right, as far as the frame goes.
+HWY_INLINE void store_pixels(Pixels pixels, ImageView<Rgba8> frame, int x, int y) {
   auto* const to = reinterpret_cast<std::int32_t*>(frame.row(y) + x);
   if (x + lanes <= frame.width()) {
-    hn::StoreU(opaque, di, to);
+    hn::StoreU(pixels, di, to);
   } else {
-    hn::StoreN(opaque, di, to, frame.width() - x);
+    hn::StoreN(pixels, di, to, frame.width() - x);
   }
+}
+
+HWY_INLINE void store_opaque(Pixels pixels, ImageView<Rgba8> frame, int x, int y) {
+  store_pixels(pixels | all(static_cast<int>(0xFF000000)), frame, x, y);
 }
 
 }  // namespace oriel::HWY_NAMESPACE

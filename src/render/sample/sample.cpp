@@ -31,14 +31,6 @@ Cell cell_at(const LayeredImage& scene, int layer, vec2 at) {
           .fade = std::max(0.0f, 1 - std::max(excess.x, excess.y))};
 }
 
-std::array<float, 4> cubic_weights(float f) {
-  const float bump = f * (1 - f);
-  const float w0 = -bump * (0.5f * (1 - f) + cubic_sharpening);
-  const float w3 = -bump * (0.5f * f + cubic_sharpening);
-  const float w2 = f + w0 - 2 * w3;
-  return {w0, 1 - w0 - w2 - w3, w2, w3};
-}
-
 template <class Read>
 auto bilinear(const Cell& cell, const Read& read) {
   const vec2 f = cell.fraction;
@@ -60,6 +52,14 @@ SceneView scene_view(const LayeredImage& scene, const View& view) {
                        ? std::clamp((view.inverse_focus - scene.depth.farthest) / unit, 0.0f, max_nearness)
                        : 0,
           .top_slice = static_cast<int>(std::clamp<float>(slices_ahead, 1, slice_count)) - 1};
+}
+
+std::array<float, 4> cubic_weights(float f) {
+  const float bump = f * (1 - f);
+  const float w0 = -bump * (0.5f * (1 - f) + cubic_sharpening);
+  const float w3 = -bump * (0.5f * f + cubic_sharpening);
+  const float w2 = f + w0 - 2 * w3;
+  return {w0, 1 - w0 - w2 - w3, w2, w3};
 }
 
 float nearest_depth(const LayeredImage& scene, int layer, vec2 at) {

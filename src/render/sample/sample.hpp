@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "scene/layered_image.hpp"
 #include "view/camera.hpp"
 
@@ -10,9 +12,10 @@ namespace oriel {
 
 /// A view in a scene's own terms.
 struct SceneView {
-  Rays rays;          ///< In texels, by nearness.
-  float focus = 0;    ///< The nearness that stays still, within the scene's range.
-  int top_slice = 0;  ///< The nearest slice that is wholly in front of the eye.
+  Rays rays;                       ///< In texels, by nearness.
+  float focus = 0;                 ///< The nearness that stays still, within the scene's range.
+  int top_slice = 0;               ///< The nearest slice that is wholly in front of the eye.
+  bool nearness_as_alpha = false;  ///< Asks the march for the nearness that each pixel shows.
 
   [[nodiscard]] float top() const { return static_cast<float>((top_slice + 1) * slice_nearness); }
 };
@@ -23,6 +26,9 @@ struct SceneView {
 /// Catmull-Rom dulls fine detail between texels, so a moving picture pulses. Adding this much of
 /// f (1 - f) (-1, 1, 1, -1) evens that out, and leaves whole texels and linear ramps exact.
 inline constexpr float cubic_sharpening = 0.1f;
+
+/// For the four texels round a point that lies `f` past the second.
+[[nodiscard]] std::array<float, 4> cubic_weights(float f);
 
 /// Levels from 0 to 255, not yet rounded.
 struct Sample {

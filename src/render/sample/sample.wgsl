@@ -13,6 +13,7 @@ struct Frame {
   tile_grid: vec2u,  // Of the scene.
   layer_count: u32,
   show_holes: u32,
+  nearness_as_alpha: u32,
 }
 
 @group(0) @binding(0) var<uniform> frame: Frame;

@@ -1,0 +1,191 @@
+#include <gtest/gtest.h>
+#include <hwy/targets.h>
+
+#include <glm/gtc/color_space.hpp>
+
+#include "render/each_backend.hpp"
+#include "render/effects/darkroom.hpp"
+#include "support/scenes.hpp"
+
+namespace oriel::test {
+namespace {
+
+constexpr Size set_size{.width = 160, .height = 100};
+constexpr Rect prop{.x = 60, .y = 30, .width = 40, .height = 40};
+
+Image<Rgba8> exposed(Backend backend, const Still& still, const Effects& effects,
+                     const std::vector<vec3>& eyes = {vec3(0)}) {
+  const LayeredImage scene = prepared(still, {.shift_px_m = 30, .margins = {16, 16, 16, 16}});
+  Exposure exposure{.effects = effects};
+  for (const vec3 eye_m : eyes) exposure.views.push_back(still.view(eye_m, wall_depth));
+  Image<Rgba8> frame(still.size(), {});
+  or_throw(renderer_on(backend, scene)->render(exposure, frame));
+  return frame;
+}
+
+Still prop_before(const auto& wall_at, vec3 prop_colour = card_colour) {
+  return photograph(set_size, [&](int x, int y) {
+    return prop.contains(x, y) ? Spot{prop_colour, card_depth} : Spot{wall_at(x, y), wall_depth};
+  });
+}
+
+vec3 linear(Rgba8 pixel) { return glm::convertSRGBToLinear(colour_of(pixel) / 255.0f); }
+
+TEST_P(Picture, FlatGreyStaysThatGreyUnderEveryBlur) {
+  for (const float grey : {1.0f, 77.0f, 128.0f, 254.0f}) {
+    const Still still = prop_before([&](int, int) { return vec3(grey); }, vec3(grey));
+    for (const float sharp_at_m : {2.0f, 4.0f, 10.0f}) {
+      const Image<Rgba8> frame =
+          exposed(GetParam(), still, {.defocus = 5, .sharp_at_m = sharp_at_m, .supersample = 2},
+                  {eye_for_slide({-3, 0}), vec3(0), eye_for_slide({3, 1})});
+      EXPECT_EQ(count_differing(frame, pixel_of(vec3(grey))), 0) << grey << " sharp at " << sharp_at_m;
+    }
+  }
+}
+
+TEST_P(Picture, ASharpSubjectNeitherTakesNorGivesAHalo) {
+  // The wall's stripes differ only in blue, and the subject is the only red.
+  const Still still = prop_before([](int x, int) { return vec3(0, 60, x / 2 % 2 * 255); }, {255, 60, 0});
+  const Image<Rgba8> frame = exposed(GetParam(), still, {.defocus = 5, .sharp_at_m = 1 / card_depth});
+  EXPECT_EQ(count_differing(frame.view().crop(prop), pixel_of({255, 60, 0}), 1), 0);
+  int reddened = 0;
+  for (int y = 0; y < set_size.height; ++y)
+    for (int x = 0; x < set_size.width; ++x) reddened += !prop.contains(x, y) && frame(x, y).r > 2 ? 1 : 0;
+  EXPECT_EQ(reddened, 0);
+  // Half the light, which is level 188 and not 128.
+  for (int x = 20; x < prop.x - 10; ++x) EXPECT_NEAR(frame(x, 50).b, 188, 8) << x;
+}
+
+TEST_P(Picture, ABlurredSubjectSpreadsEvenlyOverASharpWall) {
+  const Still still = prop_before([](int, int) { return vec3(0); }, vec3(255));
+  const Image<Rgba8> frame = exposed(GetParam(), still, {.defocus = 5, .sharp_at_m = 1 / wall_depth});
+  constexpr int radius_px = 8;
+  EXPECT_EQ(frame(prop.x - radius_px - 4, 50).g, 0);
+  EXPECT_EQ(frame(prop.x + radius_px + 4, 50).g, 255);
+  EXPECT_NEAR(linear(frame(prop.x, 50)).g, 0.5, 0.1);
+  for (int x = prop.x - radius_px; x < prop.x + radius_px; ++x)
+    EXPECT_NEAR(linear(frame(x + 1, 50)).g - linear(frame(x, 50)).g, 0.07, 0.07) << x;
+}
+
+TEST_P(Picture, MotionBlurAveragesLight) {
+  const Still still = prop_before([](int, int) { return vec3(0); }, vec3(255));
+  const Image<Rgba8> frame = exposed(GetParam(), still, {}, {vec3(0), eye_for_slide({10, 0})});
+  for (const auto& [x, level] : {std::pair(55, 0), {65, 188}, {85, 255}, {105, 188}, {115, 0}})
+    EXPECT_NEAR(frame(x, 50).g, level, 1) << x;
+}
+
+TEST_P(Picture, FogHidesTheFarAndSparesTheNear) {
+  const Rgba8 fog = pixel_of({10, 200, 30});
+  const Image<Rgba8> frame =
+      exposed(GetParam(), card_before_wall(set_size, prop), {.fog = 1, .fog_colour = fog});
+  EXPECT_LE(difference(frame(20, 50), fog), 1);
+  EXPECT_LE(difference(frame(80, 50), pixel_of(card_colour)), 1);
+}
+
+TEST_P(Picture, TheGradeAndTheVignetteActOnLight) {
+  const Still still = card_before_wall(set_size, prop);
+  const auto with = [&](const Effects& effects, int x = 80, int y = 50) {
+    return linear(exposed(GetParam(), still, effects)(x, y));
+  };
+  const vec3 card = linear(pixel_of(card_colour));
+  EXPECT_LE(glm::distance(with({.exposure_stops = -1}), card / 2.0f), 0.005f);
+  EXPECT_LE(glm::distance(with({.saturation = 0}), vec3(glm::dot(card, luminance_weights))), 0.005f);
+  EXPECT_GT(with({.warmth = 0.3f}).r, 1.05f * card.r);
+  EXPECT_LT(with({.warmth = 0.3f}).b, 0.9f * card.b);
+  EXPECT_GT(with({.contrast = 2}).r, 1.2f * card.r);
+  EXPECT_LT(with({.contrast = 2}).b, 0.2f * card.b);
+  EXPECT_LE(glm::distance(with({.vignette = 0.5f}), card), 0.005f);
+  EXPECT_LE(glm::distance(with({.vignette = 0.5f}, 0, 0), linear(pixel_of(wall_colour)) / 4.0f), 0.005f);
+}
+
+TEST_P(Picture, ABarrelSwellsTheMiddleAndFringesPartItsColours) {
+  const Still still = prop_before([](int, int) { return vec3(0); }, vec3(255));
+  const Image<Rgba8> barrel = exposed(GetParam(), still, {.distortion = 0.5f});
+  // The edge 20 px from the centre is seen where r (1 + 0.5 (r / 93.6)^2) / 1.5 = 20, at 28.7.
+  EXPECT_EQ(barrel(80 + 26, 50).g, 255);
+  EXPECT_EQ(barrel(80 + 31, 50).g, 0);
+  const Rgba8 rim = exposed(GetParam(), still, {.fringes = 2})(100, 50);
+  EXPECT_EQ(rim.r, 0);
+  EXPECT_GT(rim.b, rim.g);
+  EXPECT_GT(rim.g, 0);
+}
+
+TEST_P(Picture, DepthIsDrawnFromBlackToWhite) {
+  const Still still = card_before_wall(set_size, prop);
+  const LayeredImage scene = prepared(still, budget_for_slide(10));
+  Image<Rgba8> frame(set_size);
+  or_throw(
+      renderer_on(GetParam(), scene)->render_depth(still.view(eye_for_slide({10, 0}), wall_depth), frame));
+  const Image<Rgba8> truth =
+      generated(set_size, [](int x, int y) { return pixel_of(vec3(prop.contains(x - 10, y) ? 255 : 0)); });
+  EXPECT_EQ(count_differing(frame, truth, 2), 0);
+}
+
+TEST(Effects, TheShutterTakesAViewForEachPixelOfMovement) {
+  const Still still = card_before_wall(set_size, prop);
+  const auto count = [&](float motion_blur) {
+    const auto view_at = [&](float frames) {
+      return still.view(eye_for_slide({9.5f * frames, 0}), wall_depth);
+    };
+    return exposure_of(view_at, {.motion_blur = motion_blur}, set_size, {wall_depth, card_depth})
+        .views.size();
+  };
+  EXPECT_EQ(count(0), 1);
+  EXPECT_EQ(count(0.1f), 1);
+  EXPECT_EQ(count(1), 10);
+  EXPECT_EQ(count(16), max_shutter_samples);
+}
+
+TEST(Effects, WhenOffTheFrameIsDrawnInPlace) {
+  Image<Rgba8> frame(set_size);
+  const Rgba8* drawn_into = nullptr;
+  or_throw(Film().expose(
+      {.sharp_at_m = 2, .motion_blur = 1}, 0, 1,
+      [&](int, ImageView<Rgba8> picture) {
+        drawn_into = picture.row(0);
+        return Result<>();
+      },
+      frame));
+  EXPECT_EQ(drawn_into, frame.row(0));
+}
+
+TEST(Effects, AllTogetherAgreeOnEverySimdTargetAndOnTheGpu) {
+  for (unsigned seed = 0; seed < 6; ++seed) {
+    Dice dice(seed);
+    const Size size = std::array<Size, 3>{{{101, 67}, {1, 1}, {700, 9}}}[seed % 3];
+    Effects effects{.supersample = 1 + static_cast<int>(seed / 3)};
+    for (const EffectNumber& number : effect_numbers)
+      if (!number.is_distance)
+        effects.*number.value = glm::mix(effects.*number.value, dice(number.least, number.most), 0.3f);
+    effects.defocus = dice(3, 5);
+    const Still still = clutter({size.width * effects.supersample, size.height * effects.supersample}, seed);
+    const Image<Rgba8> sample = generated(still.size(), [&](int x, int y) {
+      Rgba8 pixel = still.colour(x, y);
+      pixel.a = static_cast<std::uint8_t>(std::clamp(480 * still.inverse_depth(x, y), 0.0f, 255.0f));
+      return pixel;
+    });
+    const Recipe recipe = recipe_of(effects, dice(0, 1), 2, size);
+    const Curves curves = curves_of(effects.contrast);
+    const auto frame_from = [&](const std::unique_ptr<Darkroom>& darkroom) {
+      Image<Rgba8> frame(size, {});
+      or_throw(darkroom->add(recipe, curves, sample, true));
+      or_throw(darkroom->add(recipe, curves, sample, false));
+      or_throw(darkroom->develop(recipe, curves, frame));
+      return frame;
+    };
+    const Image<Rgba8> reference = frame_from(reference_darkroom(size));
+    const auto allowed = size.area() / 1000;
+    EXPECT_LE(count_differing(frame_from(gpu_darkroom(*the_gpu().device, size, sample.size())), reference, 3),
+              allowed)
+        << seed;
+    for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+      hwy::SetSupportedTargetsForTest(target);
+      EXPECT_LE(count_differing(frame_from(simd_darkroom(size)), reference, 3), allowed)
+          << seed << " " << hwy::TargetName(target);
+    }
+    hwy::SetSupportedTargetsForTest(0);
+  }
+}
+
+}  // namespace
+}  // namespace oriel::test
