@@ -20,6 +20,7 @@ struct Clip {
   Image<Rgba8> colour;
   const Image<float>* inverse_depth;
   Shot shot;
+  Effects effects;
 
   [[nodiscard]] Result<LayeredImage> prepared(Method method) const {
     const Coverage& coverage = shot.coverage;
@@ -66,8 +67,11 @@ Result<> time_frames(benchmark::State& state, const Clip& clip, Method method) {
   ORIEL_TRY(const std::unique_ptr<Renderer> renderer, make_renderer(processor, scene, {.method = method}));
   if (processor.device) state.SetLabel(processor.device->adapter().name);
   Image<Rgba8> frame(clip.shot.frame);
-  ORIEL_CHECK(renderer->render(clip.end(0), frame));
-  for (int index = 0; state.KeepRunning(); ++index) ORIEL_CHECK(renderer->render(clip.end(index), frame));
+  const auto draw = [&](int index) {
+    return renderer->render(Exposure{.views = {clip.end(index)}, .effects = clip.effects}, frame);
+  };
+  ORIEL_CHECK(draw(0));
+  for (int index = 0; state.KeepRunning(); ++index) ORIEL_CHECK(draw(index));
   return {};
 }
 
@@ -103,7 +107,7 @@ using Timer = Result<> (*)(benchmark::State&, const Clip&, Method);
 void register_photo_benchmarks(Subject subject) {
   const auto shared = std::make_shared<const Subject>(std::move(subject));
   const auto add = [&](const std::string& name, Timer time, Method method, const Named<Size>& frame,
-                       const Named<Motion>& motion) {
+                       const Named<Motion>& motion, const Effects& effects = {}) {
     const auto run = [=, size = frame.second, preset = motion.second](benchmark::State& state) {
       const Result<> done =
           clip_of(*shared, size, static_cast<int>(state.range(0)), preset).and_then([&](const Clip& clip) {
