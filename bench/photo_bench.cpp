@@ -110,7 +110,8 @@ void register_photo_benchmarks(Subject subject) {
                        const Named<Motion>& motion, const Effects& effects = {}) {
     const auto run = [=, size = frame.second, preset = motion.second](benchmark::State& state) {
       const Result<> done =
-          clip_of(*shared, size, static_cast<int>(state.range(0)), preset).and_then([&](const Clip& clip) {
+          clip_of(*shared, size, static_cast<int>(state.range(0)), preset).and_then([&](Clip clip) {
+            clip.effects = effects;
             return time(state, clip, method);
           });
       if (!done) state.SkipWithError(done.error().message);
@@ -134,6 +135,18 @@ void register_photo_benchmarks(Subject subject) {
         add(name + "/kernel", time_kernels, method, frame, motion)->Iterations(20)->UseManualTime();
       }
     }
+  }
+  for (const auto& [name, effects] :
+       std::array<Named<Effects>, 4>{{{"grade", {.fog = 0.5f, .vignette = 0.3f, .contrast = 1.2f}},
+                                      {"lens", {.distortion = 0.2f, .fringes = 0.5f}},
+                                      {"defocus", {.defocus = 1}},
+                                      {"supersample", {.supersample = 2}}}}) {
+    add(name + "/cpu", time_frames<Backend::cpu>, Method::layers, full_hd, sway, effects)
+        ->Iterations(20)
+        ->UseRealTime();
+    add(name + "/gpu", time_frames<Backend::gpu>, Method::layers, full_hd, sway, effects)
+        ->Iterations(20)
+        ->UseRealTime();
   }
 }
 
