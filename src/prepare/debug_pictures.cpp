@@ -42,8 +42,8 @@ std::vector<NamedPicture> debug_pictures(const LayeredImage& scene) {
   };
 
   std::vector<NamedPicture> pictures;
-  const auto add = [&](std::string name, const auto& shade) {
-    pictures.push_back({.name = std::move(name), .picture = painted(scene.size, shade)});
+  const auto add = [&](const std::string& name, const auto& shade) {
+    pictures.push_back({.name = name, .picture = painted(scene.size, shade)});
   };
   add("edges", [&](Point p) { return on_outline(p) ? vec3(255, 40, 40) : dimmed(p); });
   add("depth", [&](Point p) { return vec3(static_cast<float>(nearness(p)) * 255 / max_nearness); });

@@ -13,7 +13,7 @@
 namespace oriel {
 namespace {
 
-constexpr int patch_px = 256;
+constexpr int block_px = 256;
 constexpr int largest_square_px = 32;
 /// An outline's transparent skirt leaves its border one texel to move in.
 constexpr float border_error_px = 0.5f;
@@ -112,7 +112,7 @@ LayerVertex layer_vertex(Point p, Nearness nearness, int layer) {
 
 /// Each square is a fan to every corner on its rim, its neighbours' too, so that no T-junction can crack.
 std::vector<std::uint32_t> fan_squares(const Terrain& terrain, Piece& piece) {
-  Image<std::uint32_t> numbers({.width = patch_px + 1, .height = patch_px + 1}, ~0U);
+  Image<std::uint32_t> numbers({.width = block_px + 1, .height = block_px + 1}, ~0U);
   std::vector<std::uint32_t> indices;
   const auto add = [&](Point a, Point b, Point c) {
     for (const Point p : {a, b, c}) {
@@ -148,7 +148,7 @@ void simplify_piece(const Terrain& terrain, const MeshOptions& options, Piece& p
   for (const LayerVertex& vertex : piece.vertices) {
     const Point p(vertex.x, vertex.y);
     positions.push_back(options.place(p, terrain.height_px(p) * (border_error_px / mesh_error_px)));
-    locks.push_back(p.x % patch_px == 0 || p.y % patch_px == 0 ? meshopt_SimplifyVertex_Lock : 0);
+    locks.push_back(p.x % block_px == 0 || p.y % block_px == 0 ? meshopt_SimplifyVertex_Lock : 0);
   }
   indices.resize(meshopt_simplifyWithAttributes(
       indices.data(), indices.data(), indices.size(), &positions.front().x, positions.size(), sizeof(vec3),
@@ -162,14 +162,14 @@ void simplify_piece(const Terrain& terrain, const MeshOptions& options, Piece& p
 /// A triangle is solid if the box round it is.
 void sort_by_cover(const Terrain& terrain, const std::vector<std::uint32_t>& indices, Piece& piece) {
   const Point origin(piece.area.x, piece.area.y);
-  Image<int> sums({.width = patch_px + 2, .height = patch_px + 2}, 0);  // Of texels that are not opaque.
+  Image<int> sums({.width = block_px + 2, .height = block_px + 2}, 0);  // Of texels that are not opaque.
   for (int y = 0; y <= piece.area.height; ++y)
     for (int x = 0; x <= piece.area.width; ++x)
       sums(x + 1, y + 1) = sums(x, y + 1) + sums(x + 1, y) - sums(x, y) +
                            (at(terrain.colour, origin + Point(x, y)).a < 255 ? 1 : 0);
   for (std::size_t i = 0; i < indices.size(); i += 3) {
     const std::span triangle(&indices[i], 3);
-    Point low(patch_px);
+    Point low(block_px);
     Point high(0);
     for (const std::uint32_t index : triangle) {
       const Point p = Point(piece.vertices[index].x, piece.vertices[index].y) - origin;
@@ -238,13 +238,13 @@ void mesh_layer(const LayeredImage& scene, int layer, const MeshOptions& options
   parallel_for(size.height, [&](int y) { mark_cells(terrain, y, columns_of(options, size, layer, y)); });
 
   std::vector<Piece> pieces;
-  for (int y = 0; y + 1 < size.height; y += patch_px)
-    for (int x = 0; x + 1 < size.width; x += patch_px)
+  for (int y = 0; y + 1 < size.height; y += block_px)
+    for (int x = 0; x + 1 < size.width; x += block_px)
       pieces.push_back(
-          {.area = {x, y, std::min(patch_px, size.width - 1 - x), std::min(patch_px, size.height - 1 - y)}});
+          {.area = {x, y, std::min(block_px, size.width - 1 - x), std::min(block_px, size.height - 1 - y)}});
   const auto count = static_cast<int>(pieces.size());
   parallel_for(count, [&](int i) {
-    find_squares(terrain, {.corner = {pieces[i].area.x, pieces[i].area.y}, .side = patch_px},
+    find_squares(terrain, {.corner = {pieces[i].area.x, pieces[i].area.y}, .side = block_px},
                  pieces[i].squares);
   });
   for (const Piece& piece : pieces)
