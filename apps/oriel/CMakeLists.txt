@@ -25,7 +25,7 @@ if(NOT MSVC)
 endif()
 
 add_executable(oriel
-  effect_options.cpp
+  effect_options.cpp panorama_options.cpp
   main.cpp model_options.cpp motion_options.cpp options.cpp terminal.cpp window_options.cpp
   track_command.cpp tracking_options.cpp
   depth_command.cpp doctor_command.cpp info_command.cpp models_command.cpp render_command.cpp)

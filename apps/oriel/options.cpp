@@ -91,6 +91,14 @@ void add_source_options(CLI::App& command, SourceOptions& options) {
                   "The photo's horizontal field of view (from EXIF, or 60 on the long side)")
       ->type_name("DEG")
       ->check(between(0.1, 170));
+  add_choice<InputProjection>(command, "--projection", options.projection,
+                              {{"perspective", InputProjection::perspective},
+                               {"equirect", InputProjection::equirect},
+                               {"vr180", InputProjection::vr180}},
+                              "A photo, a 360 panorama or its front half (from its tags)");
+  add_choice<EyeLayout>(command, "--input-stereo", options.input_stereo,
+                        {{"over-under", EyeLayout::over_under}, {"side-by-side", EyeLayout::side_by_side}},
+                        "The panorama holds two eyes, the left first");
 
   command.option_defaults()->group(earlier_group);
 }

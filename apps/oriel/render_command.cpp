@@ -6,6 +6,7 @@
 #include "motion_options.hpp"
 #include "number_lists.hpp"
 #include "options.hpp"
+#include "panorama_options.hpp"
 #include "pipeline/render_job.hpp"
 #include "track/profile.hpp"
 #include "window_options.hpp"
@@ -63,6 +64,7 @@ Run add_render_command(CLI::App& command) {
   add_model_options(command, job->model);
   add_motion_options(command, *job);
   add_camera_options(command, *job);
+  add_panorama_options(command, job->panorama, /*to_file=*/true);
   add_window_options(command, *job);
   add_effect_options(command, job->effects);
   add_output_options(command, *job);

@@ -5,6 +5,7 @@
 #include "io/depth/embedded_depth.hpp"
 #include "io/input_file.hpp"
 #include "pipeline/depth_estimate.hpp"
+#include "pipeline/panorama_input.hpp"
 
 namespace oriel {
 namespace {
@@ -86,14 +87,13 @@ Result<DepthChoice> from_model(const Picture& picture, const SourceOptions& opti
   if (options.depth_model_kind) model.kind = options.depth_model_kind;
   return DepthChoice{.picture = picture,
                      .description = "estimated by " + model.name,
-                     .read = [=, store = options.models](const Monitor& monitor) {
-                       return estimate_depth(picture, model, store, monitor);
+                     .read = [=](const Monitor& monitor) -> Result<DepthMap> {
+                       ORIEL_TRY(const Picture placed, placed_on_sphere(picture, options, {}));
+                       return estimate_depth(placed, model, options.models, monitor);
                      }};
 }
 
-}  // namespace
-
-Result<DepthChoice> choose_depth(const Path& photo, const SourceOptions& options, const Monitor& monitor) {
+Result<DepthChoice> find_depth(const Path& photo, const SourceOptions& options, const Monitor& monitor) {
   if (std::ranges::count(
           std::array{options.depth.has_value(), options.packing.has_value(), options.depth_model.has_value()},
           true) > 1)
@@ -108,6 +108,14 @@ Result<DepthChoice> choose_depth(const Path& photo, const SourceOptions& options
   const Result<std::optional<EmbeddedDepth>> inside = find_embedded_depth(picture);
   if (!inside) monitor.warn(inside.error().message);
   return inside && *inside ? from_inside(picture, **inside) : from_model(picture, options);
+}
+
+}  // namespace
+
+Result<DepthChoice> choose_depth(const Path& photo, const SourceOptions& options, const Monitor& monitor) {
+  ORIEL_TRY(DepthChoice choice, find_depth(photo, options, monitor));
+  ORIEL_TRY(choice.picture, placed_on_sphere(std::move(choice.picture), options, monitor));
+  return choice;
 }
 
 }  // namespace oriel

@@ -5,6 +5,8 @@
 #include "io/depth/depth_file.hpp"
 #include "io/depth/depth_output.hpp"
 #include "io/depth/inverse_depth.hpp"
+#include "pipeline/panorama_input.hpp"
+#include "prepare/sphere_depth.hpp"
 
 namespace oriel {
 namespace {
@@ -17,6 +19,9 @@ Result<Path> cache_entry(const Picture& photo, const Model& model) {
   ORIEL_TRY(std::string key, sha256_of_file(photo.file));
   key +=
       std::format(" {} {} {}", version, model.kind ? std::to_underlying(*model.kind) : -1, model.repository);
+  if (photo.is_equirect && photo.part)
+    key += std::format(" {} {} {}", photo.part->width_deg, photo.part->height_deg,
+                       std::to_underlying(photo.eyes));
   if (model.repository.empty())
     for (const char* suffix : {"", "_data", ".data"})  // The usual names for weights beside the graph.
       key += sha256_of_file(Path(model.files.front()) += suffix).value_or("");
@@ -43,6 +48,27 @@ Result<> save_entry(const Path& entry, const Image<float>& disparity) {
   return {};
 }
 
+/// Laid out like the picture.
+Result<Image<float>> estimate_each_eye(const Picture& panorama, const DepthModel& network,
+                                       const Monitor& monitor) {
+  const Size view = network.input_size({.width = 1, .height = 1});
+  const Size size = sphere_size(eye_of(panorama, 0), 1.3f * focal_length_px(view.width, depth_view_fov_deg));
+  Image<float> both({.width = size.width * (panorama.eyes == EyeLayout::side_by_side ? 2 : 1),
+                     .height = size.height * (panorama.eyes == EyeLayout::over_under ? 2 : 1)});
+  for (int eye = 0; eye < (panorama.eyes == EyeLayout::mono ? 1 : 2); ++eye) {
+    ORIEL_TRY(const Image<Rgba8> colour,
+              read_colour(eye_of(panorama, eye), size, {.width = size.width, .height = size.height}));
+    ORIEL_TRY(
+        const Image<float> depth,
+        estimate_sphere(
+            colour, panorama.part.value_or(SpherePart{}), view,
+            [&](ImageView<const Rgba8> picture, const Look&) { return network.estimate(picture); }, monitor));
+    const ImageView<float> half = both.view().crop(eye_area(both.size(), panorama.eyes, eye));
+    for (int y = 0; y < size.height; ++y) std::copy_n(depth.row(y), size.width, half.row(y));
+  }
+  return both;
+}
+
 Result<Image<float>> run_model(const Picture& photo, const Model& model, const ModelStore& store,
                                const Monitor& monitor) {
   const Result<Path> file = store.fetch(model, monitor);
@@ -51,6 +77,7 @@ Result<Image<float>> run_model(const Picture& photo, const Model& model, const M
     return fail(file.error().code, "{}: needs a depth map (pass --depth FILE) or the model {}",
                 utf8(photo.file), file.error().message);
   ORIEL_TRY(const DepthModel network, DepthModel::open(*file, model.kind));
+  if (photo.is_equirect) return estimate_each_eye(photo, network, monitor);
   const Size size = network.input_size(photo.region.size());
   ORIEL_TRY(const Image<Rgba8> colour,
             read_colour(photo, size, {.width = size.width, .height = size.height}));

@@ -13,22 +13,24 @@ Result<LayeredImage> prepare_for(const Source& source, const Coverage& coverage,
   PrepareOptions options{.shift_px_m = coverage.shift_px_m,
                          .margins = coverage.margins,
                          .layer_limit = wanted.render.method == Method::layers ? max_layers : 1,
-                         .fill = wanted.render.show_holes ? Fill::holes : wanted.fill};
-  std::optional<Inpainter> model;
-  if (options.fill == Fill::learned) {
-    static_assert(Inpainter::size == Size{inpaint_px, inpaint_px});
-    ORIEL_TRY(model, Inpainter::open("lama", models, monitor));
-    options.inpaint = [&](ImageView<const Rgba8> picture,
-                          ImageView<const std::uint8_t> hole) -> Result<Image<Rgba8>> {
-      if (monitor.cancelled()) return fail(Errc::cancelled, "stopped while the photo was being prepared");
-      return model->inpaint(picture, hole);
-    };
-  }
+                         .fill = fill_of(wanted)};
+  ORIEL_TRY(options.inpaint, open_inpaint(options.fill, models, monitor));
   ORIEL_TRY(const Image<Rgba8> colour, read_colour(source, coverage.scaled, coverage.crop));
   return prepare(covered_photo(colour, source.inverse_depth, coverage), options, monitor);
 }
 
 }  // namespace
+
+Result<Inpaint> open_inpaint(Fill fill, const ModelStore& models, const Monitor& monitor) {
+  static_assert(Inpainter::size == Size{inpaint_px, inpaint_px});
+  if (fill != Fill::learned) return Inpaint();
+  ORIEL_TRY(Inpainter opened, Inpainter::open("lama", models, monitor));
+  return [model = std::make_shared<Inpainter>(std::move(opened)), &monitor](
+             ImageView<const Rgba8> picture, ImageView<const std::uint8_t> hole) -> Result<Image<Rgba8>> {
+    if (monitor.cancelled()) return fail(Errc::cancelled, "stopped while the photo was being prepared");
+    return model->inpaint(picture, hole);
+  };
+}
 
 Result<PhotoLayers> make_photo_layers(const Source& source, const Coverage& coverage,
                                       const LayerOptions& options, Backend backend, const ModelStore& models,

@@ -14,6 +14,13 @@ struct LayerOptions {
   RenderOptions render;
 };
 
+[[nodiscard]] inline Fill fill_of(const LayerOptions& options) {
+  return options.render.show_holes ? Fill::holes : options.fill;
+}
+
+/// Empty unless the fill needs a model. The monitor must outlive it.
+[[nodiscard]] Result<Inpaint> open_inpaint(Fill fill, const ModelStore& models, const Monitor& monitor);
+
 /// A prepared photo and what draws it.
 struct PhotoLayers {
   std::unique_ptr<const LayeredImage> scene;

@@ -7,6 +7,7 @@
 #include "core/staged_file.hpp"
 #include "io/image/still.hpp"
 #include "pipeline/clip.hpp"
+#include "pipeline/panorama_input.hpp"
 #include "pipeline/take.hpp"
 
 namespace oriel {
@@ -39,6 +40,16 @@ Result<> render_clip(const RenderJob& job, const Take& take, const Monitor& moni
       [&](int index, ImageView<Rgba8> frame) { return draw(index / frames_per_loop, frame); }, monitor);
 }
 
+Result<Take> take_of(const RenderJob& job, const Monitor& monitor) {
+  if (is_model_name(job.input)) return window_take(job, monitor);
+  if (is_panorama(job.input, job.source)) return panorama_take(job, monitor);
+  if (job.panorama.view != Projection::perspective || job.panorama.fov_deg)
+    return fail(Errc::bad_option,
+                "{}: --view and --view-fov are for panoramas; if it is one, add --projection equirect",
+                utf8(job.input));
+  return job.in_window ? window_take(job, monitor) : camera_take(job, monitor);
+}
+
 }  // namespace
 
 Result<> run(const RenderJob& job, const Monitor& monitor) {
@@ -51,8 +62,7 @@ Result<> run(const RenderJob& job, const Monitor& monitor) {
                 utf8(job.output));
   if (job.size) ORIEL_CHECK(check_frame(*job.size, job.output));
 
-  const bool in_window = job.in_window || is_model_name(job.input);
-  ORIEL_TRY(const Take take, in_window ? window_take(job, monitor) : camera_take(job, monitor));
+  ORIEL_TRY(const Take take, take_of(job, monitor));
   return video ? render_clip(job, take, monitor) : render_still(job, take, monitor);
 }
 

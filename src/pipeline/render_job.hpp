@@ -8,6 +8,7 @@
 #include "core/result.hpp"
 #include "io/video/video_writer.hpp"
 #include "pipeline/model_stage.hpp"
+#include "pipeline/panorama_options.hpp"
 #include "pipeline/photo_stage.hpp"
 
 namespace oriel {
@@ -24,6 +25,7 @@ struct RenderJob {
   SourceOptions source;
   PhotoStageOptions photo;  ///< Its viewing distance also places the eye before a model.
   ModelOptions model;
+  PanoramaOptions panorama;
 
   /// Shows a photo behind the glass, as a model always is. `eye_m` then counts from the screen's centre.
   bool in_window = false;

@@ -4,6 +4,7 @@
 #include <numbers>
 
 #include "pipeline/depth_choice.hpp"
+#include "pipeline/panorama_input.hpp"
 
 namespace oriel {
 namespace {
@@ -29,7 +30,8 @@ void apply_format_options(DepthMap& map, const DepthChoice& choice, const Source
 void warn_of_likely_mistakes(const Source& source, std::string_view name, bool may_be_inverted,
                              const Monitor& monitor) {
   const Size size = source.inverse_depth.size();
-  if (source.depth_file && !same_shape(size, source.size))
+  if (source.depth_file && !same_shape(size, source.size) &&
+      !same_shape(size, eye_area(source.size, source.picture.eyes, 0).size()))
     monitor.warn(std::format(
         "{}: is {}x{}, and is stretched over a photo of {}x{}; check that the two belong together", name,
         size.width, size.height, source.size.width, source.size.height));
@@ -45,6 +47,7 @@ void warn_of_likely_mistakes(const Source& source, std::string_view name, bool m
 }  // namespace
 
 float field_of_view_deg(const Picture& picture, const SourceOptions& options) {
+  if (picture.is_equirect && picture.part) return picture.part->width_deg;
   if (options.fov_deg) return *options.fov_deg;
   constexpr float deg_per_rad = 180 / std::numbers::pi_v<float>;
   constexpr float usual_long_side_deg = 60;
@@ -70,7 +73,8 @@ Result<Source> open_source(const Path& photo, const SourceOptions& options, cons
   if (map.has_colour)
     monitor.warn(
         std::format("{}: the depth is in colour, and only its red is read; export it in grey", name));
-  const bool may_be_inverted = choice.takes_format_options && !map.zero_is_sky && !range.invert;
+  const bool may_be_inverted =
+      choice.takes_format_options && !map.zero_is_sky && !range.invert && !choice.picture.is_equirect;
   std::optional<Image<float>> inverse_depth = to_inverse_depth(std::move(map), range);
   if (!inverse_depth)
     return fail(Errc::bad_file,

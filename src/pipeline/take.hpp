@@ -39,6 +39,8 @@ inline constexpr double default_duration_s = 5;
 
 /// A photo, from a camera that moves about the place where it was taken.
 [[nodiscard]] Result<Take> camera_take(const RenderJob& job, const Monitor& monitor);
+/// A panorama, from within.
+[[nodiscard]] Result<Take> panorama_take(const RenderJob& job, const Monitor& monitor);
 /// A photo or a model, through the glass.
 [[nodiscard]] Result<Take> window_take(const RenderJob& job, const Monitor& monitor);
 

@@ -22,6 +22,7 @@ oriel_module(prepare
     sheet.cpp
     smooth_fill.cpp
     snap.cpp
+    sphere_depth.cpp
     sphere_layers.cpp
   KERNELS patch_cost.cpp
   PUBLIC oriel_scene

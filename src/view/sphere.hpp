@@ -41,6 +41,9 @@ struct SphereGrid {
 
 [[nodiscard]] SphereGrid grid_of(Size size, const SpherePart& part = {});
 
+/// How one picture holds two eyes. The left is above, or on the left.
+enum class EyeLayout : std::uint8_t { mono, over_under, side_by_side };
+
 enum class Projection : std::uint8_t { perspective, equirect };
 
 /// Where a frame of a panorama is seen from.

@@ -3,6 +3,7 @@
 #include <charconv>
 
 #include "io/image/exr.hpp"
+#include "io/image/gpano.hpp"
 #include "io/image/vips.hpp"
 #include "io/image/xmp.hpp"
 #include "io/input_file.hpp"
@@ -29,16 +30,13 @@ std::optional<float> focal_35mm_mm(const VImage& header) {
   return focal_mm > 0 ? std::optional(static_cast<float>(focal_mm)) : std::nullopt;
 }
 
-bool is_equirect(const VImage& header) {
-  if (header.get_typeof(VIPS_META_XMP_NAME) == 0) return false;
+Xmp header_xmp(const VImage& header) {
+  Xmp xmp;
+  if (header.get_typeof(VIPS_META_XMP_NAME) == 0) return xmp;
   std::size_t size = 0;
   const auto* packet = static_cast<const char*>(header.get_blob(VIPS_META_XMP_NAME, &size));
-  Xmp xmp;
   xmp.add({packet, size});
-  const XmpGroup pano = xmp.merged("http://ns.google.com/photos/1.0/panorama");
-  // Google's own files leave out the projection.
-  return pano.text("ProjectionType").empty() ? pano.number("FullPanoWidthPixels").has_value()
-                                             : pano.is("ProjectionType", "equirectangular");
+  return xmp;
 }
 
 /// These are TIFF files whose first picture is only a small preview.
@@ -67,7 +65,9 @@ Result<Picture> read_header(Picture picture) try {
   picture.whole = picture.orientation.turn(stored);
   picture.region = {.width = picture.whole.width, .height = picture.whole.height};
   picture.focal_35mm_mm = focal_35mm_mm(header);
-  picture.is_equirect = is_equirect(header);
+  const Xmp xmp = header_xmp(header);
+  picture.is_equirect = names_equirect(xmp);
+  if (picture.is_equirect) picture.part = tagged_part(xmp, picture.whole);
   return picture;
 } catch (const vips::VError& error) {
   return damaged(picture, error);

@@ -9,6 +9,7 @@
 #include "core/path.hpp"
 #include "core/result.hpp"
 #include "io/image/orientation.hpp"
+#include "view/sphere.hpp"
 
 namespace oriel {
 
@@ -24,6 +25,8 @@ struct Picture {
   Rect region;  ///< The part of `whole` that is read: less where depth is packed beside it.
   std::optional<float> focal_35mm_mm;  ///< The focal length that frames the same on 36x24 mm film.
   bool is_equirect = false;            ///< Its metadata places it on a sphere.
+  std::optional<SpherePart> part;      ///< What each eye covers of it, if that is known.
+  EyeLayout eyes = EyeLayout::mono;
 };
 
 /// Tells the format by the content, not the name, and refuses a size past the limits.

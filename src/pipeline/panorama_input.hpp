@@ -1,0 +1,27 @@
+#pragma once
+
+#include <vector>
+
+#include "pipeline/source_options.hpp"
+
+// Whether an input is a panorama, what it covers, and where its eyes are.
+
+namespace oriel {
+
+/// Reads only the header. A file that cannot be read is no panorama; opening it as a photo says why.
+[[nodiscard]] bool is_panorama(const Path& input, const SourceOptions& options);
+
+/// The picture with `is_equirect`, `part` and `eyes` settled from its tags, its shape and the options.
+[[nodiscard]] Result<Picture> placed_on_sphere(Picture picture, const SourceOptions& options,
+                                               const Monitor& monitor);
+
+/// Where an eye lies in a picture of `size`: 0 is the left, or the only one.
+[[nodiscard]] Rect eye_area(Size size, EyeLayout eyes, int eye);
+
+/// The same picture with one eye as its region.
+[[nodiscard]] Picture eye_of(Picture picture, int eye);
+
+/// The size of one eye's picture at about `px_per_rad`, and never larger than it is.
+[[nodiscard]] Size sphere_size(const Picture& eye, float px_per_rad);
+
+}  // namespace oriel

@@ -1,0 +1,94 @@
+#include "pipeline/panorama_layers.hpp"
+
+#include <algorithm>
+#include <glm/geometric.hpp>
+
+#include "core/statistics.hpp"
+#include "pipeline/panorama_input.hpp"
+#include "prepare/sphere_layers.hpp"
+
+namespace oriel {
+namespace {
+
+/// A map with the shape of one eye serves both.
+ImageView<const float> depth_of_eye(const Source& source, int eye) {
+  const ImageView<const float> map = source.inverse_depth;
+  const auto misfit = [&](Size size) {
+    const vec2 scale = extent_of(size) / extent_of(map.size());
+    return std::abs(std::log(scale.x / scale.y));
+  };
+  const Rect half = eye_area(map.size(), source.picture.eyes, eye);
+  const bool has_both = misfit(source.size) < misfit(eye_of(source.picture, eye).region.size());
+  return has_both && half.size().area() > 0 ? map.crop(half) : map;
+}
+
+/// Where the panorama saw the point of a ray that is at the given inverse distance from the origin.
+vec3 seen_along(const Ray& ray, float inverse_depth) {
+  const vec3 across = inverse_depth * (ray.origin_m - glm::dot(ray.origin_m, ray.direction) * ray.direction);
+  return glm::normalize(across + std::sqrt(std::max(0.0f, 1 - glm::dot(across, across))) * ray.direction);
+}
+
+}  // namespace
+
+SphereDemand demand_of(std::span<const SphereView> views, Size frame, InverseDepthRange depth) {
+  // Texels a little finer than a frame's central pixels keep its corners sharp, and do not yet shimmer.
+  constexpr float headroom = 1.25f;
+  constexpr int steps = 16;
+  SphereDemand demand;
+  bool sees_all = false;
+  for (const SphereView& view : views) {
+    const bool whole = view.projection == Projection::equirect;
+    const vec2 density =
+        whole ? glm::abs(grid_of(frame).px_per_rad) : vec2(focal_length_px(frame.width, view.fov_deg));
+    demand.px_per_rad = std::max(demand.px_per_rad, headroom * std::max(density.x, density.y));
+    demand.reach_m = std::max(demand.reach_m, glm::length(view.eye_m) + std::abs(view.eye_offset_m));
+    // From outside the nearest thing's distance, a ray can meet any direction.
+    sees_all |= whole || demand.reach_m * depth.nearest >= 1;
+    for (int i = 0; i < (steps + 1) * (steps + 1) && !sees_all; ++i) {
+      const Ray ray =
+          ray_through(view, frame, vec2(i % (steps + 1), i / (steps + 1)) / float{steps} * extent_of(frame));
+      for (const float share : {0.0f, 0.5f, 1.0f})
+        demand.seen.push_back(seen_along(ray, depth.farthest + share * depth.span()));
+    }
+  }
+  if (sees_all) demand.seen.clear();
+  return demand;
+}
+
+float comfortable_reach_m(const Source& source) {
+  constexpr float parallax_rad = 0.2f;
+  constexpr int rows = 64;
+  constexpr int columns = 128;
+  const ImageView<const float> map = depth_of_eye(source, 0);
+  const SphereGrid grid = grid_of({columns, rows}, source.picture.part.value_or(SpherePart{}));
+  // By area on the sphere, so that a tripod under the camera hardly counts.
+  std::vector<float> samples;
+  for (int y = 0; y < rows; ++y) {
+    const int count = 1 + static_cast<int>(columns * std::cos(grid.angles_at({0, y}).y));
+    for (int x = 0; x < count; ++x)
+      samples.push_back(map(x * map.width() / count, (2 * y + 1) * map.height() / (2 * rows)));
+  }
+  return parallax_rad / std::max(quantile(std::move(samples), 0.97f), 1e-4f);
+}
+
+Result<DrawSphere> load_panorama(const Source& source, int eye, const SphereDemand& demand,
+                                 const LayerOptions& options, const Processor& processor,
+                                 const ModelStore& models, const Monitor& monitor) {
+  const Picture picture = eye_of(source.picture, eye);
+  const Size size = sphere_size(picture, demand.px_per_rad);
+  ORIEL_TRY(Image<Rgba8> colour, read_colour(picture, size, {.width = size.width, .height = size.height}));
+  const Panorama panorama{.colour = colour,
+                          .inverse_depth = depth_of_eye(source, eye),
+                          .part = picture.part.value_or(SpherePart{})};
+
+  const Result<std::shared_ptr<gpu::Device>> device = raster_device(processor);
+  if (!device) return std::unexpected(device.error());
+
+  SphereOptions layering{.reach_m = demand.reach_m, .seen = demand.seen, .fill = fill_of(options)};
+  ORIEL_TRY(layering.inpaint, open_inpaint(layering.fill, models, monitor));
+  ORIEL_TRY(const SphereScene scene, prepare_sphere(panorama, layering, monitor));
+  colour = {};
+  return make_sphere_raster(*device, scene);
+}
+
+}  // namespace oriel

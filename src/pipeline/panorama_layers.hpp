@@ -1,0 +1,28 @@
+#pragma once
+
+#include <vector>
+
+#include "pipeline/photo_layers.hpp"
+#include "render/raster/sphere_raster.hpp"
+
+namespace oriel {
+
+/// What a panorama is prepared for.
+struct SphereDemand {
+  float px_per_rad = 0;
+  float reach_m = 0;
+  std::vector<vec3> seen;  ///< As in SphereOptions.
+};
+
+/// For frames of one size from the given views, and from those between them.
+[[nodiscard]] SphereDemand demand_of(std::span<const SphereView> views, Size frame, InverseDepthRange depth);
+
+/// How far the eye can go before the layers' guesses show. It is less where something is very near.
+[[nodiscard]] float comfortable_reach_m(const Source& source);
+
+/// Reads one eye of a panorama, prepares it if the method needs that, and loads it onto the back end.
+[[nodiscard]] Result<DrawSphere> load_panorama(const Source& source, int eye, const SphereDemand& demand,
+                                               const LayerOptions& options, const Processor& processor,
+                                               const ModelStore& models, const Monitor& monitor);
+
+}  // namespace oriel

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <optional>
+
+#include "view/sphere.hpp"
+
+namespace oriel {
+
+struct PanoramaOptions {
+  Projection view = Projection::perspective;
+  std::optional<float> fov_deg;  ///< Horizontal. Default: 90 on the frame's long side.
+};
+
+}  // namespace oriel
