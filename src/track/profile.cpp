@@ -34,7 +34,7 @@ struct Setting {
 
   [[nodiscard]] static bool take(const toml::node& node, Bounds bounds, float& target) {
     const double number = node.is_number() ? node.value_or<double>(NAN) : NAN;
-    if (!(number >= bounds.least && number <= bounds.most)) return false;
+    if (std::isnan(number) || number < bounds.least || number > bounds.most) return false;
     target = static_cast<float>(number);
     return true;
   }

@@ -123,7 +123,7 @@ struct VideoReader::State {
     return packet->size > 0 && avcodec_send_packet(decoder.get(), packet.get()) >= 0;
   }
 
-  Result<Image<Rgba8>> convert() {
+  [[nodiscard]] Result<Image<Rgba8>> convert() const {
     AVFrame& frame = *decoded;
     // Players take an untagged picture's colours from its size, but libav always takes the older ones.
     if (frame.colorspace == AVCOL_SPC_UNSPECIFIED && frame.height > 576) frame.colorspace = AVCOL_SPC_BT709;
