@@ -60,7 +60,10 @@ void add_photo_options(CLI::App& command, PhotoStageOptions& options) {
                   "Depth in a window; 1 is true scale (default: 15 cm slides 6% of the width)")
       ->check(between(0, 100));
   add_choice<Method>(command, "--method", options.layers.render.method,
-                     {{"layers", Method::layers}, {"shift", Method::shift}, {"search", Method::search}},
+                     {{"layers", Method::layers},
+                      {"splat", Method::splat},
+                      {"shift", Method::shift},
+                      {"search", Method::search}},
                      "How the photo is warped (default: layers)");
   add_choice<Fill>(command, "--fill", options.layers.fill,
                    {{"patches", Fill::patches}, {"smooth", Fill::smooth}, {"lama", Fill::learned}},

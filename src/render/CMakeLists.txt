@@ -1,8 +1,10 @@
 find_package(hwy REQUIRED)
+find_package(TBB REQUIRED)
 find_library(WGPU_LIBRARY wgpu_native REQUIRED)
 find_path(WGPU_INCLUDE_DIR wgpu.h PATH_SUFFIXES webgpu REQUIRED)
 
 oriel_shaders(shaders.inc sample/sample.wgsl march/plan.wgsl march/march.wgsl warp/warp.wgsl)
+oriel_shaders(splat_shaders.inc sample/sample.wgsl splat/splat.wgsl)
 oriel_shaders(darkroom_shaders.inc effects/darkroom.wgsl)
 
 oriel_module(render
@@ -16,11 +18,17 @@ oriel_module(render
     gpu/frame_pass.cpp
     gpu/gpu_renderer.cpp
     gpu/kernel.cpp
+    gpu/scene_bindings.cpp
+    gpu/splat_pass.cpp
     march/march_reference.cpp
     march/plan.cpp
     sample/sample.cpp
+    splat/flat_scene.cpp
+    splat/splat_reference.cpp
+    splat/splat_view.cpp
+    splat/warper.cpp
     warp/warp_reference.cpp
-  KERNELS effects/darkroom_simd.cpp march/march_simd.cpp warp/warp_simd.cpp
+  KERNELS effects/darkroom_simd.cpp march/march_simd.cpp splat/splat_simd.cpp warp/warp_simd.cpp
   PUBLIC oriel_scene
   PRIVATE hwy::hwy ${WGPU_LIBRARY})
 target_include_directories(oriel_render PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
@@ -28,6 +36,7 @@ target_include_directories(oriel_render SYSTEM PUBLIC ${WGPU_INCLUDE_DIR})
 
 oriel_test(render
   SOURCES render/agreement_test.cpp render/effects_test.cpp render/geometry_test.cpp render/renderer_test.cpp
-  LINK oriel_render oriel_prepare hwy::hwy)
+    render/splat_test.cpp
+  LINK oriel_render oriel_prepare hwy::hwy TBB::tbb)
 
 add_subdirectory(raster)

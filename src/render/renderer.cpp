@@ -6,6 +6,7 @@
 #include "core/parallel.hpp"
 #include "render/gpu/gpu_renderer.hpp"
 #include "render/march/march.hpp"
+#include "render/splat/warper.hpp"
 #include "render/warp/warp.hpp"
 
 namespace oriel {
@@ -75,6 +76,11 @@ Result<Processor> open_processor(Backend backend) {
 
 Result<std::unique_ptr<Renderer>> make_renderer(const Processor& processor, const LayeredImage& scene,
                                                 const RenderOptions& options) {
+  if (options.method == Method::splat) {
+    auto renderer = std::make_unique<SplatRenderer>(scene, processor, options);
+    ORIEL_CHECK(renderer->load());
+    return renderer;
+  }
   if (processor.device) {
     auto renderer = gpu::make_gpu_renderer(processor.device, scene, options);
     if (renderer || processor.backend == Backend::gpu) return renderer;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "render/march/march.hpp"
+#include "render/splat/splat.hpp"
 #include "render/warp/warp.hpp"
 #include "support/frames.hpp"
 #include "support/scenes.hpp"
@@ -52,6 +53,8 @@ Image<Rgba8> reference_frame(const LayeredImage& scene, const Take& take, const 
   Image<Rgba8> frame(take.size, {});
   if (options.method == Method::layers) {
     march_reference(scene, scene_view(scene, take.view), frame);
+  } else if (options.method == Method::splat) {
+    splat_reference(scene, splat_view(scene, scene_view(scene, take.view)), options, frame);
   } else {
     warp_reference(scene, scene_view(scene, take.view), options, frame);
   }
@@ -104,12 +107,13 @@ class Agreement : public testing::TestWithParam<RenderOptions> {
   std::vector<Image<Rgba8>> expected_;
 };
 
-constexpr std::array kernel_names{"Layers", "Shift", "Search", "SearchHoles"};
+constexpr std::array kernel_names{"Layers", "Shift", "Search", "SearchHoles", "Splat"};
 INSTANTIATE_TEST_SUITE_P(Of, Agreement,
                          testing::Values(RenderOptions{.method = Method::layers},
                                          RenderOptions{.method = Method::shift},
                                          RenderOptions{.method = Method::search},
-                                         RenderOptions{.method = Method::search, .show_holes = true}),
+                                         RenderOptions{.method = Method::search, .show_holes = true},
+                                         RenderOptions{.method = Method::splat}),
                          [](const auto& test) { return kernel_names[test.index]; });
 
 TEST_P(Agreement, EverySimdTargetDrawsTheReference) {

@@ -2,7 +2,7 @@
 
 #include "core/image.hpp"
 #include "core/result.hpp"
-#include "render/gpu/device.hpp"
+#include "render/gpu/scene_bindings.hpp"
 #include "render/method.hpp"
 #include "render/sample/sample.hpp"
 #include "scene/layered_image.hpp"
@@ -22,29 +22,22 @@ class FramePass {
 
   void encode(WGPUComputePassEncoder pass) const;
 
-  /// The band's Rgba8 pixels, with no gap between rows.
-  [[nodiscard]] WGPUBuffer pixels() const { return pixels_.get(); }
+  /// Draws a whole frame, in bands of at most `band_bytes`, and fetches it.
+  [[nodiscard]] Result<> draw(const SceneView& view, ImageView<Rgba8> frame, std::size_t band_bytes);
 
  private:
-  void bind_outputs();
+  FramePass(const Device& device, const RenderOptions& options)
+      : device_(&device), options_(options), scene_(device) {}
 
-  const Device* device_ = nullptr;
+  const Device* device_;
   RenderOptions options_;
-  Size scene_size_;
-  int layer_count_ = 0;
-  Size band_;
+  SceneBindings scene_;
 
   BindGroupLayout layout_;
   ComputePipeline plan_;
   ComputePipeline draw_;
-  TextureView colours_;
-  TextureView nearnesses_;
-  Sampler linear_sampler_;
-  Sampler point_sampler_;
-  Buffer frame_;
   Buffer tiles_;
   Buffer plans_;
-  Buffer pixels_;
   BindGroup bindings_;
 };
 

@@ -50,4 +50,21 @@ class Warper {
   std::unique_ptr<gpu::SplatPass> pass_;
 };
 
+/// A photo's Warper behind the usual interface.
+class SplatRenderer final : public Renderer {
+ public:
+  SplatRenderer(const LayeredImage& scene, const Processor& processor, const RenderOptions& options)
+      : Renderer(scene, processor.device), warper_(processor, options) {}
+
+  /// Call it before the first frame, and whenever the scene has changed.
+  [[nodiscard]] Result<> load() { return warper_.load(scene()); }
+
+ private:
+  Result<> draw(const SceneView& view, ImageView<Rgba8> frame) override {
+    return warper_.render(view, frame);
+  }
+
+  Warper warper_;
+};
+
 }  // namespace oriel

@@ -1,0 +1,8 @@
+#pragma once
+
+namespace oriel::bench {
+
+/// Unprepared pictures of a generated room. docs/splat.md explains the names.
+void register_splat_benchmarks();
+
+}  // namespace oriel::bench
