@@ -6,6 +6,7 @@
 #include "motion_options.hpp"
 #include "number_lists.hpp"
 #include "options.hpp"
+#include "output_options.hpp"
 #include "panorama_options.hpp"
 #include "pipeline/render_job.hpp"
 #include "track/profile.hpp"
@@ -39,11 +40,7 @@ void add_window_options(CLI::App& command, RenderJob& job) {
 void add_output_options(CLI::App& command, RenderJob& job) {
   command.option_defaults()->group("Output");
   add_size_option(command, job.size, "The picture covers it (default: its own; video at most 1920 long)");
-  command.add_option("--fps", job.video.fps, "Frames a second (default: 30)")->check(between(0.1, 1000));
-  command.add_option("--crf", job.video.crf, "Video quality; lower is better (default: 18)");
-  command
-      .add_option("--encoder-preset", job.video.encoder_preset, "From ultrafast to veryslow (default: fast)")
-      ->type_name("NAME");
+  add_video_options(command, job.video);
   add_backend_option(command, job.backend);
 }
 
@@ -54,7 +51,9 @@ Run add_render_command(CLI::App& command) {
   command.add_option("input", job->input, "A photo, a 3D model, builtin:box or builtin:void")
       ->required()
       ->type_name("FILE");
-  command.add_option("-o,--output", job->output, "A video (.mp4, .y4m) or a still (.png, .jpg)")
+  command
+      .add_option("-o,--output", job->output,
+                  "A clip (.mp4, .mov, .mkv, .webm, .gif, .webp, .y4m, %04d.png) or a still (.png, .jpg)")
       ->required()
       ->type_name("FILE");
   add_source_options(command, job->source);

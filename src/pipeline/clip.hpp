@@ -18,4 +18,11 @@ using DrawFrame = std::function<Result<>(int index, ImageView<Rgba8> frame)>;
 [[nodiscard]] Result<> write_clip(VideoWriter writer, int frame_count, const DrawFrame& draw,
                                   const Monitor& monitor);
 
+/// Draws the next frame and returns its time in seconds, or nothing at the end.
+using DrawTimedFrame = std::function<Result<std::optional<double>>(ImageView<Rgba8> frame)>;
+
+/// The same for frames that come with time stamps. `duration_s` serves only to show progress.
+[[nodiscard]] Result<> write_timed_clip(VideoWriter writer, double duration_s, const DrawTimedFrame& draw,
+                                        const Monitor& monitor);
+
 }  // namespace oriel

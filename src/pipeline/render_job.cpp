@@ -6,6 +6,7 @@
 
 #include "core/staged_file.hpp"
 #include "io/image/still.hpp"
+#include "io/video/numbered_frames.hpp"
 #include "pipeline/clip.hpp"
 #include "pipeline/panorama_input.hpp"
 #include "pipeline/take.hpp"
@@ -14,6 +15,7 @@ namespace oriel {
 namespace {
 
 Result<> render_still(const RenderJob& job, const Take& take, const Monitor& monitor) {
+  ORIEL_CHECK(check_still_size(job.output, take.frame));
   ORIEL_TRY(StagedFile file, StagedFile::create(job.output));
   Image<Rgba8> frame(take.frame);
   // In one expression, so that the scene is freed before the picture is encoded.
@@ -35,9 +37,14 @@ Result<> render_clip(const RenderJob& job, const Take& take, const Monitor& moni
   // A loop is stretched to a whole number of frames, and the one at phase 1 is left out, since it would
   // repeat the first. A recorded path keeps to its clock.
   const double frames_per_loop = job.path ? take.duration_s * options.fps : count;
-  return write_clip(
+  ORIEL_CHECK(write_clip(
       std::move(writer), count,
-      [&](int index, ImageView<Rgba8> frame) { return draw(index / frames_per_loop, frame); }, monitor);
+      [&](int index, ImageView<Rgba8> frame) { return draw(index / frames_per_loop, frame); }, monitor));
+  std::error_code absent;
+  if (is_frame_pattern(job.output) && std::filesystem::exists(numbered_frame(job.output, count + 1), absent))
+    monitor.warn(std::format("{} and any later frames are not from this clip; remove them",
+                             utf8(numbered_frame(job.output, count + 1))));
+  return {};
 }
 
 Result<Take> take_of(const RenderJob& job, const Monitor& monitor) {
@@ -52,14 +59,21 @@ Result<Take> take_of(const RenderJob& job, const Monitor& monitor) {
 
 }  // namespace
 
+bool is_clip(const RenderJob& job) {
+  const bool either = is_still_name(job.output) && !is_frame_pattern(job.output);
+  return is_video_path(job.output) && !(either && job.time_s);
+}
+
 Result<> run(const RenderJob& job, const Monitor& monitor) {
-  const bool video = is_video_path(job.output);
+  const bool video = is_clip(job);
   if (!video && !is_still_name(job.output))
-    return fail(Errc::bad_option, "{}: unknown kind of output; end the name in .png, .jpg, {}",
+    return fail(Errc::bad_option,
+                "{}: unknown kind of output; end the name in .png, .jpg, .avif, .jxl, .tif, {}",
                 utf8(job.output), video_extensions());
   if (video && job.time_s)
     return fail(Errc::bad_option, "{}: --time picks the moment of a still; end the name in .png or .jpg",
                 utf8(job.output));
+  if (!video && job.video.sound) monitor.warn("--audio has no effect on a still");
   if (job.size) ORIEL_CHECK(check_frame(*job.size, job.output));
 
   ORIEL_TRY(const Take take, take_of(job, monitor));

@@ -47,6 +47,9 @@ struct RenderJob {
   bool debug_layers = false;  ///< Also writes the prepared layers as pictures beside the output.
 };
 
+/// Whether the output moves. A .webp does, unless a time is given.
+[[nodiscard]] bool is_clip(const RenderJob& job);
+
 /// Renders one input to one file, which appears whole or not at all.
 [[nodiscard]] Result<> run(const RenderJob& job, const Monitor& monitor);
 

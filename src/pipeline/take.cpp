@@ -13,7 +13,7 @@
 namespace oriel {
 
 std::optional<MotionOptions> motion_of(const RenderJob& job) {
-  const bool from_clip = is_video_path(job.output) || job.time_s;
+  const bool from_clip = is_clip(job) || job.time_s;
   if (!job.motion && (!from_clip || job.eye_m)) return std::nullopt;
   return MotionOptions{.motion = job.motion.value_or(Motion::sway), .intensity = job.intensity};
 }
@@ -49,13 +49,12 @@ Result<> write_debug_pictures(const RenderJob& job, const LayeredImage& scene, c
 Result<Take> camera_take(const RenderJob& job, const Monitor& monitor) {
   const auto source = std::make_shared<Source>();
   ORIEL_TRY(*source, open_photo_of(job, monitor));
-  const ShotOptions options{
-      .frame = job.size.value_or(default_frame(source->size, is_video_path(job.output))),
-      .eye_m = job.eye_m.value_or(vec3(0)),
-      .look = job.look.value_or(Look{}),
-      .focus_m = job.photo.focus_m,
-      .zoom = job.photo.zoom,
-      .motion = motion_of(job)};
+  const ShotOptions options{.frame = job.size.value_or(default_frame(source->size, is_clip(job))),
+                            .eye_m = job.eye_m.value_or(vec3(0)),
+                            .look = job.look.value_or(Look{}),
+                            .focus_m = job.photo.focus_m,
+                            .zoom = job.photo.zoom,
+                            .motion = motion_of(job)};
   ORIEL_CHECK(check_frame(options.frame, job.output));
   ORIEL_TRY(const Shot shot, plan_shot(camera_of(*source), source->inverse_depth, options));
 

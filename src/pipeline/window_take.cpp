@@ -23,7 +23,7 @@ Result<Glass> glass_for(const RenderJob& job, Size natural, const Monitor& monit
     natural =
         size_in_shape(*job.screen_m, static_cast<int>(std::lround(std::max(fitting_px.x, fitting_px.y))));
   }
-  const Size frame = job.size.value_or(default_frame(natural, is_video_path(job.output)));
+  const Size frame = job.size.value_or(default_frame(natural, is_clip(job)));
   ORIEL_CHECK(check_frame(frame, job.output));
   const vec2 px = extent_of(frame);
   const vec2 screen_m = job.screen_m.value_or(px * usual_screen_side_m / std::max(px.x, px.y));

@@ -40,7 +40,7 @@ Image<Rgba8> to_rgb(const AVFrame& frame) {
 }  // namespace
 
 DecodedVideo decode_video(const Path& path) {
-  std::unique_ptr<AVFormatContext, libav::Deleter<avformat_close_input>> file;
+  libav::Demuxer file;
   require(avformat_open_input(std::out_ptr(file), ("file:" + utf8(path)).c_str(), nullptr, nullptr));
   require(avformat_find_stream_info(file.get(), nullptr));
   const AVCodec* codec = nullptr;
@@ -67,7 +67,10 @@ DecodedVideo decode_video(const Path& path) {
   for (bool more = true; more; av_packet_unref(packet.get())) {
     more = av_read_frame(file.get(), packet.get()) >= 0;
     require(avcodec_send_packet(decoder.get(), more ? packet.get() : nullptr));
-    while (avcodec_receive_frame(decoder.get(), frame.get()) >= 0) video.frames.push_back(to_rgb(*frame));
+    while (avcodec_receive_frame(decoder.get(), frame.get()) >= 0) {
+      video.frames.push_back(to_rgb(*frame));
+      video.times_s.push_back(static_cast<double>(frame->pts) * av_q2d(stream.time_base));
+    }
   }
   return video;
 }

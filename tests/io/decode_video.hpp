@@ -15,6 +15,7 @@ struct DecodedVideo {
   std::string codec, pixel_format, range, matrix, primaries, transfer, chroma_location;
   std::array<int, 2> rate{};  ///< Frames a second, as a fraction.
   double duration_s = 0;
+  std::vector<double> times_s;
   std::vector<Image<Rgba8>> frames;  ///< Read as limited-range BT.709, with the nearest chroma sample.
 };
 

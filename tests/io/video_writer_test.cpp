@@ -74,6 +74,35 @@ TEST_P(EveryVideoFormat, PrintsNothing) {
   EXPECT_THAT(testing::internal::GetCapturedStderr(), IsEmpty());
 }
 
+TEST(VideoWriter, KeepsTheTimeOfEachFrame) {
+  const test::ScratchFolder folder;
+  for (const char* name : {"a.mp4", "a.mov", "a.mkv", "a.webm"}) {
+    Result<VideoWriter> writer = VideoWriter::open(folder / name, {.size = clip_size, .variable_rate = true});
+    ASSERT_TRUE(writer);
+    for (const double time_s : {7.0, 7.04, 7.5, 7.5, 7.52, 7.8, 7.9})
+      ASSERT_TRUE(writer->write(Image<Rgba8>(clip_size, frame_colours[0]), time_s));
+    ASSERT_TRUE(writer->finish());
+    const DecodedVideo video = decode_video(folder / name);
+    EXPECT_THAT(video.times_s,
+                testing::Pointwise(testing::DoubleNear(0.0015), {0.0, 0.04, 0.5, 0.5, 0.52, 0.8, 0.9}))
+        << name;
+    EXPECT_NEAR(video.duration_s, 1, 0.0015) << name;
+  }
+}
+
+TEST(VideoWriter, SoundThatIsNotRequiredMayBeAbsent) {
+  const test::ScratchFolder folder;
+  ASSERT_TRUE(write_colours(folder / "silent.mp4"));
+  const auto with = [&](bool required) {
+    return VideoOptions{.size = clip_size,
+                        .sound = Sound{.file = folder / "silent.mp4", .required = required}};
+  };
+  for (const char* name : {"a.mp4", "a.gif", "%d.png"}) {
+    EXPECT_TRUE(write_colours(folder / name, with(false))) << name;
+    EXPECT_FALSE(write_colours(folder / name, with(true))) << name;
+  }
+}
+
 TEST(VideoWriter, H264IsTaggedBt709) {
   const test::ScratchFolder folder;
   for (const char* name : {"a.mp4", "a.mov", "a.mkv"}) {
@@ -129,7 +158,7 @@ TEST(VideoWriter, WrongOptionsAreNamedAndLeaveNoFile) {
 
 TEST(VideoWriter, ListsItsEncoders) {
   const std::vector<VideoEncoder> encoders = video_encoders();
-  ASSERT_EQ(encoders.size(), 2);
+  ASSERT_EQ(encoders.size(), 9);
   EXPECT_EQ(encoders[0].extensions, ".mp4, .m4v, .mov, .mkv");
   EXPECT_THAT(encoders, testing::Each(testing::Field(&VideoEncoder::available, true)));
   EXPECT_FALSE(is_video_path("a.png"));

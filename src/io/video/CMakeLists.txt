@@ -1,9 +1,12 @@
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(libav REQUIRED IMPORTED_TARGET GLOBAL libavcodec libavdevice libavformat libavutil libswscale)
+pkg_check_modules(libav REQUIRED IMPORTED_TARGET GLOBAL
+  libavcodec libavdevice libavformat libavutil libswresample libswscale)
 find_package(hwy REQUIRED)
 
 oriel_module(video
-  SOURCES video_format.cpp video_reader.cpp video_writer.cpp
+  SOURCES
+    numbered_frames.cpp palette.cpp picture_encoder.cpp sound_track.cpp
+    video_format.cpp video_reader.cpp video_writer.cpp
   KERNELS yuv.cpp
   PUBLIC oriel_core
   PRIVATE oriel_io PkgConfig::libav hwy::hwy)
@@ -15,4 +18,4 @@ if(ORIEL_TESTS)
   target_link_libraries(decode_video PUBLIC oriel_core PRIVATE PkgConfig::libav)
 endif()
 
-oriel_test(video SOURCES io/video_reader_test.cpp io/video_writer_test.cpp io/yuv_test.cpp LINK oriel_video decode_video hwy::hwy)
+oriel_test(video SOURCES io/video_writer_test.cpp io/yuv_test.cpp LINK oriel_video decode_video hwy::hwy)

@@ -9,6 +9,7 @@ extern "C" {
 #include <libavcodec/avcodec.h>
 #include <libavformat/avformat.h>
 #include <libavutil/opt.h>
+#include <libswscale/swscale.h>
 }
 
 /// Ownership and errors for libav's C interface. Private to this module.
@@ -29,6 +30,8 @@ inline void free_muxer(AVFormatContext** muxer) {
 }
 
 using Codec = std::unique_ptr<AVCodecContext, Deleter<avcodec_free_context>>;
+using Demuxer = std::unique_ptr<AVFormatContext, Deleter<avformat_close_input>>;
+using Scaler = std::unique_ptr<SwsContext, Deleter<sws_free_context>>;
 using Frame = std::unique_ptr<AVFrame, Deleter<av_frame_free>>;
 using Muxer = std::unique_ptr<AVFormatContext, Deleter<free_muxer>>;
 using Packet = std::unique_ptr<AVPacket, Deleter<av_packet_free>>;

@@ -1,32 +1,61 @@
 #include "io/video/video_format.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include "core/limits.hpp"
 #include "io/video/libav.hpp"
+#include "io/video/numbered_frames.hpp"
 
 namespace oriel {
 namespace {
 
-constexpr auto x264_presets =
-    std::to_array<std::string_view>({"ultrafast", "superfast", "veryfast", "faster", "fast", "medium", "slow",
-                                     "slower", "veryslow", "placebo"});
+// clang-format off
+constexpr auto known_codecs = std::to_array<VideoCodec>({
+    {.id = CodecId::h264, .word = "h264", .name = "H.264", .encoder = "libx264",
+     .default_crf = 18, .max_crf = 51, .hardware_family = "h264"},
+    {.id = CodecId::h265, .word = "h265", .name = "H.265", .encoder = "libx265",
+     .min_side_px = 16, .default_crf = 20, .max_crf = 51, .hardware_family = "hevc"},
+    {.id = CodecId::av1, .word = "av1", .name = "AV1", .encoder = "libsvtav1", .max_side_px = 8704,
+     .min_side_px = 32, .max_fps = 240, .default_crf = 26, .max_crf = 63, .hardware_family = "av1"},
+    {.id = CodecId::vp9, .word = "vp9", .name = "VP9", .encoder = "libvpx-vp9",
+     .needs_even_size = false, .default_crf = 24, .max_crf = 63, .hardware_family = "vp9"},
+    {.id = CodecId::prores, .word = "prores", .name = "ProRes 422 HQ", .encoder = "prores_aw",
+     .pixel_format = "yuv422p10"},
+    {.id = CodecId::prores_4444, .word = "prores-4444", .name = "ProRes 4444", .encoder = "prores_aw",
+     .pixel_format = "yuv444p10"},
+    // Browsers slow down a GIF whose frames last less than 20 ms, and a WebP whose frames last 10 or less.
+    {.id = CodecId::gif, .word = "gif", .name = "GIF", .encoder = "gif", .pixel_format = "pal8",
+     .min_side_px = 1, .needs_even_size = false, .max_fps = 50},
+    {.id = CodecId::webp, .word = "webp", .name = "WebP", .encoder = "libwebp", .pixel_format = "rgb32",
+     .max_side_px = 16'383, .min_side_px = 1, .needs_even_size = false, .max_fps = 90,
+     .default_crf = 20, .max_crf = 100},
+    {.id = CodecId::raw, .word = "raw", .name = "uncompressed", .encoder = "wrapped_avframe",
+     .max_side_px = limits::output_side_px},
+});
+// clang-format on
 
-constexpr VideoCodec h264{
-    .name = "H.264", .encoder = "libx264", .max_side_px = 16'384, .max_crf = 51, .presets = x264_presets};
-constexpr VideoCodec uncompressed{
-    .name = "uncompressed", .encoder = "wrapped_avframe", .max_side_px = limits::output_side_px};
+constexpr std::array mp4_codecs{CodecId::h264, CodecId::h265, CodecId::av1, CodecId::vp9};
+constexpr std::array mov_codecs{CodecId::h264, CodecId::h265, CodecId::prores, CodecId::prores_4444};
+constexpr std::array mkv_codecs{CodecId::h264, CodecId::h265,   CodecId::av1,
+                                CodecId::vp9,  CodecId::prores, CodecId::prores_4444};
+constexpr std::array webm_codecs{CodecId::vp9, CodecId::av1};
+template <CodecId Id>
+constexpr std::array sole_codec{Id};
 
 // The index goes first, so that a clip plays while it downloads.
 constexpr const char* fast_start = "movflags=+faststart+write_colr";
+constexpr std::string_view mp4_sound = " aac mp3 ac3 eac3 alac ";
 
 constexpr auto formats = std::to_array<VideoFormat>({
-    {.extension = ".mp4", .muxer = "mp4", .muxer_options = fast_start, .codec = &h264},
-    {.extension = ".m4v", .muxer = "mp4", .muxer_options = fast_start, .codec = &h264},
-    {.extension = ".mov", .muxer = "mov", .muxer_options = fast_start, .codec = &h264},
-    {.extension = ".mkv", .muxer = "matroska", .codec = &h264},
-    {.extension = ".y4m", .muxer = "yuv4mpegpipe", .codec = &uncompressed},
+    {".mp4", "mp4", fast_start, mp4_codecs, "aac", mp4_sound},
+    {".m4v", "mp4", fast_start, mp4_codecs, "aac", mp4_sound},
+    {".mov", "mov", fast_start, mov_codecs, "aac", " aac ac3 alac pcm_s16le pcm_s16be pcm_s24le pcm_s24be "},
+    {".mkv", "matroska", "", mkv_codecs, "aac",
+     " aac mp3 ac3 eac3 alac flac opus vorbis pcm_s16le pcm_s24le "},
+    {".webm", "webm", "", webm_codecs, "libopus", " opus vorbis "},
+    {".gif", "gif", "loop=0", sole_codec<CodecId::gif>},
+    {".webp", "webp", "loop=0", sole_codec<CodecId::webp>},
+    {".y4m", "yuv4mpegpipe", "", sole_codec<CodecId::raw>},
 });
 
 void append_to_list(std::string& list, std::string_view item) {
@@ -35,12 +64,16 @@ void append_to_list(std::string& list, std::string_view item) {
 
 }  // namespace
 
+const VideoCodec& video_codec(CodecId id) { return *std::ranges::find(known_codecs, id, &VideoCodec::id); }
+
 const VideoFormat* video_format_of(const Path& path) {
-  const std::string extension = extension_of(path);
+  const std::string extension = is_standard_output(path) ? ".y4m" : extension_of(path);
   for (const VideoFormat& format : formats)
     if (format.extension == extension) return &format;
   return nullptr;
 }
+
+bool is_video_path(const Path& path) { return video_format_of(path) != nullptr || is_frame_pattern(path); }
 
 std::string video_extensions() {
   std::string list;
@@ -50,14 +83,13 @@ std::string video_extensions() {
 
 std::vector<VideoEncoder> video_encoders() {
   std::vector<VideoEncoder> encoders;
-  for (const VideoFormat& format : formats) {
-    const VideoCodec& codec = *format.codec;
-    auto entry = std::ranges::find(encoders, codec.encoder, &VideoEncoder::encoder);
-    if (entry == encoders.end())
-      entry = encoders.insert(entry, {.codec = std::string(codec.name),
-                                      .encoder = codec.encoder,
-                                      .available = avcodec_find_encoder_by_name(codec.encoder) != nullptr});
-    append_to_list(entry->extensions, format.extension);
+  for (const VideoCodec& codec : known_codecs) {
+    encoders.push_back({.codec = std::string(codec.name),
+                        .encoder = codec.encoder,
+                        .available = avcodec_find_encoder_by_name(codec.encoder) != nullptr});
+    for (const VideoFormat& format : formats)
+      if (std::ranges::contains(format.codecs, codec.id))
+        append_to_list(encoders.back().extensions, format.extension);
   }
   return encoders;
 }

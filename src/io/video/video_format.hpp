@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <cstdint>
 #include <span>
 #include <string>
 #include <string_view>
@@ -9,26 +11,48 @@
 
 namespace oriel {
 
+enum class CodecId : std::uint8_t { h264, h265, av1, vp9, prores, prores_4444, gif, webp, raw };
+
 struct VideoCodec {
+  CodecId id;
+  std::string_view word;  ///< As `--codec` takes it.
   std::string_view name;  ///< As users know it.
   const char* encoder;    ///< As libav knows it.
-  int max_side_px;
-  int max_crf = 0;                            ///< Zero for a codec that has no quality to choose.
-  std::span<const std::string_view> presets;  ///< Fastest first.
+  const char* pixel_format = "yuv420p";
+  int max_side_px = 16'384;
+  int min_side_px = 2;
+  bool needs_even_size = true;
+  double max_fps = 1000;  ///< Matroska and WebP count in milliseconds.
+  int default_crf = 0;
+  int max_crf = 0;                   ///< Zero for a codec that has no quality to choose.
+  std::string_view hardware_family;  ///< How its hardware encoders' names begin.
 };
+
+[[nodiscard]] const VideoCodec& video_codec(CodecId id);
+
+/// Fastest first. They are x264's, and stand for like settings of the other encoders.
+inline constexpr auto encoder_presets =
+    std::to_array<std::string_view>({"ultrafast", "superfast", "veryfast", "faster", "fast", "medium", "slow",
+                                     "slower", "veryslow", "placebo"});
 
 /// What an extension stands for.
 struct VideoFormat {
   std::string_view extension;
   const char* muxer;
-  const char* muxer_options = "";  ///< As `key=value:key=value`.
-  const VideoCodec* codec;
+  const char* muxer_options = "";       ///< As `key=value:key=value`.
+  std::span<const CodecId> codecs;      ///< The first is the default.
+  const char* sound_encoder = nullptr;  ///< Null if it holds no sound.
+  std::string_view sound_copied;        ///< The codecs that its players know, each between spaces.
 };
+
+/// "-" is Y4M on the standard output.
+[[nodiscard]] inline bool is_standard_output(const Path& path) { return path == "-"; }
 
 /// The format that the extension picks, or null.
 [[nodiscard]] const VideoFormat* video_format_of(const Path& path);
 
-[[nodiscard]] inline bool is_video_path(const Path& path) { return video_format_of(path) != nullptr; }
+/// Whether the name is a video's, or stands for numbered frames.
+[[nodiscard]] bool is_video_path(const Path& path);
 
 /// For messages: ".mp4, .m4v, ...".
 [[nodiscard]] std::string video_extensions();
@@ -40,7 +64,7 @@ struct VideoEncoder {
   bool available = false;  ///< Whether this build of libav has it.
 };
 
-/// Every encoder that Oriel can use.
+/// Every software encoder that Oriel can use.
 [[nodiscard]] std::vector<VideoEncoder> video_encoders();
 
 }  // namespace oriel

@@ -3,196 +3,193 @@
 #include <algorithm>
 #include <cassert>
 #include <cmath>
-#include <cstdint>
+#include <cstdlib>
+#include <map>
+#include <mutex>
 #include <utility>
 
-#include "core/limits.hpp"
 #include "core/staged_file.hpp"
-#include "io/video/libav.hpp"
-#include "io/video/yuv.hpp"
+#include "io/video/numbered_frames.hpp"
+#include "io/video/picture_encoder.hpp"
+#include "io/video/sound_track.hpp"
 
 namespace oriel {
 namespace {
 
-constexpr double min_fps = 0.01;
-constexpr double max_fps = 1000;  // Matroska counts in milliseconds.
-
-Result<> check_options(const Path& path, const VideoCodec& codec, const VideoOptions& options) {
-  const auto [width, height] = options.size;
-  if (width < 2 || height < 2 || width % 2 != 0 || height % 2 != 0)
-    return fail(Errc::bad_option, "{}: video needs an even width and height, not {}x{}; try --size {}x{}",
-                utf8(path), width, height, std::max(width & ~1, 2), std::max(height & ~1, 2));
-  if (std::max(width, height) > codec.max_side_px || options.size.area() > limits::output_area_px)
-    return fail(Errc::too_large, "{}: {}x{} is past {} video's {} pixels a side or {} in all; lower --size",
-                utf8(path), width, height, codec.name, codec.max_side_px, limits::output_area_px);
-  if (std::isnan(options.fps) || options.fps < min_fps || options.fps > max_fps)
-    return fail(Errc::bad_option, "--fps must be from {} to {}, not {}", min_fps, max_fps, options.fps);
-  if (codec.max_crf > 0 && (std::isnan(options.crf) || options.crf < 0 || options.crf > codec.max_crf))
-    return fail(Errc::bad_option, "--crf must be from 0 to {} for {}, not {}", codec.max_crf, codec.name,
-                options.crf);
-  if (!codec.presets.empty() && !std::ranges::contains(codec.presets, options.encoder_preset))
-    return fail(Errc::bad_option, "{} has no --encoder-preset '{}'; choose one of {:n:s}", codec.name,
-                options.encoder_preset, codec.presets);
-  return {};
+void silence_encoders() {
+  libav::silence();
+  // SVT-AV1 has a log of its own, which only the environment turns off.
+  static char no_log[] = "SVT_LOG=0";
+  putenv(no_log);
 }
 
-AVRational exact_rate(double fps) {
-  for (const int nominal : {24, 30, 48, 60, 120}) {
-    const AVRational ntsc{.num = nominal * 1000, .den = 1001};
-    if (std::abs(av_q2d(ntsc) - fps) < 0.005) return ntsc;
+/// One file, or the standard output.
+class MuxedClip final : public VideoWriter::Sink {
+ public:
+  MuxedClip(Path path, PictureEncoder encoder) : path_(std::move(path)), encoder_(std::move(encoder)) {}
+
+  Result<> start(const VideoFormat& format, const VideoOptions& options) {
+    if (!is_standard_output(path_)) {
+      ORIEL_TRY(StagedFile file, StagedFile::create(path_));
+      file_.emplace(std::move(file));
+    }
+    // Without the protocol, a folder with a colon in its name would be taken for an address.
+    const std::string url = file_ ? "file:" + utf8(file_->path()) : "pipe:1";
+    ORIEL_CHECK(
+        check(avformat_alloc_output_context2(std::out_ptr(muxer_), nullptr, format.muxer, url.c_str())));
+    ORIEL_CHECK(check(av_set_options_string(muxer_->priv_data, format.muxer_options, "=", ":")));
+    muxer_->max_interleave_delta = AV_TIME_BASE;  // Bounds what waits for a sound track that has ended.
+    AVStream* stream = avformat_new_stream(muxer_.get(), nullptr);
+    if (stream == nullptr || !packet_) throw std::bad_alloc();
+    const AVCodecContext& encoder = *encoder_.context();
+    stream->time_base = encoder.time_base;
+    stream->avg_frame_rate = encoder.framerate;
+    stream->sample_aspect_ratio = encoder.sample_aspect_ratio;
+    ORIEL_CHECK(check(avcodec_parameters_from_context(stream->codecpar, &encoder)));
+    // Apple's players refuse the other tag, hev1.
+    if (encoder.codec_id == AV_CODEC_ID_HEVC && format.extension != ".mkv")
+      stream->codecpar->codec_tag = MKTAG('h', 'v', 'c', '1');
+    if (options.sound && format.sound_encoder != nullptr) {
+      ORIEL_TRY(sound_, SoundTrack::open(*options.sound, format, *muxer_,
+                                         [this](AVPacket* packet) { return mux(packet); }));
+    }
+    timed_ = options.variable_rate;
+    step_ = av_rescale_q(1, av_inv_q(encoder.framerate), encoder.time_base);
+    ORIEL_CHECK(check(avio_open(&muxer_->pb, url.c_str(), AVIO_FLAG_WRITE)));
+    return check(avformat_write_header(muxer_.get(), nullptr));
   }
-  return av_d2q(fps, 100'000);
-}
 
-Result<libav::Codec> open_encoder(const Path& path, const VideoFormat& format, const VideoOptions& options) {
-  const VideoCodec& codec = *format.codec;
-  const AVCodec* implementation = avcodec_find_encoder_by_name(codec.encoder);
-  const AVOutputFormat* container = av_guess_format(format.muxer, nullptr, nullptr);
-  libav::Codec encoder(avcodec_alloc_context3(implementation));
-  if (implementation == nullptr || container == nullptr || !encoder)
-    return fail(Errc::unavailable,
-                "{}: this build of FFmpeg lacks {} or {}; `oriel doctor` lists the encoders", utf8(path),
-                codec.encoder, format.muxer);
+  Result<> write(ImageView<const Rgba8> pixels, std::optional<double> time_s) override {
+    const AVRational tick = encoder_.context()->time_base;
+    std::int64_t stamp = last_ ? *last_ + step_ : 0;
+    if (!last_) first_s_ = time_s.value_or(0);
+    if (last_ && timed_ && time_s && std::isfinite(*time_s)) {
+      // The container may have coarser ticks, and no two frames may share one.
+      const std::int64_t least = av_rescale_q_rnd(1, muxer_->streams[0]->time_base, tick, AV_ROUND_UP);
+      stamp = std::max<std::int64_t>(std::llround((*time_s - first_s_) / av_q2d(tick)), *last_ + least);
+      step_ = stamp - *last_;
+    }
+    // A packet waits for the next frame, whose stamp gives its length.
+    if (last_) {
+      ends_[*last_] = stamp;
+      ORIEL_CHECK(drain());
+    }
+    last_ = stamp;
+    return check(encoder_.send(pixels, stamp));
+  }
 
-  encoder->width = options.size.width;
-  encoder->height = options.size.height;
-  encoder->sample_aspect_ratio = {.num = 1, .den = 1};
-  encoder->framerate = exact_rate(options.fps);
-  encoder->time_base = av_inv_q(encoder->framerate);
-  encoder->pix_fmt = AV_PIX_FMT_YUV420P;
-  encoder->color_range = AVCOL_RANGE_MPEG;
-  encoder->colorspace = AVCOL_SPC_BT709;
-  encoder->color_primaries = AVCOL_PRI_BT709;
-  encoder->color_trc = AVCOL_TRC_BT709;
-  encoder->chroma_sample_location = AVCHROMA_LOC_LEFT;
-  encoder->field_order = AV_FIELD_PROGRESSIVE;
-  encoder->thread_count = 0;  // As many as there are cores.
-  if ((container->flags & AVFMT_GLOBALHEADER) != 0) encoder->flags |= AV_CODEC_FLAG_GLOBAL_HEADER;
+  Result<> finish() override {
+    const std::int64_t end = ends_[*last_] = *last_ + step_;
+    ORIEL_CHECK(drain());
+    ORIEL_CHECK(check(avcodec_send_frame(encoder_.context(), nullptr)));
+    ORIEL_CHECK(drain());
+    if (sound_) ORIEL_CHECK(sound_->advance(seconds(end), /*last=*/true));
+    ORIEL_CHECK(check(av_write_trailer(muxer_.get())));
+    ORIEL_CHECK(check(avio_closep(&muxer_->pb)));
+    return file_ ? file_->commit() : Result<>{};
+  }
 
-  int status = 0;
-  if (codec.max_crf > 0) status = av_opt_set_double(encoder->priv_data, "crf", options.crf, 0);
-  if (status >= 0 && !codec.presets.empty())
-    status = av_opt_set(encoder->priv_data, "preset", options.encoder_preset.c_str(), 0);
-  if (status >= 0) status = avcodec_open2(encoder.get(), implementation, nullptr);
-  if (status < 0)
-    return fail(Errc::unavailable, "{}: the {} encoder did not start ({}); try a smaller --size", utf8(path),
-                codec.name, libav::describe(status));
-  return encoder;
-}
+ private:
+  /// Turns a libav status into a Result.
+  [[nodiscard]] Result<> check(int status) const {
+    if (status >= 0) return {};
+    if (!file_ && is_standard_output(path_))
+      return fail(Errc::io_failed, "the standard output cannot be written ({}); check what reads it",
+                  libav::describe(status));
+    return fail(
+        Errc::io_failed, "{}: cannot be written ({}); {}", utf8(path_), libav::describe(status),
+        status == AVERROR(ENOMEM) ? "try a smaller --size" : "free some space or choose another disk");
+  }
 
-Yuv420View planes_of(const AVFrame& frame) {
-  const Size full{.width = frame.width, .height = frame.height};
-  const Size half{.width = frame.width / 2, .height = frame.height / 2};
-  return {.y = {frame.data[0], full, frame.linesize[0]},
-          .cb = {frame.data[1], half, frame.linesize[1]},
-          .cr = {frame.data[2], half, frame.linesize[2]}};
+  [[nodiscard]] double seconds(std::int64_t stamp) const {
+    return static_cast<double>(stamp) * av_q2d(encoder_.context()->time_base);
+  }
+
+  [[nodiscard]] Result<> mux(AVPacket* packet) const {
+    return check(av_interleaved_write_frame(muxer_.get(), packet));
+  }
+
+  /// Writes the packets that the encoder has ready, each after the sound that comes before it.
+  Result<> drain() {
+    AVPacket& packet = *packet_;
+    const auto rescale = [&](std::int64_t stamp) {
+      return av_rescale_q(stamp, encoder_.context()->time_base, muxer_->streams[0]->time_base);
+    };
+    while (true) {
+      const int status = avcodec_receive_packet(encoder_.context(), &packet);
+      if (status == AVERROR(EAGAIN) || status == AVERROR_EOF) return {};
+      ORIEL_CHECK(check(status));
+      if (sound_) ORIEL_CHECK(sound_->advance(seconds(packet.dts)));
+      const auto end = ends_.extract(packet.pts);
+      packet.duration = rescale(end ? end.mapped() : packet.pts + step_) - rescale(packet.pts);
+      packet.pts = rescale(packet.pts);
+      packet.dts = rescale(packet.dts);
+      ORIEL_CHECK(mux(&packet));
+    }
+  }
+
+  Path path_;
+  std::optional<StagedFile> file_;  // Before the muxer, so that it is removed only after that has closed it.
+  PictureEncoder encoder_;
+  libav::Muxer muxer_;
+  std::unique_ptr<SoundTrack> sound_;
+  libav::Packet packet_{av_packet_alloc()};
+
+  // Stamps are in the encoder's time base.
+  bool timed_ = false;
+  double first_s_ = 0;
+  std::optional<std::int64_t> last_;
+  std::int64_t step_ = 1;
+  std::map<std::int64_t, std::int64_t> ends_;  ///< Of the frames inside the encoder, by their stamps.
+};
+
+Result<> check_sound(const Path& path, const Sound& sound, bool holds_sound) {
+  std::error_code absent;
+  if (std::filesystem::equivalent(path, sound.file, absent))
+    return fail(Errc::bad_option, "{}: is also an input; choose another name for the output", utf8(path));
+  if (sound.required && !holds_sound)
+    return fail(Errc::bad_option,
+                "{}: cannot hold sound; leave out --audio, or end the name in .mp4, .mov, .mkv or .webm",
+                utf8(path));
+  return {};
 }
 
 }  // namespace
 
-struct VideoWriter::State {
-  StagedFile file;  // First, so that it is removed only after the muxer has closed it.
-  libav::Codec encoder;
-  libav::Muxer muxer;
-  libav::Frame frame{av_frame_alloc()};
-  libav::Packet packet{av_packet_alloc()};
-  std::int64_t frame_count = 0;
-
-  /// Turns a libav status into a Result.
-  [[nodiscard]] Result<> check(int status) const {
-    if (status >= 0) return {};
-    return fail(
-        Errc::io_failed, "{}: cannot be written ({}); {}", utf8(file.destination()), libav::describe(status),
-        status == AVERROR(ENOMEM) ? "try a smaller --size" : "free some space or choose another disk");
-  }
-
-  [[nodiscard]] Result<> check_allocated(const void* object) const {
-    return check(object == nullptr ? AVERROR(ENOMEM) : 0);
-  }
-
-  [[nodiscard]] Result<> start_file(const VideoFormat& format) {
-    // Without the protocol, a folder with a colon in its name would be taken for an address.
-    const std::string url = "file:" + utf8(file.path());
-    ORIEL_CHECK(
-        check(avformat_alloc_output_context2(std::out_ptr(muxer), nullptr, format.muxer, url.c_str())));
-    ORIEL_CHECK(check(av_set_options_string(muxer->priv_data, format.muxer_options, "=", ":")));
-    AVStream* stream = avformat_new_stream(muxer.get(), nullptr);
-    ORIEL_CHECK(check_allocated(stream));
-    stream->time_base = encoder->time_base;
-    stream->avg_frame_rate = encoder->framerate;
-    stream->sample_aspect_ratio = encoder->sample_aspect_ratio;
-    ORIEL_CHECK(check(avcodec_parameters_from_context(stream->codecpar, encoder.get())));
-    ORIEL_CHECK(check(avio_open(&muxer->pb, url.c_str(), AVIO_FLAG_WRITE)));
-    return check(avformat_write_header(muxer.get(), nullptr));
-  }
-
-  [[nodiscard]] Result<> allocate_frame() const {
-    ORIEL_CHECK(check_allocated(frame.get()));
-    ORIEL_CHECK(check_allocated(packet.get()));
-    frame->format = encoder->pix_fmt;
-    frame->width = encoder->width;
-    frame->height = encoder->height;
-    frame->color_range = encoder->color_range;
-    frame->colorspace = encoder->colorspace;
-    return check(av_frame_get_buffer(frame.get(), 0));
-  }
-
-  /// Hands the encoder a frame, or null for the end, and writes the packets that it has ready.
-  [[nodiscard]] Result<> encode(const AVFrame* next) const {
-    ORIEL_CHECK(check(avcodec_send_frame(encoder.get(), next)));
-    while (true) {
-      const int status = avcodec_receive_packet(encoder.get(), packet.get());
-      if (status == AVERROR(EAGAIN) || status == AVERROR_EOF) return {};
-      ORIEL_CHECK(check(status));
-      packet->duration = 1;  // Or the clip would end as its last frame begins.
-      av_packet_rescale_ts(packet.get(), encoder->time_base, muxer->streams[0]->time_base);
-      ORIEL_CHECK(check(av_interleaved_write_frame(muxer.get(), packet.get())));
-    }
-  }
-};
-
 Result<VideoWriter> VideoWriter::open(const Path& path, const VideoOptions& options) {
+  const bool numbered = is_frame_pattern(path);
   const VideoFormat* format = video_format_of(path);
-  if (format == nullptr)
+  if (format == nullptr && !numbered)
     return fail(Errc::bad_option, "{}: is not a video's name; end it in one of {}", utf8(path),
                 video_extensions());
-  ORIEL_CHECK(check_options(path, *format->codec, options));
+  if (options.sound)
+    ORIEL_CHECK(check_sound(path, *options.sound, !numbered && format->sound_encoder != nullptr));
+  if (numbered) {
+    ORIEL_TRY(auto frames, open_numbered_frames(path, options.size));
+    return VideoWriter(path, options, std::move(frames));
+  }
 
-  libav::silence();
-  ORIEL_TRY(StagedFile file, StagedFile::create(path));
-  ORIEL_TRY(libav::Codec encoder, open_encoder(path, *format, options));
-  auto state = std::make_unique<State>(std::move(file), std::move(encoder));
-  ORIEL_CHECK(state->allocate_frame());
-  ORIEL_CHECK(state->start_file(*format));
-  return VideoWriter(std::move(state));
+  static std::once_flag silenced;
+  std::call_once(silenced, silence_encoders);
+  VideoOptions used = options;
+  if (format->codecs.front() == CodecId::raw) used.variable_rate = false;
+  ORIEL_TRY(PictureEncoder encoder, PictureEncoder::open(path, *format, used));
+  auto clip = std::make_unique<MuxedClip>(path, std::move(encoder));
+  ORIEL_CHECK(clip->start(*format, used));
+  return VideoWriter(path, options, std::move(clip));
 }
 
-VideoWriter::VideoWriter(std::unique_ptr<State> state) : state_(std::move(state)) {}
-VideoWriter::VideoWriter(VideoWriter&&) noexcept = default;
-VideoWriter& VideoWriter::operator=(VideoWriter&&) noexcept = default;
-VideoWriter::~VideoWriter() = default;
-
-Size VideoWriter::size() const { return {.width = state_->frame->width, .height = state_->frame->height}; }
-
-const Path& VideoWriter::path() const { return state_->file.destination(); }
-
-Result<> VideoWriter::write(ImageView<const Rgba8> pixels) {
+Result<> VideoWriter::write(ImageView<const Rgba8> pixels, std::optional<double> time_s) {
   assert(pixels.size() == size());
-  AVFrame* frame = state_->frame.get();
-  ORIEL_CHECK(state_->check(av_frame_make_writable(frame)));
-  to_yuv420(pixels, planes_of(*frame));
-  frame->pts = state_->frame_count++;
-  return state_->encode(frame);
+  empty_ = false;
+  return sink_->write(pixels, time_s);
 }
 
 Result<> VideoWriter::finish() {
-  if (state_->frame_count == 0)
+  if (empty_)
     return fail(Errc::bad_option, "{}: a video needs at least one frame; raise --duration or --fps",
                 utf8(path()));
-  ORIEL_CHECK(state_->encode(nullptr));
-  ORIEL_CHECK(state_->check(av_write_trailer(state_->muxer.get())));
-  ORIEL_CHECK(state_->check(avio_closep(&state_->muxer->pb)));
-  return state_->file.commit();
+  return sink_->finish();
 }
 
 }  // namespace oriel

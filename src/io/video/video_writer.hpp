@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "core/image.hpp"
@@ -10,40 +11,68 @@
 
 namespace oriel {
 
-struct VideoOptions {
-  Size size;                            ///< Both sides even.
-  double fps = 30;                      ///< 29.97 and its kin stand for the exact rates, 30000/1001.
-  double crf = 18;                      ///< Lower is better. Uncompressed video ignores it, and the preset.
-  std::string encoder_preset = "fast";  ///< Slower presets make smaller files.
+/// The main sound track of any media file. It is cut where the clip ends.
+struct Sound {
+  Path file;
+  /// The moment that goes with the clip's first frame. It counts from the file's first picture, or from its
+  /// first sound if it has no pictures.
+  double start_s = 0;
+  /// If not, a file without sound, or an output that holds none, gives a silent clip and no error.
+  bool required = true;
 };
 
-/// Writes yuv420p in limited-range BT.709. The file appears at `finish`, and not at all without it.
-/// One thread at a time may use a writer; the encoder has threads of its own.
+struct VideoOptions {
+  Size size;                            ///< Most codecs need both sides even.
+  double fps = 30;                      ///< 29.97 and its kin stand for the exact rates, 30000/1001.
+  std::optional<double> crf;            ///< Lower is better. Default: the codec's.
+  std::string encoder_preset = "fast";  ///< Slower presets make smaller files.
+  std::optional<CodecId> codec;         ///< Default: the extension's.
+  std::string hardware;                 ///< "nvenc", "qsv", "vaapi", or empty for software.
+  std::optional<Sound> sound;
+  /// Whether `write` heeds time stamps; `fps` is then the usual rate. Y4M and numbered frames never do.
+  bool variable_rate = false;
+};
+
+/// Writes a clip: video in limited-range BT.709, a GIF, a WebP or numbered frames. It appears at `finish`,
+/// and not at all without it. One thread at a time may use a writer; the encoder has threads of its own.
 class VideoWriter {
  public:
-  /// The extension picks the format. Fails with Errc::bad_option before anything is written.
+  /// The name picks the format. Fails with Errc::bad_option before anything is written.
   /// Turns libav's log off, which is a setting of the whole process.
   [[nodiscard]] static Result<VideoWriter> open(const Path& path, const VideoOptions& options);
 
-  VideoWriter(VideoWriter&&) noexcept;
-  VideoWriter& operator=(VideoWriter&&) noexcept;
-  ~VideoWriter();
-
-  [[nodiscard]] Size size() const;
+  [[nodiscard]] Size size() const { return size_; }
+  [[nodiscard]] double fps() const { return fps_; }
   /// The name that the file will have.
-  [[nodiscard]] const Path& path() const;
+  [[nodiscard]] const Path& path() const { return path_; }
 
   /// Appends a frame of `size()`, and ignores its alpha. The pixels may be reused on return.
-  [[nodiscard]] Result<> write(ImageView<const Rgba8> pixels);
+  /// At a variable rate the clip begins at the first `time_s`, a frame that is not later than the one before
+  /// it is put just after it, and the last frame lasts as long as the one before it.
+  [[nodiscard]] Result<> write(ImageView<const Rgba8> pixels, std::optional<double> time_s = {});
 
   /// Encodes the frames that are still held back and puts the file in place. Call it once, last.
   [[nodiscard]] Result<> finish();
 
- private:
-  struct State;
-  explicit VideoWriter(std::unique_ptr<State> state);
+  class Sink {
+   public:
+    Sink() = default;
+    Sink(const Sink&) = delete;
+    Sink& operator=(const Sink&) = delete;
+    virtual ~Sink() = default;
+    virtual Result<> write(ImageView<const Rgba8> pixels, std::optional<double> time_s) = 0;
+    virtual Result<> finish() = 0;
+  };
 
-  std::unique_ptr<State> state_;
+ private:
+  VideoWriter(Path path, const VideoOptions& options, std::unique_ptr<Sink> sink)
+      : path_(std::move(path)), size_(options.size), fps_(options.fps), sink_(std::move(sink)) {}
+
+  Path path_;
+  Size size_;
+  double fps_;
+  std::unique_ptr<Sink> sink_;
+  bool empty_ = true;
 };
 
 }  // namespace oriel

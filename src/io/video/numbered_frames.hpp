@@ -1,0 +1,16 @@
+#pragma once
+
+#include "io/video/video_writer.hpp"
+
+namespace oriel {
+
+/// Whether this is a still's name with a place for a number, such as `frame_%04d.png` or `%d.jpg`.
+[[nodiscard]] bool is_frame_pattern(const Path& path);
+
+/// The first frame is number 1.
+[[nodiscard]] Path numbered_frame(const Path& pattern, int number);
+
+/// Makes the frames' folder if only that is missing. They get their names together, once all are written.
+[[nodiscard]] Result<std::unique_ptr<VideoWriter::Sink>> open_numbered_frames(const Path& pattern, Size size);
+
+}  // namespace oriel
