@@ -18,4 +18,4 @@ if(ORIEL_TESTS)
   target_link_libraries(decode_video PUBLIC oriel_core PRIVATE PkgConfig::libav)
 endif()
 
-oriel_test(video SOURCES io/video_writer_test.cpp io/yuv_test.cpp LINK oriel_video decode_video hwy::hwy)
+oriel_test(video SOURCES io/video_reader_test.cpp io/video_writer_test.cpp io/yuv_test.cpp LINK oriel_video decode_video hwy::hwy)
