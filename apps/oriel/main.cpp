@@ -4,6 +4,7 @@
 #include <map>
 
 #include "commands.hpp"
+#include "help.hpp"
 #include "terminal.hpp"
 
 namespace oriel::cli {
@@ -27,15 +28,14 @@ Result<> run(int argc, char** argv) {
   add("models", add_models_command, "List the models, or download some");
   add("doctor", add_doctor_command, "Report what this machine offers");
 
+  add_examples(app);
   try {
     app.parse(argc, app.ensure_utf8(argv));
   } catch (const CLI::Success& request) {
     app.exit(request);
     return {};
   } catch (const CLI::ParseError& error) {
-    const std::string command =
-        app.get_subcommands().empty() ? "" : app.get_subcommands()[0]->get_name() + " ";
-    return fail(Errc::bad_option, "{}; see `oriel {}--help`", error.what(), command);
+    return fail(Errc::bad_option, "{}", describe_mistake(app, error.what()));
   }
   if (app.get_subcommands().empty())
     return fail(Errc::bad_option,

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "pipeline/source.hpp"
+#include "spelling.hpp"
 
 namespace oriel::cli {
 
@@ -25,7 +26,7 @@ CLI::Option* add_choice(CLI::App& command, const std::string& name, Target& targ
   for (const auto& choice : choices) words += (words.empty() ? "" : "|") + choice.first;
   const auto set = [=, &target](const std::string& given) {
     const auto found = std::ranges::find(choices, given, &std::pair<std::string, Value>::first);
-    if (found == choices.end()) throw CLI::ValidationError(name, given + " is not one of " + words);
+    if (found == choices.end()) throw CLI::ValidationError(name, not_one_of(given, words));
     target = found->second;
   };
   return command.add_option_function<std::string>(name, set, help)->type_name(words);

@@ -1,6 +1,24 @@
 #include "output_options.hpp"
 
+#include "terminal.hpp"
+#include "window_options.hpp"
+
 namespace oriel::cli {
+namespace {
+
+/// The options that were given, but for those that say which files to make.
+std::vector<std::string> settings_of(const CLI::App& command) {
+  std::vector<std::string> settings{ORIEL_VERSION};
+  for (const CLI::Option* option : command.get_options()) {
+    const std::string name = option->get_name();
+    if (option->count() == 0 || name == "input" || name == "--output" || name == "--force") continue;
+    settings.push_back(name);
+    settings.append_range(option->results());
+  }
+  return settings;
+}
+
+}  // namespace
 
 void add_video_options(CLI::App& command, VideoOptions& video) {
   command.add_option("--fps", video.fps, "Frames a second (default: 30)")->check(between(0.1, 1000));
@@ -33,6 +51,40 @@ void add_video_options(CLI::App& command, VideoOptions& video) {
       ->type_name("SECONDS")
       ->check(between(0, 86'400))
       ->needs(audio);
+}
+
+void add_batch_options(CLI::App& command, Batch& batch) {
+  command
+      .add_option("input", batch.inputs,
+                  "Photos, folders of photos, videos, 3D models, builtin:box or builtin:void")
+      ->required()
+      ->take_all()
+      ->type_name("FILE");
+  command
+      .add_option(
+          "-o,--output", batch.output,
+          "A clip (.mp4, .mov, .mkv, .webm, .gif, .webp, .y4m, %04d.png, or - for Y4M) or a still (.png, "
+          ".jpg). For several inputs, a folder or a pattern such as out/{name}.gif")
+      ->required()
+      ->type_name("FILE");
+  command.add_flag("--force", batch.force, "For several inputs: also render what is already finished");
+}
+
+Result<> render_inputs(const CLI::App& command, Batch batch, RenderJob job, const Monitor& monitor) {
+  if (is_standard_output(batch.output) && output_is_terminal())
+    return fail(Errc::bad_option, "-o - writes raw video; pipe it to a program, as in `| ffplay -`");
+  const auto run_one = [&](const Path& input, const Path& output) {
+    warn_of_idle_options(command, input, monitor);
+    job.input = input;
+    job.output = output;
+    return run(job, monitor);
+  };
+  if (!is_batch(batch)) return run_one(batch.inputs[0], batch.output);
+  const bool prores = job.video.codec == CodecId::prores || job.video.codec == CodecId::prores_4444;
+  batch.extension = prores ? ".mov" : ".mp4";
+  if (job.time_s || (job.eye_m && command.count("--motion") == 0)) batch.extension = ".png";
+  batch.settings = settings_of(command);
+  return run_batch(batch, run_one, monitor);
 }
 
 }  // namespace oriel::cli

@@ -48,14 +48,8 @@ void add_output_options(CLI::App& command, RenderJob& job) {
 
 Run add_render_command(CLI::App& command) {
   const auto job = std::make_shared<RenderJob>();
-  command.add_option("input", job->input, "A photo, a 3D model, builtin:box or builtin:void")
-      ->required()
-      ->type_name("FILE");
-  command
-      .add_option("-o,--output", job->output,
-                  "A clip (.mp4, .mov, .mkv, .webm, .gif, .webp, .y4m, %04d.png) or a still (.png, .jpg)")
-      ->required()
-      ->type_name("FILE");
+  const auto batch = std::make_shared<Batch>();
+  add_batch_options(command, *batch);
   add_source_options(command, job->source);
   add_photo_options(command, job->photo);
   add_choice<bool>(command, "--debug", job->debug_layers, {{"layers", true}},
@@ -67,11 +61,10 @@ Run add_render_command(CLI::App& command) {
   add_window_options(command, *job);
   add_effect_options(command, job->effects);
   add_output_options(command, *job);
-  return [job, &command](const Monitor& monitor) {
-    warn_of_idle_options(command, job->input, monitor);
+  return [job, batch, &command](const Monitor& monitor) {
     job->in_window =
         job->screen_m || job->path || job->photo.strength || command.count("--viewing-distance") > 0;
-    return run(*job, monitor);
+    return render_inputs(command, *batch, *job, monitor);
   };
 }
 

@@ -64,6 +64,8 @@ Monitor terminal_monitor() {
   return monitor;
 }
 
+bool output_is_terminal() { return isatty(1) != 0; }
+
 void print_line(std::string_view prefix, std::string_view text) {
   // Names and libraries' messages may hold line breaks and escape codes.
   std::string line = std::format("{}{}", prefix, text);

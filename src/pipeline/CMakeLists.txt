@@ -20,6 +20,7 @@ endif()
 
 oriel_module(pipeline
   SOURCES
+    batch.cpp
     depth_choice.cpp depth_estimate.cpp source.cpp
     model_stage.cpp
     photo_layers.cpp photo_stage.cpp portrait.cpp render_job.cpp take.cpp window_take.cpp

@@ -8,21 +8,23 @@
 #include "pipeline/panorama_input.hpp"
 
 namespace oriel {
-namespace {
 
-/// NAME_depth, NAME-depth or NAME_depthmap. Of several, the one whose format keeps the most.
+std::optional<Path> depth_owner(const Path& file) {
+  const std::string stem = lower_case(utf8(file.stem()));
+  for (const std::string_view suffix : {"_depth", "-depth", "_depthmap"})
+    if (stem.ends_with(suffix))
+      return file.parent_path() / file.stem().u8string().substr(0, stem.size() - suffix.size());
+  return std::nullopt;
+}
+
 std::optional<Path> find_neighbour(const Path& photo) {
-  constexpr std::array<std::string_view, 3> suffixes{"_depth", "-depth", "_depthmap"};
   constexpr std::array<std::string_view, 12> extensions{".exr", ".npy",  ".pfm",  ".tif",  ".tiff", ".png",
                                                         ".jxl", ".webp", ".avif", ".heic", ".jpg",  ".jpeg"};
-  const std::string stem = utf8(photo.stem());
   std::vector<std::pair<std::ptrdiff_t, Path>> found;
   std::error_code unlisted;
   for (const auto& entry :
        std::filesystem::directory_iterator(photo.has_parent_path() ? photo.parent_path() : ".", unlisted)) {
-    const std::string name = utf8(entry.path().stem());
-    if (!name.starts_with(stem) || !std::ranges::contains(suffixes, lower_case(name.substr(stem.size()))))
-      continue;
+    if (depth_owner(entry.path().filename()) != photo.stem()) continue;
     const std::ptrdiff_t rank =
         std::ranges::find(extensions, extension_of(entry.path())) - extensions.begin();
     if (rank < std::ssize(extensions))
@@ -30,6 +32,8 @@ std::optional<Path> find_neighbour(const Path& photo) {
   }
   return found.empty() ? std::nullopt : std::optional(std::ranges::min(found).second);
 }
+
+namespace {
 
 Result<DepthChoice> from_file(const Picture& picture, const Path& file, DepthEncoding encoding) {
   ORIEL_CHECK(read_bytes(file, 1));

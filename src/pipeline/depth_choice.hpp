@@ -19,6 +19,12 @@ struct DepthChoice {
   std::function<Result<DepthMap>(const Monitor&)> read;
 };
 
+/// For NAME_depth, NAME-depth or NAME_depthmap: its photo's path, less the extension.
+[[nodiscard]] std::optional<Path> depth_owner(const Path& file);
+
+/// The depth map beside a photo. Of several, the one whose format keeps the most.
+[[nodiscard]] std::optional<Path> find_neighbour(const Path& photo);
+
 /// Takes what the options ask for, or else a neighbouring file, depth inside the photo, or an estimate, in
 /// that order. Decodes nothing and runs no model.
 [[nodiscard]] Result<DepthChoice> choose_depth(const Path& photo, const SourceOptions& options,

@@ -1,5 +1,6 @@
 #include "pipeline/depth_estimate.hpp"
 
+#include "core/reuse.hpp"
 #include "infer/depth_model.hpp"
 #include "infer/sha256.hpp"
 #include "io/depth/depth_file.hpp"
@@ -76,12 +77,13 @@ Result<Image<float>> run_model(const Picture& photo, const Model& model, const M
   if (!file)
     return fail(file.error().code, "{}: needs a depth map (pass --depth FILE) or the model {}",
                 utf8(photo.file), file.error().message);
-  ORIEL_TRY(const DepthModel network, DepthModel::open(*file, model.kind));
-  if (photo.is_equirect) return estimate_each_eye(photo, network, monitor);
-  const Size size = network.input_size(photo.region.size());
+  ORIEL_TRY(const auto network, reused<DepthModel>("depth model " + utf8(*file),
+                                                   [&] { return DepthModel::open(*file, model.kind); }));
+  if (photo.is_equirect) return estimate_each_eye(photo, *network, monitor);
+  const Size size = network->input_size(photo.region.size());
   ORIEL_TRY(const Image<Rgba8> colour,
             read_colour(photo, size, {.width = size.width, .height = size.height}));
-  return network.estimate(colour);
+  return network->estimate(colour);
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <future>
 #include <utility>
 
+#include "core/reuse.hpp"
 #include "infer/inpainter.hpp"
 
 namespace oriel {
@@ -24,9 +25,10 @@ Result<LayeredImage> prepare_for(const Source& source, const Coverage& coverage,
 Result<Inpaint> open_inpaint(Fill fill, const ModelStore& models, const Monitor& monitor) {
   static_assert(Inpainter::size == Size{inpaint_px, inpaint_px});
   if (fill != Fill::learned) return Inpaint();
-  ORIEL_TRY(Inpainter opened, Inpainter::open("lama", models, monitor));
-  return [model = std::make_shared<Inpainter>(std::move(opened)), &monitor](
-             ImageView<const Rgba8> picture, ImageView<const std::uint8_t> hole) -> Result<Image<Rgba8>> {
+  ORIEL_TRY(const auto model,
+            reused<Inpainter>("inpainter", [&] { return Inpainter::open("lama", models, monitor); }));
+  return [model, &monitor](ImageView<const Rgba8> picture,
+                           ImageView<const std::uint8_t> hole) -> Result<Image<Rgba8>> {
     if (monitor.cancelled()) return fail(Errc::cancelled, "stopped while the photo was being prepared");
     return model->inpaint(picture, hole);
   };

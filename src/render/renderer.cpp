@@ -4,6 +4,8 @@
 #include <utility>
 
 #include "core/parallel.hpp"
+#include "core/reuse.hpp"
+#include "render/gpu/device.hpp"
 #include "render/gpu/gpu_renderer.hpp"
 #include "render/march/march.hpp"
 #include "render/splat/warper.hpp"
@@ -28,6 +30,15 @@ class CpuRenderer final : public Renderer {
 
   RenderOptions options_;
 };
+
+Result<Processor> new_processor(Backend backend) {
+  if (backend == Backend::cpu) return Processor{};
+  Result<std::shared_ptr<gpu::Device>> device =
+      gpu::Device::open(/*accept_software=*/backend == Backend::gpu);
+  if (device) return Processor{.backend = backend, .device = *std::move(device)};
+  if (backend == Backend::automatic) return Processor{};
+  return std::unexpected(std::move(device).error());
+}
 
 }  // namespace
 
@@ -66,12 +77,11 @@ Result<> Renderer::render_depth(const View& view, ImageView<Rgba8> frame) {
 }
 
 Result<Processor> open_processor(Backend backend) {
-  if (backend == Backend::cpu) return Processor{};
-  Result<std::shared_ptr<gpu::Device>> device =
-      gpu::Device::open(/*accept_software=*/backend == Backend::gpu);
-  if (device) return Processor{.backend = backend, .device = *std::move(device)};
-  if (backend == Backend::automatic) return Processor{};
-  return std::unexpected(std::move(device).error());
+  const std::string key = "processor " + std::to_string(std::to_underlying(backend));
+  ORIEL_TRY(const auto processor, reused<Processor>(key, [=] { return new_processor(backend); }));
+  // A fault lasts, and one scene's must not fail the next.
+  if (processor->device && !processor->device->status()) return new_processor(backend);
+  return *processor;
 }
 
 Result<std::unique_ptr<Renderer>> make_renderer(const Processor& processor, const LayeredImage& scene,

@@ -141,7 +141,7 @@ def test_a_still_keeps_size_and_colour_and_drops_the_location(oriel, extension):
     file = oriel.folder / f"out.{extension}"
     oriel(*CLIP, "--time", 0, "-o", file)
     assert b"Secret Street" not in file.read_bytes()
-    if extension == "jxl":
+    if extension in ("avif", "jxl"):
         assert colour_error(video_frames(file)) <= 3
         return
     with Image.open(file) as picture:

@@ -24,6 +24,39 @@ def test_version_and_help(oriel):
     assert "--invert-depth" in oriel("depth", "--help").stdout
 
 
+def test_every_help_opens_with_examples_whose_options_exist(oriel):
+    first_page = oriel("--help").stdout
+    commands = re.findall(r"^  (\w+)  ", first_page.split("SUBCOMMANDS:")[1], re.MULTILINE)
+    assert "render" in commands
+    assert first_page.index("Examples:\n  oriel render") < first_page.index("--help")
+    for command in commands:
+        opening, options = oriel(command, "--help").stdout.split("Usage:")
+        assert f"Examples:\n  oriel {command}" in opening
+        assert all(f"{option} " in options for option in re.findall(r"--[a-z-]+", opening))
+
+
+@pytest.mark.parametrize(
+    ("line", "meant"),
+    [
+        ("rendre a.png -o out.mp4", "render"),
+        ("--verison", "--version"),
+        ("render a.png -o out.mp4 --intensty 2", "--intensity"),
+        ("render a.png --ouptut=out.mp4", "--output"),
+        ("render a.png -o out.mp4 -fps 10", "--fps"),
+        ("render a.png -o out.mp4 --motion cirle", "circle"),
+        ("render a.png -o out.mp4 --codec H.265", "h265"),
+        ("render a.png -o out.mp4 --encoder-preset very-fast", "veryfast"),
+        ("depth a.png -o out.png --invert", "--invert-depth"),
+        ("info a.png --depth_kind distance", "--depth-kind"),
+        ("info a.png --xyzzy", None),
+    ],
+)
+def test_a_slip_gets_the_nearest_word(oriel, line, meant):
+    assert re.findall(r"did you mean (\S+)\?", oriel.refuses(*line.split(), status=2)) == (
+        [meant] if meant else []
+    )
+
+
 @pytest.mark.parametrize(
     ("line", "named"),
     [
