@@ -31,9 +31,10 @@ Result<> render_clip(const RenderJob& job, const Take& take, const Monitor& moni
   if (!take.moves) monitor.warn("--eye alone is one viewpoint, so the clip will not move; add --motion");
   VideoOptions options = job.video;
   options.size = take.frame;
+  const int count = std::max(1, static_cast<int>(std::lround(take.duration_s * options.fps)));
+  options.frame_count = count;
   ORIEL_TRY(VideoWriter writer, VideoWriter::open(job.output, options));
   ORIEL_TRY(const DrawPhase draw, take.prepare());
-  const int count = std::max(1, static_cast<int>(std::lround(take.duration_s * options.fps)));
   // A loop is stretched to a whole number of frames, and the one at phase 1 is left out, since it would
   // repeat the first. A recorded path keeps to its clock.
   const double frames_per_loop = job.path ? take.duration_s * options.fps : count;

@@ -66,6 +66,14 @@ AVRational exact_rate(double fps) {
   return av_d2q(fps, 100'000);
 }
 
+/// x264 and x265 spend least on the last frames, since no others are built on them. In a loop those come just
+/// before the first, which gets the most, and the picture would jump there.
+std::string closing_zone(int frame_count) {
+  constexpr int frames = 8;
+  if (frame_count < 2 * frames) return "";
+  return std::format("zones={},{},b=1.8", frame_count - frames, frame_count - 1);
+}
+
 /// Quality and speed in the encoder's own terms, as `key=value,key=value`.
 std::string encoder_settings(const VideoCodec& codec, const VideoOptions& options) {
   const double crf = options.crf.value_or(codec.default_crf);
@@ -77,9 +85,11 @@ std::string encoder_settings(const VideoCodec& codec, const VideoOptions& option
   if (!options.hardware.empty()) return std::format("global_quality={}", level);
   switch (codec.id) {
     case CodecId::h264:
-      return std::format("crf={},preset={}", crf, options.encoder_preset);
+      return std::format("crf={},preset={},x264-params='{}'", crf, options.encoder_preset,
+                         closing_zone(options.frame_count));
     case CodecId::h265:
-      return std::format("crf={},preset={},x265-params=log-level=none", crf, options.encoder_preset);
+      return std::format("crf={},preset={},x265-params='log-level=none:{}'", crf, options.encoder_preset,
+                         closing_zone(options.frame_count));
     case CodecId::av1:
       return std::format("crf={},preset={}", level, 12 - effort);
     case CodecId::vp9:

@@ -31,6 +31,7 @@ struct VideoOptions {
   std::optional<Sound> sound;
   /// Whether `write` heeds time stamps; `fps` is then the usual rate. Y4M and numbered frames never do.
   bool variable_rate = false;
+  int frame_count = 0;  ///< If it is known, so that the end of a loop can be made as good as its start.
 };
 
 /// Writes a clip: video in limited-range BT.709, a GIF, a WebP or numbered frames. It appears at `finish`,
