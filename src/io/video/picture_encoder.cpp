@@ -70,7 +70,7 @@ AVRational exact_rate(double fps) {
 /// before the first, which gets the most, and the picture would jump there.
 std::string closing_zone(int frame_count) {
   constexpr int frames = 8;
-  if (frame_count < 2 * frames) return "";
+  if (frame_count < 2 * frames) return "zones=0,0,b=1";  // Changes nothing: x264 refuses an empty list.
   return std::format("zones={},{},b=1.8", frame_count - frames, frame_count - 1);
 }
 
