@@ -4,6 +4,7 @@
 
 #include "photo_bench.hpp"
 #include "raster_bench.hpp"
+#include "sphere_bench.hpp"
 #include "splat_bench.hpp"
 
 int main(int argc, char** argv) {
@@ -22,6 +23,7 @@ int main(int argc, char** argv) {
     oriel::bench::register_photo_benchmarks(*std::move(subject));
   }
   oriel::bench::register_raster_benchmarks();
+  oriel::bench::register_sphere_benchmarks();
   oriel::bench::register_splat_benchmarks();
   benchmark::RunSpecifiedBenchmarks();
   benchmark::Shutdown();

@@ -24,5 +24,5 @@ oriel_module(pipeline
     depth_choice.cpp depth_estimate.cpp source.cpp
     model_stage.cpp
     photo_layers.cpp photo_stage.cpp portrait.cpp render_job.cpp take.cpp window_take.cpp
-    panorama_input.cpp panorama_layers.cpp panorama_take.cpp
+    panorama_input.cpp panorama_layers.cpp panorama_stage.cpp panorama_take.cpp
   PUBLIC oriel_infer oriel_io oriel_model_file oriel_raster oriel_clip oriel_prepare oriel_render oriel_tracking)

@@ -6,6 +6,7 @@
 #include "core/statistics.hpp"
 #include "pipeline/panorama_input.hpp"
 #include "prepare/sphere_layers.hpp"
+#include "render/splat/warper.hpp"
 
 namespace oriel {
 namespace {
@@ -26,6 +27,13 @@ ImageView<const float> depth_of_eye(const Source& source, int eye) {
 vec3 seen_along(const Ray& ray, float inverse_depth) {
   const vec3 across = inverse_depth * (ray.origin_m - glm::dot(ray.origin_m, ray.direction) * ray.direction);
   return glm::normalize(across + std::sqrt(std::max(0.0f, 1 - glm::dot(across, across))) * ray.direction);
+}
+
+Result<DrawSphere> load_unprepared(const Panorama& panorama, const RenderOptions& options,
+                                   const Processor& processor) {
+  const auto warper = std::make_shared<Warper>(processor, options);
+  ORIEL_CHECK(warper->load(panorama));
+  return [warper](const SphereView& view, ImageView<Rgba8> frame) { return warper->render(view, frame); };
 }
 
 }  // namespace
@@ -55,8 +63,7 @@ SphereDemand demand_of(std::span<const SphereView> views, Size frame, InverseDep
   return demand;
 }
 
-float comfortable_reach_m(const Source& source) {
-  constexpr float parallax_rad = 0.2f;
+float near_inverse_depth(const Source& source) {
   constexpr int rows = 64;
   constexpr int columns = 128;
   const ImageView<const float> map = depth_of_eye(source, 0);
@@ -68,7 +75,7 @@ float comfortable_reach_m(const Source& source) {
     for (int x = 0; x < count; ++x)
       samples.push_back(map(x * map.width() / count, (2 * y + 1) * map.height() / (2 * rows)));
   }
-  return parallax_rad / std::max(quantile(std::move(samples), 0.97f), 1e-4f);
+  return std::max(quantile(std::move(samples), 0.97f), 1e-4f);
 }
 
 Result<DrawSphere> load_panorama(const Source& source, int eye, const SphereDemand& demand,
@@ -81,8 +88,14 @@ Result<DrawSphere> load_panorama(const Source& source, int eye, const SphereDema
                           .inverse_depth = depth_of_eye(source, eye),
                           .part = picture.part.value_or(SpherePart{})};
 
+  if (options.render.method != Method::layers) return load_unprepared(panorama, options.render, processor);
   const Result<std::shared_ptr<gpu::Device>> device = raster_device(processor);
-  if (!device) return std::unexpected(device.error());
+  if (!device) {
+    if (eye == 0)
+      monitor.warn(
+          "no Vulkan driver was found, so --method splat is used; install the GPU's, or Mesa's lavapipe");
+    return load_unprepared(panorama, options.render, processor);
+  }
 
   SphereOptions layering{.reach_m = demand.reach_m, .seen = demand.seen, .fill = fill_of(options)};
   ORIEL_TRY(layering.inpaint, open_inpaint(layering.fill, models, monitor));

@@ -17,8 +17,11 @@ struct SphereDemand {
 /// For frames of one size from the given views, and from those between them.
 [[nodiscard]] SphereDemand demand_of(std::span<const SphereView> views, Size frame, InverseDepthRange depth);
 
-/// How far the eye can go before the layers' guesses show. It is less where something is very near.
-[[nodiscard]] float comfortable_reach_m(const Source& source);
+/// Past about this much parallax, what was made up behind the edges starts to show.
+inline constexpr float comfortable_parallax_rad = 0.2f;
+
+/// In 1/m, and above zero: of what is near, less a few things that are nearer still.
+[[nodiscard]] float near_inverse_depth(const Source& source);
 
 /// Reads one eye of a panorama, prepares it if the method needs that, and loads it onto the back end.
 [[nodiscard]] Result<DrawSphere> load_panorama(const Source& source, int eye, const SphereDemand& demand,

@@ -21,7 +21,11 @@ Result<Take> panorama_take(const RenderJob& job, const Monitor& monitor) {
                             job.photo.layers, processor, job.source.models, monitor));
     return [=](double, ImageView<Rgba8> target) { return draw(view, target); };
   };
-  return Take{.frame = frame, .duration_s = job.duration_s.value_or(default_duration_s), .prepare = prepare};
+  return Take{
+      .frame = frame,
+      .duration_s = job.duration_s.value_or(default_duration_s),
+      .prepare = prepare,
+      .sphere = view.projection == Projection::equirect ? std::optional(EyeLayout::mono) : std::nullopt};
 }
 
 }  // namespace oriel

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/staged_file.hpp"
+#include "io/image/gpano.hpp"
 #include "io/image/still.hpp"
 #include "io/video/numbered_frames.hpp"
 #include "pipeline/clip.hpp"
@@ -21,7 +22,8 @@ Result<> render_still(const RenderJob& job, const Take& take, const Monitor& mon
   // In one expression, so that the scene is freed before the picture is encoded.
   ORIEL_CHECK(take.prepare().and_then(
       [&](const DrawPhase& draw) { return draw(job.time_s.value_or(0) / take.duration_s, frame); }));
-  ORIEL_CHECK(write_still(file, frame));
+  ORIEL_CHECK(write_still(file, frame,
+                          take.sphere ? gpano_packet(eye_area(take.frame, *take.sphere, 0).size()) : ""));
   if (monitor.cancelled())
     return fail(Errc::cancelled, "{}: stopped before it was written", utf8(job.output));
   return file.commit();
@@ -31,8 +33,12 @@ Result<> render_clip(const RenderJob& job, const Take& take, const Monitor& moni
   if (!take.moves) monitor.warn("--eye alone is one viewpoint, so the clip will not move; add --motion");
   VideoOptions options = job.video;
   options.size = take.frame;
+<<<<<<< HEAD
   const int count = std::max(1, static_cast<int>(std::lround(take.duration_s * options.fps)));
   options.frame_count = count;
+=======
+  options.sphere = take.sphere;
+>>>>>>> aa53b60 (Tag whole spheres for players, warp panoramas by every method, and test their layers)
   ORIEL_TRY(VideoWriter writer, VideoWriter::open(job.output, options));
   ORIEL_TRY(const DrawPhase draw, take.prepare());
   // A loop is stretched to a whole number of frames, and the one at phase 1 is left out, since it would

@@ -18,6 +18,7 @@ struct Take {
   bool moves = false;
   /// The slow part, which is left until the output is known to be writable. Call it once.
   std::function<Result<DrawPhase>()> prepare;
+  std::optional<EyeLayout> sphere;  ///< Set if each eye's part of the frame is a whole sphere.
 };
 
 inline constexpr double default_duration_s = 5;

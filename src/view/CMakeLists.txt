@@ -1,5 +1,5 @@
 find_package(glm REQUIRED)
 oriel_module(view
-  SOURCES camera.cpp effects.cpp framing.cpp motion.cpp shot.cpp sphere.cpp window.cpp window_photo.cpp
+  SOURCES camera.cpp effects.cpp framing.cpp motion.cpp shot.cpp sphere.cpp sphere_window.cpp window.cpp window_photo.cpp
   PUBLIC oriel_core glm::glm-header-only)
 oriel_test(view SOURCES view/camera_test.cpp view/shot_test.cpp LINK oriel_view)

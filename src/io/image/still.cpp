@@ -22,15 +22,17 @@ Result<> check_still_size(const Path& file, Size size) {
               utf8(file), size.width, size.height, most_px);
 }
 
-Result<> write_still(StagedFile& file, ImageView<const Rgba8> picture) try {
+Result<> write_still(StagedFile& file, ImageView<const Rgba8> picture, std::string_view xmp) try {
   assert(is_still_name(file.destination()));
   ORIEL_CHECK(check_still_size(file.destination(), picture.size()));
-  if (picture.stride() != picture.width()) return write_still(file, Image<Rgba8>(picture));
+  if (picture.stride() != picture.width()) return write_still(file, Image<Rgba8>(picture), xmp);
 
-  const vips::VImage rgb = borrow_rgb(picture);
+  vips::VImage rgb = borrow_rgb(picture).copy();
+  if (!xmp.empty()) vips_image_set_blob_copy(rgb.get_image(), VIPS_META_XMP_NAME, xmp.data(), xmp.size());
   const vips::VTarget target = target_of(file);
   const std::string extension = extension_of(file.destination());
-  auto* options = without_metadata();
+  auto* options =
+      xmp.empty() ? without_metadata() : vips::VImage::option()->set("keep", VIPS_FOREIGN_KEEP_XMP);
   if (extension == ".png")
     rgb.pngsave_target(target, options->set("compression", 1)->set("filter", VIPS_FOREIGN_PNG_FILTER_SUB));
   else if (extension == ".webp")

@@ -11,7 +11,9 @@ namespace oriel {
 /// Fails with Errc::too_large if the format cannot hold a picture of this size.
 [[nodiscard]] Result<> check_still_size(const Path& file, Size size);
 
-/// Writes opaque RGB with no metadata, in the format of the destination's extension. The caller commits.
-[[nodiscard]] Result<> write_still(StagedFile& file, ImageView<const Rgba8> picture);
+/// Writes opaque RGB with no metadata but `xmp`, in the format of the destination's extension. The caller
+/// commits.
+[[nodiscard]] Result<> write_still(StagedFile& file, ImageView<const Rgba8> picture,
+                                   std::string_view xmp = {});
 
 }  // namespace oriel

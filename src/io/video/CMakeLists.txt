@@ -8,7 +8,7 @@ oriel_module(video
     numbered_frames.cpp palette.cpp picture_encoder.cpp sound_track.cpp
     video_format.cpp video_reader.cpp video_writer.cpp
   KERNELS yuv.cpp
-  PUBLIC oriel_core
+  PUBLIC oriel_view
   PRIVATE oriel_io PkgConfig::libav hwy::hwy)
 
 # The tests of this module and of its users read their files back through this.

@@ -16,6 +16,31 @@
 namespace oriel {
 namespace {
 
+/// `parameters` takes over `data`, which libav allocated.
+void attach_side_data(AVCodecParameters& parameters, AVPacketSideDataType type, void* data,
+                      std::size_t size) {
+  if (av_packet_side_data_add(&parameters.coded_side_data, &parameters.nb_coded_side_data, type, data, size,
+                              0) != nullptr)
+    return;
+  av_free(data);
+  throw std::bad_alloc();
+}
+
+void tag_as_sphere(AVFormatContext& muxer, AVCodecParameters& parameters, EyeLayout eyes) {
+  // Otherwise MP4 leaves both boxes out, and says nothing.
+  muxer.strict_std_compliance = FF_COMPLIANCE_UNOFFICIAL;
+  std::size_t size = 0;
+  AVSphericalMapping* mapping = av_spherical_alloc(&size);
+  if (mapping == nullptr) throw std::bad_alloc();
+  mapping->projection = AV_SPHERICAL_EQUIRECTANGULAR;
+  attach_side_data(parameters, AV_PKT_DATA_SPHERICAL, mapping, size);
+  AVStereo3D* stereo = av_stereo3d_alloc_size(&size);
+  if (stereo == nullptr) throw std::bad_alloc();
+  stereo->type =
+      std::array{AV_STEREO3D_2D, AV_STEREO3D_TOPBOTTOM, AV_STEREO3D_SIDEBYSIDE}.at(std::to_underlying(eyes));
+  attach_side_data(parameters, AV_PKT_DATA_STEREO3D, stereo, size);
+}
+
 void silence_encoders() {
   libav::silence();
   // SVT-AV1 has a log of its own, which only the environment turns off.
@@ -46,6 +71,7 @@ class MuxedClip final : public VideoWriter::Sink {
     stream->avg_frame_rate = encoder.framerate;
     stream->sample_aspect_ratio = encoder.sample_aspect_ratio;
     ORIEL_CHECK(check(avcodec_parameters_from_context(stream->codecpar, &encoder)));
+    if (options.sphere) tag_as_sphere(*muxer_, *stream->codecpar, *options.sphere);
     // Apple's players refuse the other tag, hev1.
     if (encoder.codec_id == AV_CODEC_ID_HEVC && format.extension != ".mkv")
       stream->codecpar->codec_tag = MKTAG('h', 'v', 'c', '1');

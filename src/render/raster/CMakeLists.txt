@@ -9,3 +9,5 @@ oriel_module(raster
   PUBLIC oriel_model oriel_render
   PRIVATE ${WGPU_LIBRARY})
 target_include_directories(oriel_raster PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+
+oriel_test(panorama SOURCES render/panorama_test.cpp LINK oriel_raster oriel_prepare)

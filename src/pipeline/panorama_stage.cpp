@@ -1,0 +1,63 @@
+#include "pipeline/panorama_stage.hpp"
+
+#include <algorithm>
+#include <glm/geometric.hpp>
+#include <glm/matrix.hpp>
+#include <glm/trigonometric.hpp>
+
+#include "scene/sphere_sampling.hpp"
+
+namespace oriel {
+
+Result<std::unique_ptr<PanoramaStage>> PanoramaStage::open(const Source& source, const Audience& audience,
+                                                           const PhotoStageOptions& options,
+                                                           const PanoramaOptions& panorama, Backend backend,
+                                                           const ModelStore& models, const Monitor& monitor) {
+  auto stage = std::make_unique<PanoramaStage>();
+  stage->part_ = source.picture.part.value_or(SpherePart{});
+  stage->strength_ = options.strength.value_or(1);
+  // Without a known screen there is no true angle.
+  stage->fits_fov_to_frame_ = !panorama.fov_deg && audience.screen_m.x <= 0;
+  SphereInWindow& placed = stage->placed_;
+  placed = {
+      .viewing_distance_m = options.viewing_distance_m,
+      .look = panorama.look.value_or(first_look(stage->part_)),
+      .fov_deg = stage->fits_fov_to_frame_ ? default_fov_deg(extent_of(audience.frame)) : panorama.fov_deg,
+      .strength = stage->strength_};
+
+  const bool for_any_eye = audience.eyes_m.empty();
+  std::vector<SphereView> views;
+  for (const vec3 eye_m : for_any_eye ? std::vector{vec3(0, 0, placed.viewing_distance_m)} : audience.eyes_m)
+    views.push_back(view_through(placed, {.screen_m = audience.screen_m, .eye_m = eye_m}, eye_m));
+  SphereDemand demand = demand_of(views, audience.frame, depth_range_of(source.inverse_depth));
+  if (for_any_eye) {
+    constexpr float seated_reach_m = 0.5f;
+    demand.reach_m = std::min(comfortable_parallax_rad / near_inverse_depth(source),
+                              seated_reach_m * std::max(1.0f, placed.strength));
+    demand.seen.clear();
+    placed.reach_m = demand.reach_m;
+  }
+  ORIEL_TRY(const Processor processor, open_processor(backend));
+  ORIEL_TRY(stage->draw_, load_panorama(source, 0, demand, options.layers, processor, models, monitor));
+  return stage;
+}
+
+Result<> PanoramaStage::draw(const Moment& moment, ImageView<Rgba8> frame) {
+  if (fits_fov_to_frame_) placed_.fov_deg = default_fov_deg(extent_of(frame.size()));
+  const SphereView view = view_through(placed_, moment.view, moment.viewer_m);
+  fov_deg_ = view.fov_deg;
+  return draw_(view, frame);
+}
+
+Result<> PanoramaStage::draw_from_outside(const Moment& moment, const Camera& camera,
+                                          ImageView<Rgba8> frame) {
+  // The rows of the matrix are the camera's axes: right over the half width's tangent, and ahead.
+  const mat4 rows = glm::transpose(camera.clip_from_world);
+  const vec2 angles_deg = glm::degrees(angles_of(world_from_view(placed_.look) * vec3(rows[3])));
+  return draw_({.eye_m = view_through(placed_, {moment.view.screen_m, camera.eye_m}, camera.eye_m).eye_m,
+                .look = {.yaw_deg = angles_deg.x, .pitch_deg = angles_deg.y},
+                .fov_deg = 2 * glm::degrees(std::atan(1 / glm::length(vec3(rows[0]))))},
+               frame);
+}
+
+}  // namespace oriel

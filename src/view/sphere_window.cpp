@@ -1,0 +1,50 @@
+#include "view/sphere_window.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <glm/geometric.hpp>
+#include <glm/trigonometric.hpp>
+
+namespace oriel {
+
+float default_fov_deg(vec2 extent) {
+  const float tangent = std::tan(glm::radians(default_view_fov_deg / 2));
+  return 2 * glm::degrees(std::atan(tangent * extent.x / std::max(extent.x, extent.y)));
+}
+
+SphereView view_through(const SphereInWindow& placed, const WindowView& window, vec3 viewer_m) {
+  const float rest_m = placed.viewing_distance_m;
+  vec3 move_m = viewer_m - vec3(0, 0, rest_m);
+  if (placed.reach_m) {
+    // True for half the reach, and from there on ever slower.
+    const float half_m = *placed.reach_m / 2;
+    const float far_m = placed.strength * glm::length(move_m);
+    if (far_m > half_m) move_m *= half_m * (1 + std::tanh(far_m / half_m - 1)) / far_m;
+  }
+  move_m += window.eye_m - viewer_m;
+
+  const float distance_m = std::max(rest_m + move_m.z, rest_m / 10);
+  const float half_width_m =
+      placed.fov_deg ? rest_m * std::tan(glm::radians(*placed.fov_deg / 2)) : window.screen_m.x / 2;
+  return {.eye_m = world_from_view(placed.look) * move_m * placed.strength,
+          .look = placed.look,
+          .fov_deg = 2 * glm::degrees(std::atan(half_width_m / distance_m)),
+          .shear = -vec2(move_m) / distance_m};
+}
+
+Look dragged(Look look, vec2 widths, float fov_deg, const SpherePart& part) {
+  const vec2 turn_deg = widths * glm::degrees(2 * std::tan(glm::radians(fov_deg / 2)));
+  const float middle_deg = part.west_deg + part.width_deg / 2;
+  const float off_deg = std::remainder(look.yaw_deg - middle_deg, 360.0f) - turn_deg.x;
+  look.yaw_deg =
+      middle_deg + (part.wraps() ? off_deg : std::clamp(off_deg, -part.width_deg / 2, part.width_deg / 2));
+  look.pitch_deg = std::clamp(look.pitch_deg + turn_deg.y, part.north_deg - part.height_deg, part.north_deg);
+  return look;
+}
+
+Look first_look(const SpherePart& part) {
+  return {.yaw_deg = part.wraps() ? 0 : part.west_deg + part.width_deg / 2,
+          .pitch_deg = part.height_deg > 120 ? 0 : part.north_deg - part.height_deg / 2};
+}
+
+}  // namespace oriel
