@@ -7,12 +7,14 @@
 #include "io/model/model_file.hpp"
 #include "render/raster/raster.hpp"
 #include "scene/builtin/builtin.hpp"
+#include "scene/gaze/rig.hpp"
 #include "scene/shapes.hpp"
 
 namespace oriel {
 namespace {
 
 constexpr std::string_view builtin_prefix = "builtin:";
+constexpr const char* watcher_name = "builtin:watcher";
 
 /// Where a model stands behind a glass of some size.
 struct Setting {
@@ -22,9 +24,10 @@ struct Setting {
 
 /// A model and how it is shown.
 struct Exhibit {
-  std::shared_ptr<const Model3d> model;
+  std::shared_ptr<Model3d> model;
   const Animation* animation = nullptr;
-  std::function<Setting(vec2 glass_m)> setting = [](vec2) { return Setting{}; };
+  std::optional<gaze::Rig> rig;
+  std::function<Setting(vec2 glass_m)> setting;  ///< Empty until it has been placed.
   Lighting lighting;
 };
 
@@ -52,21 +55,54 @@ Result<const Animation*> chosen_animation(const Model3d& model, const std::strin
               choice, names);
 }
 
-void fit_into_room(Exhibit& exhibit) {
+/// From the top of the model to about the shoulders, which the floor then cuts off.
+BoundingBox bust_of(const BoundingBox& whole, vec3 eyes) {
+  const float crown = std::max(whole.most.y - eyes.y, 0.02f * whole.size().y);
+  return {.least = glm::max(whole.least, eyes - crown * vec3(1.5f, 2.1f, 1.7f)),
+          .most = glm::min(whole.most, eyes + crown * vec3(1.5f, 1, 0.5f))};
+}
+
+Result<> place(Exhibit& exhibit, const ModelOptions& options, const Path& input) {
   const Model3d& model = *exhibit.model;
-  const BoundingBox bounds = exhibit.animation != nullptr ? bounds_of(model, *exhibit.animation)
-                                                          : bounds_of(model, rest_posture(model));
-  // A model that says it faces away is turned round, about its own middle.
-  const mat4 turn = shapes::moved(bounds.centre()) * glm::transpose(shapes::facing(model.character.forward)) *
-                    shapes::moved(-bounds.centre());
+  const mat4 asked = shapes::turned(glm::radians(options.turn_deg), shapes::y_axis);
+  if (options.place == Placement::as_is) {
+    exhibit.setting = [=](vec2) { return Setting{asked}; };
+    return {};
+  }
+  // A model that says it faces away is turned round.
+  const mat4 turn = asked * glm::transpose(shapes::facing(model.character.forward));
+  BoundingBox bounds = exhibit.animation != nullptr ? bounds_of(model, *exhibit.animation, turn)
+                                                    : bounds_of(model, rest_posture(model), turn);
+  if (options.place == Placement::bust) {
+    if (!exhibit.rig)
+      return fail(Errc::bad_option,
+                  "{}: --place bust goes by the eyes, and none were found; name them with --eye-nodes or "
+                  "--pupil-material",
+                  utf8(input));
+    bounds = bust_of(bounds, turn * vec4(exhibit.rig->origin, 1));
+  }
   exhibit.setting = [=](vec2 glass_m) {
     const Room room{.glass_m = glass_m};
     return Setting{.world_from_model = fitted_into(room, bounds) * turn, .room = room};
   };
+  return {};
+}
+
+Result<> rig(Exhibit& exhibit, const ModelOptions& options, const Path& input, const Monitor& monitor) {
+  const std::optional<GazeTarget> target = options.gaze.target;
+  if (target == GazeTarget::off && options.place != Placement::bust) return {};
+  Result<std::optional<gaze::Rig>> found = gaze::rig_eyes(*exhibit.model, options.gaze);
+  if (!found) return fail(found.error().code, "{}: {}", utf8(input), found.error().message);
+  exhibit.rig = *std::move(found);
+  if (!exhibit.rig && target && target != GazeTarget::off)
+    monitor.warn(utf8(input) + ": no eyes were found; name them with --eye-nodes or --pupil-material");
+  if (exhibit.rig && options.gaze.vrm_ranges && !exhibit.rig->look_at)
+    monitor.warn(utf8(input) + ": is not a VRM, so it has no range maps for --gaze-range vrm");
+  return {};
 }
 
 Result<Exhibit> builtin_exhibit(const std::string& name) {
-  const auto shared = [](Model3d model) { return std::make_shared<const Model3d>(std::move(model)); };
+  const auto shared = [](Model3d model) { return std::make_shared<Model3d>(std::move(model)); };
   if (name == "builtin:box")
     return Exhibit{.model = shared(builtin::flower()), .setting = [](vec2 glass_m) {
                      const Room room = builtin::flower_room(glass_m);
@@ -76,6 +112,7 @@ Result<Exhibit> builtin_exhibit(const std::string& name) {
     return Exhibit{.model = shared(builtin::deep_field()),
                    .setting = [](vec2 glass_m) { return Setting{builtin::deep_field_placement(glass_m)}; },
                    .lighting = builtin::deep_field_lighting()};
+  if (name == watcher_name) return Exhibit{.model = shared(builtin::watcher())};
   std::string names;
   for (const std::string& known : builtin_names()) names += (names.empty() ? "" : ", ") + known;
   return fail(Errc::bad_option, "{}: no such scene; give one of {}", name, names);
@@ -88,7 +125,8 @@ class RasterStage final : public Stage {
       : exhibit_(std::move(exhibit)),
         background_(background),
         raster_(std::move(raster)),
-        loaded_(std::move(loaded)) {}
+        loaded_(std::move(loaded)),
+        follower_(exhibit_.rig ? exhibit_.rig->options.seed : 0) {}
 
   Result<> draw(const Moment& moment, ImageView<Rgba8> frame) override {
     return draw_from_outside(moment, window_camera(moment.view), frame);
@@ -99,6 +137,7 @@ class RasterStage final : public Stage {
     const Model3d& model = *exhibit_.model;
     Posture posture = exhibit_.animation != nullptr ? posture_at(model, *exhibit_.animation, moment.time_s)
                                                     : rest_posture(model);
+    if (exhibit_.rig) look(moment, setting.world_from_model, posture);
     std::vector<PlacedModel> scene{{loaded_, std::move(posture), setting.world_from_model}};
 
     Lighting lighting = exhibit_.lighting;
@@ -113,6 +152,15 @@ class RasterStage final : public Stage {
   }
 
  private:
+  void look(const Moment& moment, const mat4& world_from_model, Posture& posture) {
+    const gaze::Rig& eyes = *exhibit_.rig;
+    const vec3 target_m = gaze_target_m(eyes.options, moment);
+    const vec3 target = glm::inverse(glm::dmat4(world_from_model)) * glm::dvec4(target_m, 1);
+    const gaze::Glance glance =
+        follower_.at(moment.time_s, gaze::sighted(*exhibit_.model, eyes, posture, target));
+    gaze::apply_glance(*exhibit_.model, eyes, glance, posture);
+  }
+
   Result<> build_room(const Room& room) {
     if (room_ == room) return {};
     const auto model =
@@ -127,33 +175,45 @@ class RasterStage final : public Stage {
   std::optional<Rgba8> background_;
   std::unique_ptr<Raster> raster_;
   RasterModel loaded_;
+  gaze::Follower follower_;
   std::optional<Room> room_;
   PlacedModel walls_;
 };
 
 }  // namespace
 
+vec3 gaze_target_m(const GazeOptions& options, const Moment& moment) {
+  // The pointer is held a little off the glass, or eyes just behind it would squint.
+  if (options.target == GazeTarget::mouse && moment.pointer_m)
+    return {*moment.pointer_m, 0.5f * moment.view.screen_m.y};
+  return options.target == GazeTarget::point ? options.point_m : moment.viewer_m;
+}
+
 bool is_model_name(const Path& input) {
   return utf8(input).starts_with(builtin_prefix) || is_model_file_name(input);
 }
 
-std::vector<std::string> builtin_names() { return {"builtin:box", "builtin:void"}; }
+std::vector<std::string> builtin_names() { return {"builtin:box", "builtin:void", watcher_name}; }
 
 Result<ModelStage> open_model_stage(const Path& input, const ModelOptions& options,
                                     const Processor& processor, const Monitor& monitor) {
   ModelStage opened;
   Exhibit exhibit;
-  const bool is_builtin = utf8(input).starts_with(builtin_prefix);
-  if (is_builtin) {
+  if (utf8(input).starts_with(builtin_prefix)) {
     ORIEL_TRY(exhibit, builtin_exhibit(utf8(input)));
   } else {
     ORIEL_TRY(ModelFile file, read_model(input, monitor));
-    exhibit.model = std::make_shared<const Model3d>(std::move(file.model));
+    exhibit.model = std::make_shared<Model3d>(std::move(file.model));
     opened.files = std::move(file.files);
   }
   ORIEL_TRY(exhibit.animation, chosen_animation(*exhibit.model, options.animation, input));
   if (exhibit.animation != nullptr) opened.loop_s = exhibit.animation->duration_s;
-  if (!is_builtin && options.place == Placement::fit) fit_into_room(exhibit);
+  ORIEL_CHECK(rig(exhibit, options, input, monitor));
+  if (!exhibit.setting) ORIEL_CHECK(place(exhibit, options, input));
+  if (options.gaze.target == GazeTarget::off) exhibit.rig.reset();
+  opened.watches = exhibit.rig.has_value();
+  if (exhibit.rig && input == watcher_name)
+    exhibit.rig->options.head_share = options.gaze.head_share.value_or(builtin::watcher_head_share);
 
   ORIEL_TRY(std::unique_ptr<Raster> raster, make_raster(processor));
   Result<RasterModel> loaded = raster->load(exhibit.model);

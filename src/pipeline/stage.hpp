@@ -16,6 +16,7 @@ struct Moment {
   /// Who characters look at. It is not `view.eye_m` in a stereo pair, whose two frames share one viewer.
   vec3 viewer_m{0, 0, default_viewing_distance_m};
   std::optional<KeyLight> light;  ///< Default: the scene's own.
+  std::optional<vec2> pointer_m;  ///< Where the mouse is on the glass.
 };
 
 /// Something set up to be seen through the glass: a photo, a model or a built-in scene.

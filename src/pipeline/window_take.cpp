@@ -100,7 +100,7 @@ Result<Take> model_take(const RenderJob& job, const Monitor& monitor) {
   const double duration_s = duration_of(job, model.loop_s);
   return Take{.frame = glass.frame,
               .duration_s = duration_s,
-              .moves = course.moves() || model.loop_s > 0,
+              .moves = course.moves() || model.loop_s > 0 || model.watches,
               .prepare = [draw = drawing_of(std::move(model.stage), course, duration_s, glass.screen_m)] {
                 return draw;
               }};

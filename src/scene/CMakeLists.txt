@@ -1,5 +1,9 @@
 oriel_module(scene SOURCES layered_image.cpp sphere_sampling.cpp PUBLIC oriel_view)
 
 oriel_module(model
-  SOURCES posture.cpp room.cpp shapes.cpp builtin/deep_field.cpp builtin/flower.cpp
+  SOURCES
+    posture.cpp room.cpp shapes.cpp
+    builtin/deep_field.cpp builtin/flower.cpp builtin/watcher.cpp
+    gaze/aim_eyes.cpp gaze/find_eyes.cpp gaze/life.cpp gaze/names.cpp gaze/solver.cpp
   PUBLIC oriel_view)
+oriel_test(model SOURCES scene/gaze_test.cpp scene/posture_test.cpp LINK oriel_model)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <cstdint>
 #include <glm/gtc/quaternion.hpp>
 #include <glm/gtc/type_precision.hpp>
@@ -33,6 +34,11 @@ struct TextureMap {
   vec2 scale{1};
   float rotation_rad = 0;
   vec2 offset{0};
+
+  [[nodiscard]] vec2 transformed(vec2 uv) const {
+    const vec2 p = scale * uv;
+    return offset + std::cos(rotation_rad) * p + std::sin(rotation_rad) * vec2(p.y, -p.x);
+  }
 };
 
 /// The places in `Material::maps`. Roughness is in its map's green and metalness in its blue.

@@ -112,7 +112,7 @@ BoundingBox bounds_of(std::span<const vec3> points, const mat4& transform) {
   return bounds;
 }
 
-BoundingBox bounds_of(const Model3d& model, const Posture& posture) {
+BoundingBox bounds_of(const Model3d& model, const Posture& posture, const mat4& transform) {
   const std::vector<mat4> placed = model_from_nodes(model, posture);
   BoundingBox bounds;
   for (std::size_t node = 0; node < model.nodes.size(); ++node) {
@@ -122,19 +122,19 @@ BoundingBox bounds_of(const Model3d& model, const Posture& posture) {
                               ? deformed(mesh, posture.morph_weights[node], joint_transforms(mesh, placed))
                               : Shape{};
       merge(bounds, bounds_of(deforms(mesh) ? shape.positions : mesh.positions,
-                              mesh.skin.empty() ? placed[node] : mat4(1)));
+                              mesh.skin.empty() ? transform * placed[node] : transform));
     }
   }
   return bounds;
 }
 
-BoundingBox bounds_of(const Model3d& model, const Animation& animation) {
+BoundingBox bounds_of(const Model3d& model, const Animation& animation, const mat4& transform) {
   // A prime, so that the moments do not fall in step with a cycle that repeats within the animation.
   const int moments = animation.duration_s > 0 ? 23 : 0;
-  BoundingBox bounds = bounds_of(model, posture_at(model, animation, 0));
+  BoundingBox bounds = bounds_of(model, posture_at(model, animation, 0), transform);
   for (int i = 1; i <= moments; ++i)
-    merge(bounds,
-          bounds_of(model, posture_at(model, animation, 0.9999 * animation.duration_s * i / moments)));
+    merge(bounds, bounds_of(model, posture_at(model, animation, 0.9999 * animation.duration_s * i / moments),
+                            transform));
   return bounds;
 }
 

@@ -67,10 +67,12 @@ struct BoundingBox {
 
 [[nodiscard]] BoundingBox bounds_of(std::span<const vec3> points, const mat4& transform = mat4(1));
 
-/// Of every vertex, in the model's frame.
-[[nodiscard]] BoundingBox bounds_of(const Model3d& model, const Posture& posture);
+/// Of every vertex, in the model's frame after `transform`.
+[[nodiscard]] BoundingBox bounds_of(const Model3d& model, const Posture& posture,
+                                    const mat4& transform = mat4(1));
 
 /// Of the model at moments spread over the whole animation.
-[[nodiscard]] BoundingBox bounds_of(const Model3d& model, const Animation& animation);
+[[nodiscard]] BoundingBox bounds_of(const Model3d& model, const Animation& animation,
+                                    const mat4& transform = mat4(1));
 
 }  // namespace oriel

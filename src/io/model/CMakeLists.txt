@@ -12,3 +12,5 @@ if(NOT MSVC)
   # Its time goes to the libraries, and the JSON templates are slow to optimise.
   target_compile_options(oriel_model_file PRIVATE -O1)
 endif()
+
+oriel_test(model_file SOURCES io/model_file_test.cpp LINK oriel_model_file meshoptimizer::meshoptimizer)

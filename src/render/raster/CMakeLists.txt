@@ -11,3 +11,4 @@ oriel_module(raster
 target_include_directories(oriel_raster PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
 oriel_test(panorama SOURCES render/panorama_test.cpp LINK oriel_raster oriel_prepare)
+oriel_test(raster SOURCES render/raster_test.cpp LINK oriel_raster)

@@ -1,7 +1,7 @@
 #include "render/raster/loaded_model.hpp"
 
 #include <bit>
-#include <cmath>
+#include <utility>
 
 namespace oriel::raster {
 namespace {
@@ -42,13 +42,12 @@ Surface upload_mipmaps(const gpu::Device& device, ImageView<const Rgba8> image, 
   return surface;
 }
 
-glm::mat3x4 map_transform(const TextureMap& map, const TextureShift& shift) {
-  const vec2 scale = map.scale + shift.scale;
-  const float cosine = std::cos(map.rotation_rad);
-  const float sine = std::sin(map.rotation_rad);
-  const auto row = [&](vec2 factors) { return map.uv_set == 0 ? vec4(factors, 0, 0) : vec4(0, 0, factors); };
-  return {row(scale * vec2(cosine, sine)), row(scale * vec2(-sine, cosine)),
-          vec4(map.offset + shift.offset, 0, 0)};
+glm::mat3x4 map_transform(TextureMap map, const TextureShift& shift) {
+  const vec2 offset = std::exchange(map.offset, vec2(0)) + shift.offset;
+  map.scale += shift.scale;
+  const glm::mat2 rows = glm::transpose(glm::mat2(map.transformed({1, 0}), map.transformed({0, 1})));
+  const auto row = [&](int i) { return map.uv_set == 0 ? vec4(rows[i], 0, 0) : vec4(0, 0, rows[i]); };
+  return {row(0), row(1), vec4(offset, 0, 0)};
 }
 
 PartUniforms uniforms_of(const Material& material, const TextureShift& shift, const mat4& world_from_mesh) {
@@ -173,14 +172,15 @@ LoadedModel::Bindings LoadedModel::bind(const Material& material, WGPUBindGroupL
 
 bool LoadedModel::set_posture(const Posture& posture, const mat4& world_from_model) {
   if (posture_ == posture && world_from_model_ == world_from_model) return false;
-  posture_ = posture;
-  world_from_model_ = world_from_model;
+  bool relight = false;
 
   const std::vector<mat4> model_from_node = model_from_nodes(*model_, posture);
   std::vector<PartUniforms> uniforms;
   uniforms.reserve(parts_.size());
   for (Part& part : parts_) {
     const Mesh& mesh = model_->meshes[part.mesh];
+    bool changed =
+        !posture_ || posture_->texture_shifts[mesh.material] != posture.texture_shifts[mesh.material];
     if (deforms(mesh)) {
       std::vector<mat4> joints = joint_transforms(mesh, model_from_node);
       if (!part.shape.positions || joints != part.joints ||
@@ -189,10 +189,13 @@ bool LoadedModel::set_posture(const Posture& posture, const mat4& world_from_mod
         part.morph_weights = posture.morph_weights[part.node];
         const Shape shape = deformed(mesh, part.morph_weights, part.joints);
         upload(part.shape, shape.positions, shape.normals);
+        changed = true;
       }
     }
     const bool skinned = !mesh.skin.empty();
     const mat4 world_from_mesh = skinned ? world_from_model : world_from_model * model_from_node[part.node];
+    changed |= std::exchange(part.world_from_mesh, world_from_mesh) != world_from_mesh;
+    relight |= changed && (material_of(part).casts_shadow || material_of(part).shading == Shading::wall);
     part.mirrored = mirrors(world_from_mesh) != (skinned && mirrors(part.joints[mesh.joints[0][0]]));
     const BoundingBox& bounds = (deforms(mesh) ? part.shape : meshes_[part.mesh].shape).bounds;
     part.world_bounds = {};
@@ -201,7 +204,9 @@ bool LoadedModel::set_posture(const Posture& posture, const mat4& world_from_mod
         uniforms_of(material_of(part), posture.texture_shifts[mesh.material], world_from_mesh));
   }
   upload(uniforms_, uniforms, WGPUBufferUsage_Uniform);
-  return true;
+  posture_ = posture;
+  world_from_model_ = world_from_model;
+  return relight;
 }
 
 WGPUTextureView LoadedModel::wall_target(const Part& part, Pass pass) const {

@@ -21,6 +21,7 @@ struct ShapeBuffers {
 struct Part {
   int node = 0;
   int mesh = 0;
+  mat4 world_from_mesh{1};
   BoundingBox world_bounds;
   bool mirrored = false;
   /// For a mesh that deforms: its shape, and what that was made from.
@@ -36,7 +37,7 @@ class LoadedModel {
                                                                    const Pipelines& pipelines,
                                                                    std::shared_ptr<const Model3d> model);
 
-  /// Uploads only what differs from the last posture, and returns whether anything did.
+  /// Uploads only what differs from the last posture, and returns whether that changes a shadow.
   bool set_posture(const Posture& posture, const mat4& world_from_model);
 
   [[nodiscard]] std::span<const Part> parts() const { return parts_; }

@@ -17,4 +17,8 @@ namespace oriel::builtin {
 [[nodiscard]] Lighting deep_field_lighting();
 [[nodiscard]] mat4 deep_field_placement(vec2 glass_m);
 
+/// An owl on a stump. Its eyes can be taken as rotating or as painted, and it blinks.
+[[nodiscard]] Model3d watcher();
+inline constexpr float watcher_head_share = 0.4f;
+
 }  // namespace oriel::builtin

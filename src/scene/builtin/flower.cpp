@@ -120,10 +120,10 @@ Model3d flower() {
 
   Mesh porcelain;
   append(porcelain, vase(), moved(vase_foot), linear_colour(0xF1EDE4));
-  append(porcelain, ellipsoid(vec3(0.06f)), moved({0.56f, 0.06f, -0.3f}), linear_colour(0x1FA7A0));
+  append(porcelain, ellipsoid(vec3(0.06f)), moved({0.27f, 0.06f, -0.2f}), linear_colour(0x1FA7A0));
   append(porcelain, ellipsoid(vec3(0.04f), 12), moved({-0.02f, 0.04f, -0.82f}), linear_colour(0xF2643C));
   Mesh brass;
-  append(brass, ellipsoid(vec3(0.135f), 24), moved({0.46f, 0.135f, -0.7f}));
+  append(brass, ellipsoid(vec3(0.135f), 24), moved({0.6f, 0.135f, -0.72f}));
 
   Model3d model;
   // Petals let light through, which a little glow stands in for.

@@ -1,0 +1,323 @@
+#include <algorithm>
+#include <cmath>
+
+#include "core/path.hpp"
+#include "scene/gaze/names.hpp"
+#include "scene/gaze/rig.hpp"
+#include "scene/shapes.hpp"
+
+namespace oriel::gaze {
+namespace {
+
+/// The place of the item with this name, or an error that lists some that there are.
+template <class Item>
+Result<int> place_of(const std::vector<Item>& items, const std::string& name, const char* kind) {
+  const auto found =
+      std::ranges::find(items, lower_case(name), [](const Item& item) { return lower_case(item.name); });
+  if (found != items.end()) return static_cast<int>(found - items.begin());
+  std::vector<std::string> names;
+  for (const Item& item : items)
+    if (!item.name.empty()) names.push_back(item.name);
+  std::ranges::stable_partition(names, [](const std::string& each) {
+    return lower_case(each).contains("eye") || is_head_name(each) || is_pupil_name(each);
+  });
+  std::string some;
+  for (std::size_t i = 0; i < std::min<std::size_t>(names.size(), 12); ++i)
+    some += (i > 0 ? ", " : "") + names[i];
+  return fail(Errc::bad_option, "has no {} named {}; {}{}", kind, name,
+              some.empty() ? "name them where it was made" : "it has " + some,
+              names.size() > 12 ? " and more" : "");
+}
+
+/// For each node, whether moving it moves a vertex.
+std::vector<bool> moving_nodes(const Model3d& model) {
+  std::vector<bool> moves(model.nodes.size());
+  for (const Mesh& mesh : model.meshes)
+    for (std::size_t i = 0; i < mesh.joints.size(); ++i)
+      for (int k = 0; k < 4; ++k)
+        if (mesh.joint_weights[i][k] > 0) moves[mesh.skin[mesh.joints[i][k]].node] = true;
+  for (std::size_t i = model.nodes.size(); i-- > 0;) {
+    const Node& node = model.nodes[i];
+    if (std::ranges::any_of(node.meshes, [&](int mesh) { return model.meshes[mesh].skin.empty(); }))
+      moves[i] = true;
+    if (moves[i] && node.parent >= 0) moves[node.parent] = true;
+  }
+  return moves;
+}
+
+/// The node's origin, unless the eye was modelled in place and that was left far from it.
+vec3 pivot_of(const Model3d& model, int node) {
+  BoundingBox box;
+  for (const int mesh : model.nodes[node].meshes)
+    for (const vec3& point : model.meshes[mesh].positions) box.add(point);
+  return !box.empty() && glm::length(box.centre()) > 4 * glm::length(box.size()) ? box.centre() : vec3(0);
+}
+
+Result<std::vector<RotatingEye>> rotating_eyes(const Model3d& model, const GazeOptions& options) {
+  std::vector<int> nodes{model.character.left_eye, model.character.right_eye};
+  if (!options.eye_nodes.empty()) {
+    nodes.clear();
+    for (const std::string& name : options.eye_nodes) {
+      ORIEL_TRY(nodes.emplace_back(), place_of(model.nodes, name, "node"));
+    }
+  } else if (nodes[0] < 0 && nodes[1] < 0) {
+    const std::vector<bool> moves = moving_nodes(model);
+    for (int node = 0; node < std::ssize(model.nodes); ++node) {
+      const std::optional<Side> side = eye_named(model.nodes[node].name);
+      int& place = nodes[side == Side::left ? 0 : 1];
+      if (side && moves[node] && place < 0) place = node;
+    }
+  }
+  std::vector<RotatingEye> eyes;
+  for (std::size_t i = 0; i < nodes.size(); ++i)
+    if (nodes[i] >= 0) eyes.push_back({nodes[i], pivot_of(model, nodes[i]), i % 2 == 0 ? 1.f : -1.f});
+  return eyes;
+}
+
+/// A mesh with a pupil's material, where one node shows it at rest.
+struct PupilPatch {
+  int node;
+  int slot;  ///< In the node's meshes.
+  std::vector<vec3> points;
+  bool mirrored;
+};
+
+Result<std::vector<PupilPatch>> pupil_patches(const Model3d& model, const GazeOptions& options,
+                                              std::span<const mat4> placed) {
+  std::vector<bool> is_pupil(model.materials.size());
+  for (const std::string& name : options.pupil_materials) {
+    ORIEL_TRY(const int material, place_of(model.materials, name, "material"));
+    if (model.materials[material].maps[colour_map].image < 0)
+      return fail(Errc::bad_option, "the material {} has no texture to slide; name the one with the pupil",
+                  name);
+    is_pupil[material] = true;
+  }
+  for (std::size_t i = 0; i < is_pupil.size() && options.pupil_materials.empty(); ++i)
+    is_pupil[i] = is_pupil_name(model.materials[i].name) && model.materials[i].maps[colour_map].image >= 0;
+
+  const Posture rest = rest_posture(model);
+  std::vector<PupilPatch> patches;
+  for (int node = 0; node < std::ssize(model.nodes); ++node) {
+    for (int slot = 0; slot < std::ssize(model.nodes[node].meshes); ++slot) {
+      const Mesh& mesh = model.meshes[model.nodes[node].meshes[slot]];
+      if (!is_pupil[mesh.material] ||
+          mesh.uvs[model.materials[mesh.material].maps[colour_map].uv_set].empty())
+        continue;
+      const mat4 transform = mesh.skin.empty() ? placed[node] : mat4(1);
+      std::vector<vec3> points =
+          deformed(mesh, rest.morph_weights[node], joint_transforms(mesh, placed)).positions;
+      for (vec3& point : points) point = transform * vec4(point, 1);
+      patches.push_back({node, slot, std::move(points), glm::determinant(mat3(transform)) < 0});
+    }
+  }
+  return patches;
+}
+
+const Mesh& mesh_of(const Model3d& model, const PupilPatch& patch) {
+  return model.meshes[model.nodes[patch.node].meshes[patch.slot]];
+}
+
+/// Calls `use(corners)` with the three vertex numbers of each triangle.
+template <class Use>
+void each_triangle(std::span<const std::uint32_t> indices, const Use& use) {
+  for (std::size_t i = 0; i + 2 < indices.size(); i += 3) use(indices.subspan(i, 3));
+}
+
+/// The way that the patches face on the whole; zero for closed shapes.
+vec3 facing_of(const Model3d& model, std::span<const PupilPatch> patches) {
+  vec3 sum(0);
+  float area = 0;
+  for (const PupilPatch& patch : patches) {
+    each_triangle(mesh_of(model, patch).indices, [&](auto corners) {
+      const vec3 first = patch.points[corners[0]];
+      const vec3 normal = glm::cross(patch.points[corners[1]] - first, patch.points[corners[2]] - first);
+      sum += patch.mirrored ? -normal : normal;
+      area += glm::length(normal);
+    });
+  }
+  return glm::length(sum) > 0.1f * area ? sum : vec3(0);
+}
+
+/// Gives some triangles of a patch a mesh and a material of their own, and measures how the texture lies
+/// there.
+PaintedEye separate_eye(Model3d& model, const PupilPatch& patch, std::vector<std::uint32_t> indices,
+                        const mat3& axes) {
+  Mesh mesh = mesh_of(model, patch);
+  Material material = model.materials[mesh.material];
+  const TextureMap map = material.maps[colour_map];
+  BoundingBox box;
+  vec2 uv_sum(0);
+  std::array<glm::mat2, 2> slopes{glm::mat2(0), glm::mat2(0)};  // Of what faces forward, and backward.
+  each_triangle(indices, [&](auto corners) {
+    const auto point = [&](int i) { return vec2(patch.points[corners[i]] * axes); };
+    const auto uv = [&](int i) { return map.transformed(mesh.uvs[map.uv_set][corners[i]]); };
+    const vec2 a = point(1) - point(0);
+    const vec2 b = point(2) - point(0);
+    const float area = a.x * b.y - a.y * b.x;
+    // The slopes of the coordinates, times the area.
+    slopes[(area < 0) != patch.mirrored ? 1 : 0] +=
+        glm::mat2(uv(1) - uv(0), uv(2) - uv(0)) * glm::mat2(b.y, -a.y, -b.x, a.x) * glm::sign(area);
+    for (int i = 0; i < 3; ++i) box.add(patch.points[corners[i]]);
+    uv_sum += uv(0) + uv(1) + uv(2);
+  });
+  const glm::mat2 slope = slopes[0] == glm::mat2(0) ? slopes[1] : slopes[0];
+  const auto unit = [](vec2 v) { return glm::length(v) > 0 ? glm::normalize(v) : v; };
+
+  // Coordinates that relied on repeating are first brought into the picture.
+  const vec2 tile = glm::floor(uv_sum / static_cast<float>(indices.size()));
+  TextureMap& colour = material.maps[colour_map];
+  vec2 flip(1);
+  for (int axis = 0; axis < 2; ++axis) {
+    const Wrap wrap = axis == 0 ? map.wrap_u : map.wrap_v;
+    if (wrap != Wrap::clamp) colour.offset[axis] -= tile[axis];
+    if (wrap != Wrap::mirror || std::fmod(tile[axis], 2.f) == 0) continue;
+    flip[axis] = -1;
+    colour.scale[axis] *= -1;
+    colour.offset[axis] = 1 - colour.offset[axis];
+  }
+  if (flip.x != flip.y) colour.rotation_rad *= -1;
+  colour.wrap_u = colour.wrap_v = Wrap::clamp;
+
+  mesh.indices = std::move(indices);
+  mesh.material = static_cast<int>(model.materials.size());
+  model.materials.push_back(std::move(material));
+  model.meshes.push_back(std::move(mesh));
+  return {model.meshes.back().material, box.centre(), flip * unit(slope[0]), flip * unit(slope[1])};
+}
+
+/// Two eyes often share a material, and one of them is often the other's mirror image.
+void rig_painted(Model3d& model, std::span<const PupilPatch> patches, Rig& rig) {
+  BoundingBox box;
+  for (const PupilPatch& patch : patches)
+    for (const std::uint32_t vertex : mesh_of(model, patch).indices) box.add(patch.points[vertex] * rig.axes);
+  rig.origin = rig.axes * box.centre();
+  const float margin = 1e-4f * box.size().x;
+
+  for (const PupilPatch& patch : patches) {
+    std::array<std::vector<std::uint32_t>, 2> sides;
+    bool crosses = false;
+    bool touches = false;
+    each_triangle(mesh_of(model, patch).indices, [&](auto corners) {
+      const auto x = [&](int i) { return glm::dot(patch.points[corners[i]] - rig.origin, rig.axes[0]); };
+      const auto [least, most] = std::minmax({x(0), x(1), x(2)});
+      crosses = crosses || (least < -margin && most > margin);
+      touches = touches || (least < margin && most > -margin);
+      sides[least + most > 0 ? 0 : 1].append_range(corners);
+    });
+    if (crosses) sides = {mesh_of(model, patch).indices, {}};
+
+    std::vector<int> meshes;
+    for (std::vector<std::uint32_t>& indices : sides) {
+      if (indices.empty()) continue;
+      rig.painted.push_back(separate_eye(model, patch, std::move(indices), rig.axes));
+      if (touches) rig.painted.back().centre = rig.origin;  // Halves of one surface must not converge.
+      meshes.push_back(static_cast<int>(model.meshes.size()) - 1);
+    }
+    std::vector<int>& shown = model.nodes[patch.node].meshes;
+    shown[patch.slot] = meshes.front();
+    if (meshes.size() > 1) shown.push_back(meshes.back());
+  }
+}
+
+/// The nearest node at or above `start` that is named as a head, or else `start`.
+int head_above(const Model3d& model, int start) {
+  for (int node = start; node >= 0; node = model.nodes[node].parent)
+    if (is_head_name(model.nodes[node].name)) return node;
+  return start;
+}
+
+/// The node that carries a patch: its own, or the joint that holds it most.
+int carrier_of(const Model3d& model, const PupilPatch& patch) {
+  const Mesh& mesh = mesh_of(model, patch);
+  if (mesh.skin.empty()) return patch.node;
+  const vec4 weights = mesh.joint_weights[mesh.indices[0]];
+  int strongest = 0;
+  for (int k = 1; k < 4; ++k) strongest = weights[k] > weights[strongest] ? k : strongest;
+  return mesh.skin[mesh.joints[mesh.indices[0]][strongest]].node;
+}
+
+/// Square to the line between two eyes. Artists do not agree on which is the left, so the model is taken to
+/// face away only if its eyes are also on the far side of its head.
+vec3 facing_of(vec3 left, vec3 right, std::optional<vec3> head) {
+  const vec3 way = glm::cross(left - right, shapes::y_axis);
+  return way.z >= 0 || (head && glm::dot(left - *head, way) > 0) ? way : -way;
+}
+
+/// A model may have been turned as a whole. Small differences from its axis are taken for its styling.
+mat3 head_axes(const Model3d& model, const GazeOptions& options, vec3 facing) {
+  const vec3 level(facing.x, 0, facing.z);
+  const bool turned =
+      !model.character.look_at && glm::dot(level, model.character.forward) < 0.995f * glm::length(level);
+  return shapes::facing(options.forward.value_or(turned ? level : model.character.forward));
+}
+
+Expression blink_of(const Model3d& model) {
+  if (!model.character.blink.empty()) return model.character.blink;
+  Expression blink;
+  for (int node = 0; node < std::ssize(model.nodes); ++node) {
+    if (model.nodes[node].meshes.empty()) continue;
+    const std::vector<Morph>& morphs = model.meshes[model.nodes[node].meshes[0]].morphs;
+    const auto bind = [&](Side side) {
+      const auto found =
+          std::ranges::find(morphs, side, [](const Morph& morph) { return blink_named(morph.name); });
+      if (found != morphs.end()) blink.morphs.push_back({node, static_cast<int>(found - morphs.begin()), 1});
+      return found != morphs.end();
+    };
+    if (bind(Side::both)) continue;
+    bind(Side::left);
+    bind(Side::right);
+  }
+  return blink;
+}
+
+bool looks_by_expression(const Model3d& model) {
+  const std::optional<LookAt>& look = model.character.look_at;
+  return look && look->by_expression && model.character.head >= 0 &&
+         !(look->look_left.empty() && look->look_right.empty() && look->look_up.empty() &&
+           look->look_down.empty());
+}
+
+}  // namespace
+
+Result<std::optional<Rig>> rig_eyes(Model3d& model, const GazeOptions& options) {
+  const std::vector<mat4> placed = model_from_nodes(model, rest_posture(model));
+  Rig rig{.options = options, .head = model.character.head, .look_at = model.character.look_at};
+  if (!options.head_node.empty()) {
+    ORIEL_TRY(rig.head, place_of(model.nodes, options.head_node, "node"));
+  }
+  ORIEL_TRY(const std::vector<RotatingEye> eyes, rotating_eyes(model, options));
+  ORIEL_TRY(const std::vector<PupilPatch> patches, pupil_patches(model, options, placed));
+  std::optional<EyeKind> kind = options.kind;
+  if (!kind && !options.eye_nodes.empty()) kind = EyeKind::rotating;
+  if (!kind && !options.pupil_materials.empty()) kind = EyeKind::painted;
+
+  if (!kind && looks_by_expression(model)) {
+    rig.axes = head_axes(model, options, vec3(0));
+    rig.origin = placed[model.character.head] * vec4(rig.look_at->origin, 1);
+  } else if (kind != EyeKind::painted && !eyes.empty()) {
+    rig.rotating = eyes;
+    const auto centre = [&](const RotatingEye& eye) { return vec3(placed[eye.node] * vec4(eye.pivot, 1)); };
+    for (const RotatingEye& eye : eyes) rig.origin += centre(eye) / static_cast<float>(eyes.size());
+    if (rig.head < 0) rig.head = head_above(model, model.nodes[eyes[0].node].parent);
+    const std::optional<vec3> head = rig.head < 0 ? std::nullopt : std::optional(vec3(placed[rig.head][3]));
+    rig.axes = head_axes(model, options,
+                         eyes.size() == 2 ? facing_of(centre(eyes[0]), centre(eyes[1]), head) : vec3(0));
+    if (options.vrm_ranges && rig.look_at && model.character.head >= 0)
+      rig.origin = placed[model.character.head] * vec4(rig.look_at->origin, 1);
+  } else if (kind != EyeKind::rotating && !patches.empty()) {
+    if (rig.head < 0) rig.head = head_above(model, carrier_of(model, patches[0]));
+    rig.axes = head_axes(model, options, facing_of(model, patches));
+    rig_painted(model, patches, rig);
+  } else if (kind) {
+    return fail(Errc::bad_option, "has no {}",
+                kind == EyeKind::painted ? "material that is named as a pupil; name it with --pupil-material"
+                                         : "nodes that are named as eyes; name them with --eye-nodes");
+  } else {
+    return std::nullopt;
+  }
+  if (rig.head >= 0) rig.head_from_model = glm::inverse(placed[rig.head]);
+  if (options.blinks) rig.blink = blink_of(model);
+  return rig;
+}
+
+}  // namespace oriel::gaze
