@@ -1,6 +1,7 @@
 find_package(benchmark REQUIRED)
 
-add_executable(oriel-bench gpu_clock.cpp main.cpp photo_bench.cpp raster_bench.cpp sphere_bench.cpp splat_bench.cpp subject.cpp)
+add_executable(oriel-bench
+  gpu_clock.cpp main.cpp photo_bench.cpp quilt_bench.cpp raster_bench.cpp sphere_bench.cpp splat_bench.cpp subject.cpp)
 target_include_directories(oriel-bench PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(oriel-bench PRIVATE oriel_prepare oriel_raster oriel_render benchmark::benchmark)
 

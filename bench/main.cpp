@@ -3,6 +3,7 @@
 #include <iostream>
 
 #include "photo_bench.hpp"
+#include "quilt_bench.hpp"
 #include "raster_bench.hpp"
 #include "sphere_bench.hpp"
 #include "splat_bench.hpp"
@@ -20,6 +21,7 @@ int main(int argc, char** argv) {
       std::cerr << subject.error().message << '\n';
       return 1;
     }
+    oriel::bench::register_quilt_benchmarks(*subject);
     oriel::bench::register_photo_benchmarks(*std::move(subject));
   }
   oriel::bench::register_raster_benchmarks();

@@ -25,7 +25,7 @@ if(NOT MSVC)
 endif()
 
 add_executable(oriel
-  effect_options.cpp gaze_options.cpp panorama_options.cpp
+  effect_options.cpp gaze_options.cpp layout_options.cpp panorama_options.cpp
   main.cpp model_options.cpp motion_options.cpp options.cpp terminal.cpp window_options.cpp
   track_command.cpp tracking_options.cpp
   help.cpp output_options.cpp spelling.cpp

@@ -83,6 +83,10 @@ Result<> render_inputs(const CLI::App& command, Batch batch, RenderJob job, cons
   const bool prores = job.video.codec == CodecId::prores || job.video.codec == CodecId::prores_4444;
   batch.extension = prores ? ".mov" : ".mp4";
   if (job.time_s || (job.eye_m && command.count("--motion") == 0)) batch.extension = ".png";
+  // A rerun looks for a quilt under the name that it gets.
+  batch.extension = utf8(with_quilt_tag("_" + batch.extension, job.layout, job.size)).substr(1);
+  if (utf8(batch.output).contains("{name}"))
+    batch.output = with_quilt_tag(batch.output, job.layout, job.size);
   batch.settings = settings_of(command);
   return run_batch(batch, run_one, monitor);
 }

@@ -2,6 +2,7 @@
 
 #include "commands.hpp"
 #include "effect_options.hpp"
+#include "layout_options.hpp"
 #include "model_options.hpp"
 #include "motion_options.hpp"
 #include "number_lists.hpp"
@@ -61,6 +62,7 @@ Run add_render_command(CLI::App& command) {
   add_window_options(command, *job);
   add_effect_options(command, job->effects);
   add_output_options(command, *job);
+  add_layout_options(command, *job);
   return [job, batch, &command](const Monitor& monitor) {
     job->in_window =
         job->screen_m || job->path || job->photo.strength || command.count("--viewing-distance") > 0;

@@ -42,6 +42,19 @@ CLI::Option* add_eye_option(CLI::App& command, std::optional<vec3>& eye_m, const
   });
 }
 
+CLI::Option* add_place_option(CLI::App& command, const std::string& name, std::optional<vec2>& place,
+                              const std::string& help) {
+  return add_parsed(command, name, "X,Y", help, [name, &place](const std::string& text) {
+    const std::vector v = numbers_in<float>(text, ',', 2, 2);
+    if (v.empty()) return false;
+    if (std::ranges::min(v) < 0 || std::ranges::max(v) > 1)
+      throw CLI::ValidationError(name,
+                                 text + " is not two shares of the photo from 0 to 1; 0.5,0.5 is its middle");
+    place = vec2(v[0], v[1]);
+    return true;
+  });
+}
+
 void add_backend_option(CLI::App& command, Backend& backend) {
   add_choice<Backend>(command, "--backend", backend,
                       {{"auto", Backend::automatic}, {"cpu", Backend::cpu}, {"gpu", Backend::gpu}},
@@ -53,6 +66,9 @@ void add_photo_options(CLI::App& command, PhotoStageOptions& options) {
   command.add_option("--focus", options.focus_m, "The distance that stays still (default: the subject's)")
       ->type_name("METRES|inf")
       ->check(between(1e-4, std::numeric_limits<double>::infinity()));
+  add_place_option(command, "--focus-at", options.focus_at,
+                   "The point that stays still; 0,0 is the top left, 1,1 the bottom right")
+      ->excludes("--focus");
   command.add_option("--zoom", options.zoom, "1 is no crop (default: the least that hides the borders)")
       ->check(between(0.1, 100));
   command

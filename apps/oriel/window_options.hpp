@@ -13,9 +13,12 @@ namespace oriel::cli {
 void add_size_option(CLI::App& command, std::optional<Size>& size, const std::string& help);
 CLI::Option* add_screen_option(CLI::App& command, std::optional<vec2>& screen_m, const std::string& help);
 CLI::Option* add_eye_option(CLI::App& command, std::optional<vec3>& eye_m, const std::string& help);
+/// A point of the photo, in shares of it.
+CLI::Option* add_place_option(CLI::App& command, const std::string& name, std::optional<vec2>& place,
+                              const std::string& help);
 void add_backend_option(CLI::App& command, Backend& backend);
 
-/// --focus, --zoom, --strength, --method, --fill and --show-holes, in a group of their own.
+/// --focus, --focus-at, --zoom, --strength, --method, --fill and --show-holes, in a group of their own.
 void add_photo_options(CLI::App& command, PhotoStageOptions& options);
 
 /// Warns of each option that was given but is for another kind of input.

@@ -1,2 +1,4 @@
 find_package(TBB REQUIRED)
-oriel_module(core SOURCES parallel.cpp result.cpp reuse.cpp staged_file.cpp statistics.cpp PRIVATE TBB::tbb)
+oriel_module(core
+  SOURCES csv.cpp parallel.cpp result.cpp reuse.cpp staged_file.cpp statistics.cpp text_file.cpp
+  PRIVATE TBB::tbb)

@@ -18,11 +18,14 @@ if(ORIEL_TESTS AND ORIEL_FACE_MODELS)
   oriel_test(tracking SOURCES pipeline/tracking_test.cpp LINK oriel_tracking with_drawn_faces)
 endif()
 
+find_package(tomlplusplus REQUIRED)
 oriel_module(pipeline
   SOURCES
     batch.cpp
     depth_choice.cpp depth_estimate.cpp source.cpp
     model_stage.cpp
+    camera_take.cpp keyframe_file.cpp
     photo_layers.cpp photo_stage.cpp portrait.cpp render_job.cpp take.cpp window_take.cpp
     panorama_input.cpp panorama_layers.cpp panorama_stage.cpp panorama_take.cpp
-  PUBLIC oriel_infer oriel_io oriel_model_file oriel_raster oriel_clip oriel_prepare oriel_render oriel_tracking)
+  PUBLIC oriel_infer oriel_io oriel_model_file oriel_raster oriel_clip oriel_prepare oriel_render oriel_tracking
+  PRIVATE tomlplusplus::tomlplusplus)

@@ -12,20 +12,23 @@ namespace {
 Result<PhotoInWindow> place_photo(Source& source, const PhotoStageOptions& options) {
   if (options.focus_m && std::isinf(*options.focus_m))
     return fail(Errc::bad_option, "in a window the focus plane is on the glass, so --focus cannot be inf");
-  const DepthSummary depth = summarise(source.inverse_depth);
+  DepthSummary depth = summarise(source.inverse_depth);
+  if (options.focus_at) depth.subject = depth_at(source.inverse_depth, *options.focus_at);
   const float farthest = depth.all.farthest;
   for (float& value : source.inverse_depth.pixels()) value -= farthest;
 
   const bool flat = depth.usual.span() <= 1e-4f * depth.usual.nearest;
   // The sky cannot lie on the glass at any strength.
   const float inverse_focus =
-      options.focus_m ? 1 / *options.focus_m : std::max({depth.subject, 0.05f * depth.usual.nearest, 1e-6f});
+      options.focus_m ? 1 / *options.focus_m
+                      : std::max({depth.subject, options.focus_at ? 0 : 0.05f * depth.usual.nearest, 1e-6f});
   return PhotoInWindow{.photo = camera_of(source),
                        .relief = {.nearest = depth.all.span()},
                        .usual_span = flat ? 0 : depth.usual.span(),
                        .focus = inverse_focus - farthest,
                        .viewing_distance_m = options.viewing_distance_m,
-                       .gain_m = options.strength.transform([&](float s) { return s / inverse_focus; })};
+                       .gain_m = options.strength.transform([&](float s) { return s / inverse_focus; }),
+                       .farthest = farthest};
 }
 
 Result<float> default_zoom(const PhotoInWindow& placed, const Audience& audience,
@@ -96,6 +99,23 @@ Result<> PhotoStage::draw(const Moment& moment, ImageView<Rgba8> frame) {
   ORIEL_CHECK(layers_.renderer->render(view, frame));
   if (gaze_target_m_) portrait_.draw(placed_, moment.view.screen_m, gaze_target_m_(moment), view, frame);
   return {};
+}
+
+Result<> PhotoStage::expose(const std::function<WindowView(float frames)>& window_at, Effects effects,
+                            ImageView<Rgba8> frame) {
+  ORIEL_TRY(const View middle, view_of(window_at(0), frame.size()));
+  // The renderer takes relief for inverse depth.
+  if (effects.sharp_at_m > 0)
+    effects.sharp_at_m = 1 / std::max(1 / effects.sharp_at_m - placed_.farthest, 0.0f);
+  const auto view_at = [&](float frames) {
+    return view_of(window_at(frames), frame.size()).value_or(middle);
+  };
+  return layers_.renderer->render(exposure_of(view_at, effects, frame.size(), placed_.relief), frame);
+}
+
+Result<> PhotoStage::draw_depth(const WindowView& window, ImageView<Rgba8> frame) {
+  ORIEL_TRY(const View view, view_of(window, frame.size()));
+  return layers_.renderer->render_depth(view, frame);
 }
 
 Result<> PhotoStage::draw_from_outside(const Moment& moment, const Camera& camera, ImageView<Rgba8> frame) {

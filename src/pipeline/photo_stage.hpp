@@ -17,6 +17,7 @@ struct PhotoStageOptions {
   float viewing_distance_m = default_viewing_distance_m;
   std::optional<float> strength;  ///< 1 is true scale. Default: what spends the parallax budget.
   std::optional<float> focus_m;   ///< The distance that lies on the glass. Default: the subject's.
+  std::optional<vec2> focus_at;   ///< The subject, in shares of the photo from its top left corner.
   std::optional<float> zoom;
   LayerOptions layers;
   /// The point that the eyes of a portrait follow. Default: they stay as they are.
@@ -42,6 +43,11 @@ class PhotoStage final : public Stage {
                                                                 const Monitor& monitor = {});
 
   [[nodiscard]] Result<> draw(const Moment& moment, ImageView<Rgba8> frame) override;
+  /// With effects, and with a portrait's eyes as they are. `window_at` is given a `shutter_offset`.
+  [[nodiscard]] Result<> expose(const std::function<WindowView(float frames)>& window_at, Effects effects,
+                                ImageView<Rgba8> frame);
+  /// As `Renderer::render_depth` does.
+  [[nodiscard]] Result<> draw_depth(const WindowView& window, ImageView<Rgba8> frame);
   /// As a cloud of points.
   [[nodiscard]] Result<> draw_from_outside(const Moment& moment, const Camera& camera,
                                            ImageView<Rgba8> frame) override;

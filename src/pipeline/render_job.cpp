@@ -30,7 +30,9 @@ Result<> render_still(const RenderJob& job, const Take& take, const Monitor& mon
 }
 
 Result<> render_clip(const RenderJob& job, const Take& take, const Monitor& monitor) {
-  if (!take.moves) monitor.warn("--eye alone is one viewpoint, so the clip will not move; add --motion");
+  if (!take.moves)
+    monitor.warn(std::format("{} alone is one viewpoint, so the clip will not move; add --motion",
+                             job.keys.curves.empty() ? "--eye" : "a key at time 0"));
   VideoOptions options = job.video;
   options.size = take.frame;
 <<<<<<< HEAD
@@ -72,6 +74,12 @@ bool is_clip(const RenderJob& job) {
 }
 
 Result<> run(const RenderJob& job, const Monitor& monitor) {
+  if (const Path tagged = with_quilt_tag(job.output, job.layout, job.size); tagged != job.output) {
+    RenderJob renamed = job;
+    renamed.output = tagged;
+    monitor.note(std::format("the quilt is called {}, which tells a display its grid", utf8(tagged)));
+    return run(renamed, monitor);
+  }
   const bool video = is_clip(job);
   if (!video && !is_still_name(job.output))
     return fail(Errc::bad_option,

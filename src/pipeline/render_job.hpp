@@ -37,6 +37,10 @@ struct RenderJob {
   std::optional<Look> look;
   std::optional<Motion> motion;
   float intensity = 1;
+  MotionStyle style;
+  Keyframes keys;  ///< What they set takes the place of the job's own, and `motion` goes round it.
+  std::optional<vec2> crop_at;  ///< In shares of the photo.
+  LayoutOptions layout;         ///< With several views, `size` is that of one.
 
   std::optional<double> duration_s;  ///< Default: the path's, or about 5.
   std::optional<double> time_s;      ///< Makes a still show this moment of the clip.

@@ -9,13 +9,47 @@
 #include "core/staged_file.hpp"
 #include "io/image/still.hpp"
 #include "prepare/debug_pictures.hpp"
+#include "view/compose.hpp"
 
 namespace oriel {
 
 std::optional<MotionOptions> motion_of(const RenderJob& job) {
   const bool from_clip = is_clip(job) || job.time_s;
-  if (!job.motion && (!from_clip || job.eye_m)) return std::nullopt;
-  return MotionOptions{.motion = job.motion.value_or(Motion::sway), .intensity = job.intensity};
+  if (!job.motion && (!from_clip || job.eye_m || !job.keys.curves.empty())) return std::nullopt;
+  return MotionOptions{.motion = job.motion.value_or(Motion::sway),
+                       .intensity = job.intensity,
+                       .style = job.style,
+                       .duration_s = static_cast<float>(asked_duration_s(job).value_or(default_duration_s))};
+}
+
+std::optional<double> asked_duration_s(const RenderJob& job) {
+  if (job.duration_s) return job.duration_s;
+  // One frame more shows the end of a path. That of a loop is its start.
+  const double frame_s = 1 / job.video.fps;
+  if (job.path) return job.path->duration_s + frame_s;
+  if (job.keys.end_s() > 0) return job.keys.end_s() + (job.keys.closes() ? 0 : frame_s);
+  return std::nullopt;
+}
+
+bool has_depth_effects(const RenderJob& job) {
+  return std::ranges::any_of(job.keys.telling_times_s(), [&](double time_s) {
+    return job.keys.effects_at(time_s, job.effects).needs_depth();
+  });
+}
+
+Result<Layout> layout_of(const RenderJob& job, Size natural) {
+  ORIEL_TRY(Layout layout, plan_layout(job.layout, job.size, natural, is_clip(job)));
+  ORIEL_CHECK(check_frame(layout.frame, job.output));
+  ORIEL_CHECK(check_frame(layout.view, job.output));
+  return layout;
+}
+
+DrawPhase composed(const Layout& layout,
+                   std::function<Result<>(double phase, const Tile& tile, ImageView<Rgba8> target)> draw) {
+  return [compositor = std::make_shared<Compositor>(layout), draw_view = std::move(draw)](
+             double phase, ImageView<Rgba8> frame) {
+    return compositor->compose(std::bind_front(std::cref(draw_view), phase), frame);
+  };
 }
 
 Result<> check_frame(Size frame, const Path& output) {
@@ -27,6 +61,10 @@ Result<> check_frame(Size frame, const Path& output) {
 }
 
 Result<Source> open_photo_of(const RenderJob& job, const Monitor& monitor) {
+  if (job.photo.layers.render.method != Method::layers &&
+      (has_depth_effects(job) || job.layout.arrangement == Arrangement::colour_and_depth))
+    return fail(Errc::bad_option,
+                "--defocus, --fog and --rgbd need the depth that only --method layers draws");
   ORIEL_TRY(Source source, open_source(job.input, job.source, monitor));
   ORIEL_CHECK(check_not_an_input(job.output, source));
   return source;
@@ -44,37 +82,6 @@ Result<> write_debug_pictures(const RenderJob& job, const LayeredImage& scene, c
     monitor.note(std::format("wrote {}", utf8(path)));
   }
   return {};
-}
-
-Result<Take> camera_take(const RenderJob& job, const Monitor& monitor) {
-  const auto source = std::make_shared<Source>();
-  ORIEL_TRY(*source, open_photo_of(job, monitor));
-  const ShotOptions options{.frame = job.size.value_or(default_frame(source->size, is_clip(job))),
-                            .eye_m = job.eye_m.value_or(vec3(0)),
-                            .look = job.look.value_or(Look{}),
-                            .focus_m = job.photo.focus_m,
-                            .zoom = job.photo.zoom,
-                            .motion = motion_of(job)};
-  ORIEL_CHECK(check_frame(options.frame, job.output));
-  ORIEL_TRY(const Shot shot, plan_shot(camera_of(*source), source->inverse_depth, options));
-
-  const auto prepare = [source, shot, &job, &monitor]() -> Result<DrawPhase> {
-    const auto layers = std::make_shared<PhotoLayers>();
-    ORIEL_TRY(*layers, make_photo_layers(*source, shot.coverage, job.photo.layers, job.backend,
-                                         job.source.models, monitor));
-    ORIEL_CHECK(write_debug_pictures(job, *layers->scene, *source, monitor));
-    const double frame_count = job.duration_s.value_or(default_duration_s) * job.video.fps;
-    return [layers, shot, frame_count, &job](double phase, ImageView<Rgba8> frame) {
-      const auto view_at = [&](float frames) {
-        return shot.view(static_cast<float>(std::fmod(phase + frames / frame_count, 1)));
-      };
-      return layers->renderer->render(exposure_of(view_at, job.effects, shot.frame, shot.depth), frame);
-    };
-  };
-  return Take{.frame = shot.frame,
-              .duration_s = job.duration_s.value_or(default_duration_s),
-              .moves = shot.motion.has_value(),
-              .prepare = prepare};
 }
 
 }  // namespace oriel

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "pipeline/render_job.hpp"
+#include "view/layout.hpp"
 
 // What lies between a render job's input and its output file.
 
@@ -23,8 +24,22 @@ struct Take {
 
 inline constexpr double default_duration_s = 5;
 
-/// The motion that was asked for. Without one a clip sways, unless its eye is fixed.
+/// The motion that was asked for. Without one a clip sways, unless its eye is fixed or has keyframes.
 [[nodiscard]] std::optional<MotionOptions> motion_of(const RenderJob& job);
+
+/// The length that was given, or else that of the path or the keyframes.
+[[nodiscard]] std::optional<double> asked_duration_s(const RenderJob& job);
+
+/// Whether any frame has an effect that needs depth.
+[[nodiscard]] bool has_depth_effects(const RenderJob& job);
+
+/// The views that the job wants of a source whose own size is `natural`, within the limits on output.
+[[nodiscard]] Result<Layout> layout_of(const RenderJob& job, Size natural);
+
+/// Draws whole frames, given how to draw one view. See `DrawTile` for the target's size.
+[[nodiscard]] DrawPhase composed(
+    const Layout& layout,
+    std::function<Result<>(double phase, const Tile& tile, ImageView<Rgba8> target)> draw);
 
 /// Fails with Errc::too_large past the limits on output.
 [[nodiscard]] Result<> check_frame(Size frame, const Path& output);

@@ -1,10 +1,9 @@
 #include "pipeline/tracking_files.hpp"
 
 #include <cstdlib>
-#include <fstream>
 
 #include "core/limits.hpp"
-#include "core/staged_file.hpp"
+#include "core/text_file.hpp"
 #include "io/input_file.hpp"
 
 namespace oriel {
@@ -44,10 +43,7 @@ Result<> save_profile(const Profile& profile, const Path& file) {
   ORIEL_CHECK(parse_profile(text, utf8(file)));  // One that cannot be loaded would stop every later run.
   std::error_code found_by_create;
   std::filesystem::create_directories(file.parent_path(), found_by_create);
-  ORIEL_TRY(StagedFile staged, StagedFile::create(file));
-  if (!(std::ofstream(staged.path(), std::ios::binary) << text << std::flush))
-    return fail(Errc::io_failed, "{}: cannot be written; free some space on its disk", utf8(file));
-  return staged.commit();
+  return write_text(file, text);
 }
 
 bool is_trace_name(const Path& file) { return extension_of(file) == ".csv" || extension_of(file) == ".tsv"; }

@@ -11,7 +11,7 @@ namespace {
 /// The screen and the frame that covers it.
 struct Glass {
   vec2 screen_m;
-  Size frame;
+  Layout layout;
 };
 
 /// Each takes its shape from the other, or else from `natural`, which also says how many pixels are worth
@@ -23,65 +23,84 @@ Result<Glass> glass_for(const RenderJob& job, Size natural, const Monitor& monit
     natural =
         size_in_shape(*job.screen_m, static_cast<int>(std::lround(std::max(fitting_px.x, fitting_px.y))));
   }
-  const Size frame = job.size.value_or(default_frame(natural, is_clip(job)));
-  ORIEL_CHECK(check_frame(frame, job.output));
-  const vec2 px = extent_of(frame);
+  ORIEL_TRY(Layout layout, layout_of(job, natural));
+  const vec2 px = extent_of(layout.picture);
   const vec2 screen_m = job.screen_m.value_or(px * usual_screen_side_m / std::max(px.x, px.y));
 
-  if (job.size && std::abs(std::log(px.x / px.y * screen_m.y / screen_m.x)) > 0.02f)
-    monitor.warn("--size and --screen differ in shape, so the picture is stretched except on that screen");
+  if (std::abs(std::log(px.x / px.y * screen_m.y / screen_m.x)) > 0.02f &&
+      (job.size || job.layout.aspect || job.layout.arrangement == Arrangement::quilt))
+    monitor.warn("the frame and --screen differ in shape, so the picture is stretched except on that screen");
   if (std::max(screen_m.x, screen_m.y) > 20 * (job.eye_m ? job.eye_m->z : job.photo.viewing_distance_m))
     monitor.warn("the screen is huge for an eye so near; --screen is in metres, as in 0.53x0.3");
-  return Glass{.screen_m = screen_m, .frame = frame};
+  return Glass{.screen_m = screen_m, .layout = std::move(layout)};
 }
 
-/// Where the viewer is during a take.
+/// A whole number of the scene's own loops, so that the clip loops too.
+double duration_of(const RenderJob& job, double loop_s) {
+  constexpr double longest_loop_s = 30;
+  const bool fits_loops = loop_s > 0 && loop_s <= longest_loop_s;
+  return asked_duration_s(job).value_or(
+      fits_loops ? std::max(1.0, std::round(default_duration_s / loop_s)) * loop_s : default_duration_s);
+}
+
+/// Where the viewer is during a take. The job must outlive it.
 class Course {
  public:
-  explicit Course(const RenderJob& job)
-      : path_(job.path),
+  Course(const RenderJob& job, vec2 screen_m, double loop_s)
+      : job_(&job),
         motion_(job.path ? std::nullopt : motion_of(job)),
-        rest_m_(job.eye_m.value_or(vec3(0, 0, job.photo.viewing_distance_m))) {}
+        rest_m_(job.eye_m.value_or(vec3(0, 0, job.photo.viewing_distance_m))),
+        screen_m_(screen_m),
+        duration_s_(duration_of(job, loop_s)),
+        rig_m_(rig_for_viewer_m(job.layout, job.keys.eye_at(0, rest_m_).z)) {}
 
-  [[nodiscard]] bool moves() const { return path_ || motion_; }
+  [[nodiscard]] bool moves() const { return job_->path || motion_ || job_->keys.end_s() > 0; }
+  [[nodiscard]] double duration_s() const { return duration_s_; }
 
-  [[nodiscard]] Moment at(double phase, double duration_s, vec2 screen_m) const {
-    const double time_s = phase * duration_s;
-    const vec3 eye_m = path_ ? path_->eye_at(time_s) : preset_eye(phase);
-    return {.view = {.screen_m = screen_m, .eye_m = eye_m}, .time_s = time_s, .viewer_m = eye_m};
+  /// `side` is that of a `Tile`, and `frames` a `shutter_offset`.
+  [[nodiscard]] Moment at(double phase, float side, float frames = 0) const {
+    phase += frames / (duration_s_ * job_->video.fps);
+    const double time_s = phase * duration_s_;
+    vec3 viewer_m = job_->path ? job_->path->eye_at(time_s) : job_->keys.eye_at(time_s, rest_m_);
+    if (motion_) viewer_m = eye_at(*motion_, static_cast<float>(phase), viewer_m);
+    return {.view = {.screen_m = screen_m_, .eye_m = viewer_m + vec3(side * rig_m_, 0, 0)},
+            .time_s = time_s,
+            .viewer_m = viewer_m};
   }
 
   /// None for a recorded head, which is eased as it was when live.
   [[nodiscard]] std::vector<vec3> exact_eyes() const {
-    const int count = path_ ? 0 : motion_ ? 32 : 1;
-    std::vector<vec3> eyes_m(count);
-    for (int i = 0; i < count; ++i) eyes_m[i] = preset_eye(static_cast<double>(i) / count);
+    if (job_->path) return {};
+    std::vector<vec3> eyes_m;
+    for (const Sample& sample : samples_of(job_->keys, motion_, duration_s_, rig_m_ > 0))
+      eyes_m.push_back(at(sample.phase, sample.side).view.eye_m);
     return eyes_m;
   }
 
  private:
-  [[nodiscard]] vec3 preset_eye(double phase) const {
-    return motion_ ? eye_at(*motion_, static_cast<float>(std::fmod(phase, 1)), rest_m_) : rest_m_;
-  }
-
-  std::optional<EyePath> path_;
+  const RenderJob* job_;
   std::optional<MotionOptions> motion_;
   vec3 rest_m_;
+  vec2 screen_m_;
+  double duration_s_;
+  float rig_m_;
 };
 
-/// A whole number of the scene's own loops, so that the clip loops too.
-double duration_of(const RenderJob& job, double loop_s) {
-  if (job.duration_s) return *job.duration_s;
-  if (job.path) return job.path->duration_s + 1 / job.video.fps;
-  constexpr double longest_loop_s = 30;
-  if (loop_s <= 0 || loop_s > longest_loop_s) return default_duration_s;
-  return std::max(1.0, std::round(default_duration_s / loop_s)) * loop_s;
-}
-
-DrawPhase drawing_of(std::shared_ptr<Stage> stage, const Course& course, double duration_s, vec2 screen_m) {
-  return [=, shown = std::move(stage)](double phase, ImageView<Rgba8> frame) {
-    return shown->draw(course.at(phase, duration_s, screen_m), frame);
-  };
+/// Any stage, with the effects that need no depth.
+DrawPhase filmed(const RenderJob& job, const Layout& layout, const Course& course,
+                 std::shared_ptr<Stage> stage, Film film) {
+  return composed(
+      layout, [&job, course, shown = std::move(stage), reel = std::make_shared<Film>(std::move(film))](
+                  double phase, const Tile& tile, ImageView<Rgba8> target) {
+        constexpr float samples_a_frame = 12;
+        const Effects effects = job.keys.effects_at(phase * course.duration_s(), job.effects);
+        const int count = std::clamp(static_cast<int>(std::ceil(samples_a_frame * effects.motion_blur)), 1,
+                                     max_shutter_samples);
+        const auto draw = [&](int index, ImageView<Rgba8> picture) {
+          return shown->draw(course.at(phase, tile.side, shutter_offset(effects, index, count)), picture);
+        };
+        return reel->expose(effects, 0, count, draw, target);
+      });
 }
 
 Result<Take> model_take(const RenderJob& job, const Monitor& monitor) {
@@ -96,31 +115,38 @@ Result<Take> model_take(const RenderJob& job, const Monitor& monitor) {
       return fail(Errc::bad_option, "{}: is part of the model; choose another name for the output",
                   utf8(job.output));
 
-  const Course course(job);
-  const double duration_s = duration_of(job, model.loop_s);
-  return Take{.frame = glass.frame,
-              .duration_s = duration_s,
+  const Course course(job, glass.screen_m, model.loop_s);
+  const DrawPhase draw = filmed(job, glass.layout, course, std::move(model.stage), Film(processor.device));
+  return Take{.frame = glass.layout.frame,
+              .duration_s = course.duration_s(),
               .moves = course.moves() || model.loop_s > 0 || model.watches,
-              .prepare = [draw = drawing_of(std::move(model.stage), course, duration_s, glass.screen_m)] {
-                return draw;
-              }};
+              .prepare = [draw] { return draw; }};
 }
 
 Result<Take> photo_take(const RenderJob& job, const Monitor& monitor) {
   const auto source = std::make_shared<Source>();
   ORIEL_TRY(*source, open_photo_of(job, monitor));
   ORIEL_TRY(const Glass glass, glass_for(job, source->size, monitor));
-  const Course course(job);
-  const double duration_s = duration_of(job, 0);
+  const Course course(job, glass.screen_m, 0);
 
   const auto prepare = [=, &job, &monitor]() -> Result<DrawPhase> {
-    const Audience audience{.frame = glass.frame, .screen_m = glass.screen_m, .eyes_m = course.exact_eyes()};
-    ORIEL_TRY(std::unique_ptr<PhotoStage> stage,
+    const Audience audience{
+        .frame = glass.layout.picture, .screen_m = glass.screen_m, .eyes_m = course.exact_eyes()};
+    ORIEL_TRY(const std::shared_ptr<PhotoStage> stage,
               PhotoStage::open(*source, audience, job.photo, job.backend, job.source.models, monitor));
     ORIEL_CHECK(write_debug_pictures(job, stage->scene(), *source, monitor));
-    return drawing_of(std::move(stage), course, duration_s, glass.screen_m);
+    if (job.photo.gaze_target_m) return filmed(job, glass.layout, course, stage, Film());
+    return composed(glass.layout, [stage, course, &job](double phase, const Tile& tile,
+                                                        ImageView<Rgba8> target) {
+      const auto window_at = [&](float frames) { return course.at(phase, tile.side, frames).view; };
+      if (tile.depth) return stage->draw_depth(window_at(0), target);
+      return stage->expose(window_at, job.keys.effects_at(phase * course.duration_s(), job.effects), target);
+    });
   };
-  return Take{.frame = glass.frame, .duration_s = duration_s, .moves = course.moves(), .prepare = prepare};
+  return Take{.frame = glass.layout.frame,
+              .duration_s = course.duration_s(),
+              .moves = course.moves(),
+              .prepare = prepare};
 }
 
 }  // namespace
@@ -133,6 +159,25 @@ Result<Take> window_take(const RenderJob& job, const Monitor& monitor) {
     return fail(
         Errc::bad_option,
         "in a window --eye counts from the screen's centre, so its z must be above 0, as in 0.1,0,0.55");
+  if ((is_model_name(job.input) || job.photo.gaze_target_m) &&
+      (has_depth_effects(job) || job.layout.arrangement == Arrangement::colour_and_depth))
+    return fail(Errc::bad_option,
+                "{}: --defocus, --fog and --rgbd are for photos without --gaze; leave them out",
+                utf8(job.input));
+  if (job.crop_at)
+    return fail(Errc::bad_option, "--crop-at has no meaning in a window, where a photo is centred");
+  for (const Channel& channel : keyframe_channels())
+    if (!channel.in_window && job.keys.curves.contains(channel.name))
+      return fail(Errc::bad_option,
+                  "the keyframes' {} has no meaning in a window, where the eye alone sets the view",
+                  channel.name);
+  if (const auto z = job.keys.curves.find("z"); z != job.keys.curves.end())
+    for (const Key& key : z->second)
+      if (key.value < nearest_eye_m)
+        return fail(
+            Errc::bad_option,
+            "the key at {:g} s has z = {:g}; in a window z counts from the screen and must be above 0",
+            key.time_s, key.value);
   return is_model_name(job.input) ? model_take(job, monitor) : photo_take(job, monitor);
 }
 

@@ -1,10 +1,10 @@
 #include "track/trace.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <glm/common.hpp>
 
+#include "core/csv.hpp"
 #include "core/path.hpp"
 #include "track/follower.hpp"
 
@@ -18,87 +18,6 @@ constexpr int time_column = 0;
 constexpr int found_column = 1;
 constexpr int first_place_column = 2;
 constexpr int first_open_column = 8;
-
-std::string_view trimmed_cell(std::string_view text) {
-  for (std::size_t before = 0; std::exchange(before, text.size()) != text.size();)
-    for (const std::string_view blank : {" ", "\t", "\u00a0", "\ufeff"}) {
-      if (text.starts_with(blank)) text.remove_prefix(blank.size());
-      if (text.ends_with(blank)) text.remove_suffix(blank.size());
-    }
-  return text;
-}
-
-/// Splits CSV into rows of trimmed cells (RFC 4180), with any of the three kinds of line break.
-class CsvRows {
- public:
-  CsvRows(std::string_view text, char separator) : rest_(text), separator_(separator) {}
-
-  /// False at the end.
-  bool next(std::vector<std::string>& cells) {
-    if (rest_.empty()) return false;
-    line_ = next_line_;
-    cells.assign(1, "");
-    for (bool quoted = false; !rest_.empty();) {
-      const char c = rest_.front();
-      rest_.remove_prefix(1);
-      const bool ends_line = c == '\n' || (c == '\r' && !rest_.starts_with('\n'));
-      next_line_ += ends_line ? 1 : 0;
-      if (ends_line && !quoted) break;
-      if (c == '"' && quoted && rest_.starts_with('"'))
-        rest_.remove_prefix(1);  // A quote within a note, which no number needs.
-      else if (c == '"' && (quoted || trimmed_cell(cells.back()).empty()))
-        quoted = !quoted;
-      else if (c == separator_ && !quoted)
-        cells.emplace_back();
-      else if (c != '\r')
-        cells.back() += c;
-    }
-    for (std::string& cell : cells) cell = std::string(trimmed_cell(cell));
-    return true;
-  }
-
-  /// Where the last row began.
-  [[nodiscard]] int line() const { return line_; }
-
- private:
-  std::string_view rest_;
-  char separator_;
-  int line_ = 0;
-  int next_line_ = 1;
-};
-
-struct TraceTable {
-  CsvRows rows;  ///< After the header.
-  std::vector<std::string> header;
-};
-
-/// Spreadsheets choose the separator by locale, and people put titles above a table.
-std::optional<TraceTable> find_trace_table(std::string_view csv) {
-  constexpr int most_title_lines = 100;
-  for (const char separator : {',', ';', '\t', '|'}) {
-    TraceTable table{.rows = {csv, separator}};
-    while (table.rows.next(table.header) && table.rows.line() <= most_title_lines) {
-      for (std::string& cell : table.header) {
-        cell = lower_case(cell);
-        std::ranges::replace_if(cell, [](char c) { return c == ' ' || c == '-'; }, '_');
-      }
-      if (table.header.size() > 1 && std::ranges::contains(table.header, trace_columns[time_column]))
-        return table;
-    }
-  }
-  return std::nullopt;
-}
-
-/// A comma is a decimal one: nothing in a trace is large enough for a spreadsheet to group its thousands, but
-/// for a time, and that then has both marks and is refused.
-std::optional<double> number_in_cell(std::string cell) {
-  std::ranges::replace(cell, ',', '.');
-  if (const std::string_view minus = "\u2212"; cell.starts_with(minus)) cell.replace(0, minus.size(), "-");
-  const char* end = cell.data() + cell.size();
-  double number = 0;
-  const auto read = std::from_chars(cell.data() + (cell.starts_with('+') ? 1 : 0), end, number);
-  return read.ec == std::errc() && read.ptr == end ? std::optional(number) : std::nullopt;
-}
 
 /// The error has neither the file's name nor the line.
 Result<Pose> pose_from_cells(const std::array<std::string, trace_columns.size()>& cells) {
@@ -150,14 +69,13 @@ std::string format_trace_row(const Pose& pose) {
 }
 
 Result<std::vector<Pose>> parse_trace(std::string_view csv, std::string_view name) {
-  if (csv.substr(0, 64).contains('\0'))
-    return fail(Errc::bad_file, "{}: is UTF-16 or not text; save it as CSV in UTF-8", name);
-  std::optional<TraceTable> table = find_trace_table(csv);
+  ORIEL_CHECK(check_is_utf8(csv, name));
+  std::optional<CsvTable> table = CsvTable::find(csv, trace_columns[time_column]);
   if (!table)
     return fail(Errc::bad_file, "{}: has no header; a trace begins with {}", name,
                 trace_header.substr(0, trace_header.size() - 1));
 
-  const std::vector<std::string>& header = table->header;
+  const std::vector<std::string>& header = table->header();
   std::array<std::size_t, trace_columns.size()> places{};
   for (int column = 0; column < std::ssize(places); ++column) {
     const bool needed = column != found_column && column < first_open_column;
@@ -170,16 +88,11 @@ Result<std::vector<Pose>> parse_trace(std::string_view csv, std::string_view nam
 
   std::vector<Pose> poses;
   std::array<std::string, trace_columns.size()> cells;
-  for (std::vector<std::string> row; table->rows.next(row);) {
-    const auto is_empty = [](const std::string& cell) { return cell.empty(); };
-    // A comment has a space after its mark, unlike a spreadsheet's #REF!.
-    if (std::ranges::all_of(row, is_empty) || row[0] == "#" || row[0].starts_with("# ")) continue;
+  for (std::vector<std::string> row; table->next(row);) {
     const auto refuse = [&](std::string_view why) {
-      return fail(Errc::bad_file, "{}, line {}: {}", name, table->rows.line(), why);
+      return fail(Errc::bad_file, "{}, line {}: {}", name, table->line(), why);
     };
-    if (row.size() > header.size() && !std::all_of(row.begin() + std::ssize(header), row.end(), is_empty))
-      return refuse("has more cells than the header; write decimals with a point");
-    row.resize(header.size());
+    if (row.size() > header.size()) return refuse(too_many_cells);
     for (std::size_t i = 0; i < cells.size(); ++i) cells[i] = places[i] < row.size() ? row[places[i]] : "1";
 
     const Result<Pose> pose = pose_from_cells(cells);

@@ -1,10 +1,12 @@
 #include "view/framing.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 #include <limits>
+#include <numeric>
 #include <utility>
 #include <vector>
 
@@ -18,14 +20,44 @@ float cell_centre(int index, int count) {
   return (static_cast<float>(index) + 0.5f) / static_cast<float>(count);
 }
 
-float depth_at(ImageView<const float> depth, vec2 share) {
-  const auto index = [](float part, int count) {
-    return std::clamp(static_cast<int>(part * static_cast<float>(count)), 0, count - 1);
-  };
-  return depth(index(share.x, depth.width()), index(share.y, depth.height()));
+constexpr int survey_cells = 128;
+
+/// Calls `visit(cell, inverse depth, relief)` over a grid, where relief is how far a cell stands out from the
+/// rest of its row. A subject does; the ground, often the nearest thing, does not.
+template <class Visit>
+void survey(ImageView<const float> inverse_depth, float span, const Visit& visit) {
+  std::vector<float> row(survey_cells);
+  for (int y = 0; y < survey_cells; ++y) {
+    for (int x = 0; x < survey_cells; ++x)
+      row[x] = depth_at(inverse_depth, {cell_centre(x, survey_cells), cell_centre(y, survey_cells)});
+    const float backdrop = quantile(row, 0.15f);
+    for (int x = 0; x < survey_cells; ++x)
+      visit(glm::ivec2(x, y), row[x], std::clamp(row[x] - backdrop, 0.0f, 0.25f * span));
+  }
+}
+
+/// A bell about `centre`, which is in shares of the photo.
+float closeness(glm::ivec2 cell, vec2 centre, vec2 spread) {
+  const vec2 off = ((vec2(cell) + 0.5f) / static_cast<float>(survey_cells) - centre) / spread;
+  return std::exp(-glm::dot(off, off) / 2);
+}
+
+/// Where a share of all the weight has been passed, from 0 to 1.
+float place_of_share(const std::array<float, survey_cells>& weights, float share) {
+  std::array<float, survey_cells> sums{};
+  std::partial_sum(weights.begin(), weights.end(), sums.begin());
+  const auto index = static_cast<int>(std::ranges::lower_bound(sums, share * sums.back()) - sums.begin());
+  return cell_centre(index, survey_cells);
 }
 
 }  // namespace
+
+float depth_at(ImageView<const float> inverse_depth, vec2 share) {
+  const auto index = [](float part, int count) {
+    return std::clamp(static_cast<int>(part * static_cast<float>(count)), 0, count - 1);
+  };
+  return inverse_depth(index(share.x, inverse_depth.width()), index(share.y, inverse_depth.height()));
+}
 
 DepthSummary summarise(ImageView<const float> inverse_depth) {
   InverseDepthRange all{.farthest = inverse_depth(0, 0), .nearest = inverse_depth(0, 0)};
@@ -34,23 +66,13 @@ DepthSummary summarise(ImageView<const float> inverse_depth) {
     all = {.farthest = std::min(all.farthest, least), .nearest = std::max(all.nearest, most)};
   }
 
-  // A subject stands out from the rest of its row. The ground, often the nearest thing, does not.
-  constexpr int grid = 128;
   std::vector<float> values;
   std::vector<Weighted> salient;
-  for (int y = 0; y < grid; ++y) {
-    std::vector<float> row(grid);
-    for (int x = 0; x < grid; ++x)
-      row[x] = depth_at(inverse_depth, {cell_centre(x, grid), cell_centre(y, grid)});
-    const float backdrop = quantile(row, 0.15f);
-    for (int x = 0; x < grid; ++x) {
-      const vec2 off_centre = vec2(cell_centre(x, grid), cell_centre(y, grid)) - 0.5f;
-      const float central = std::exp(-glm::dot(off_centre, off_centre) / (2 * 0.22f * 0.22f));
-      const float relief = std::clamp(row[x] - backdrop, 0.002f * all.span(), 0.25f * all.span());
-      salient.push_back({.value = row[x], .weight = central * relief});
-    }
-    values.insert(values.end(), row.begin(), row.end());
-  }
+  survey(inverse_depth, all.span(), [&](glm::ivec2 cell, float value, float relief) {
+    const float central = closeness(cell, vec2(0.5f), vec2(0.22f));
+    salient.push_back({.value = value, .weight = central * std::max(relief, 0.002f * all.span())});
+    values.push_back(value);
+  });
 
   // A small subject before a flat backdrop is all "stray", so the trimmed range is trusted only if it is
   // wide.
@@ -58,6 +80,33 @@ DepthSummary summarise(ImageView<const float> inverse_depth) {
   return {.all = all,
           .usual = trimmed.span() > 0.02f * all.span() ? trimmed : all,
           .subject = weighted_median(std::move(salient))};
+}
+
+SubjectPlace locate_subject(ImageView<const float> inverse_depth, const DepthSummary& depth) {
+  const float span = depth.usual.span();
+  Image<float> weight({survey_cells, survey_cells});
+  survey(inverse_depth, span, [&](glm::ivec2 cell, float value, float relief) {
+    const bool at_its_depth = std::abs(value - depth.subject) < 0.2f * span && relief > 0.04f * span;
+    weight(cell.x, cell.y) = at_its_depth ? relief / span : 0;
+  });
+
+  // The search narrows on its last answer, so that it ends on one of two figures and not between them.
+  SubjectPlace place;
+  for (const float spread : {0.25f, 0.15f, 0.12f, 0.12f}) {
+    std::array<float, survey_cells> columns{};
+    std::array<float, survey_cells> rows{};
+    for (int y = 0; y < survey_cells; ++y) {
+      for (int x = 0; x < survey_cells; ++x) {
+        const float here = weight(x, y) * closeness({x, y}, {place.centre.x, 0.5f}, {spread, 0.5f});
+        columns[x] += here;
+        rows[y] += here;
+      }
+    }
+    if (std::ranges::max(rows) <= 0) break;
+    place = {.centre = {place_of_share(columns, 0.5f), place_of_share(rows, 0.5f)},
+             .top = place_of_share(rows, 0.01f)};
+  }
+  return place;
 }
 
 float zoom_to_hide_borders(std::span<const View> views, Size frame, const PhotoCamera& photo,
@@ -73,7 +122,7 @@ float zoom_to_hide_borders(std::span<const View> views, Size frame, const PhotoC
       for (const vec2 share : {vec2(along, 0), vec2(along, 1), vec2(0, along), vec2(1, along)}) {
         const auto seen = project(rays, share * extent - slack_px - 0.5f, depth_at(inverse_depth, share));
         if (!seen) continue;
-        const vec2 reach = glm::abs(*seen - view.lens.centre_px) / half_frame;
+        const vec2 reach = glm::abs(*seen + 0.5f - half_frame) / half_frame;
         zoom = std::max(zoom, 1 / std::max({reach.x, reach.y, 1e-3f}));
       }
     }

@@ -17,12 +17,24 @@ struct DepthSummary {
 
 [[nodiscard]] DepthSummary summarise(ImageView<const float> inverse_depth);
 
+/// Where the subject is, in shares of the photo from its top left corner.
+struct SubjectPlace {
+  vec2 centre{0.5f};
+  float top = 0;
+};
+
+/// The middle of the photo if nothing stands out.
+[[nodiscard]] SubjectPlace locate_subject(ImageView<const float> inverse_depth, const DepthSummary& depth);
+
+/// The inverse depth at `share` of the photo.
+[[nodiscard]] float depth_at(ImageView<const float> inverse_depth, vec2 share);
+
 struct PhotoCamera {
   Size size;
   Lens lens;
 };
 
-/// The factor on the views' focal length at which no frame sees more than `slack_px` past the photo's border.
+/// The zoom about the frame's centre at which no view sees more than `slack_px` past the photo's border.
 [[nodiscard]] float zoom_to_hide_borders(std::span<const View> views, Size frame, const PhotoCamera& photo,
                                          ImageView<const float> inverse_depth, float slack_px);
 

@@ -1,28 +1,69 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
 
 #include "view/camera.hpp"
 
 namespace oriel {
 
-/// Every preset is a closed loop with no jump in speed. All but `circle` start on the photo itself.
-enum class Motion : std::uint8_t { sway, vertical, circle, zoom };
+/// `push_in`, `pull_out` and `ken_burns` go one way. The rest are closed loops with no jump in speed.
+enum class Motion : std::uint8_t {
+  sway,
+  vertical,
+  circle,
+  zoom,
+  orbit,
+  dolly_zoom,
+  push_in,
+  pull_out,
+  ken_burns,
+  handheld,
+};
+
+/// Every preset, with the name that users know it by.
+[[nodiscard]] std::vector<std::pair<std::string, Motion>> motion_names();
+
+enum class Easing : std::uint8_t { linear, in_out, in, out };
 
 /// At intensity 1, how far near moves against far from one end of a motion to the other, in frame widths.
 inline constexpr float default_parallax = 0.04f;
 
+/// Changes to a preset. The axes are right, up and forward.
+struct MotionStyle {
+  std::optional<vec3> amplitude;  ///< In place of the preset's. 1 is as far as `sway` or `zoom` goes.
+  vec3 phase{0};                  ///< How far each axis runs ahead, in loops.
+  std::optional<Easing> easing;
+  std::optional<bool> loop;
+  bool reverse = false;
+};
+
 struct MotionOptions {
   Motion motion = Motion::sway;
   float intensity = 1;
+  MotionStyle style;
+  float duration_s = 5;  ///< A hand shakes as fast in a long clip as in a short one.
 };
 
-/// The view at `phase`, from 0 to 1, of a motion round `rest`. Its size follows from `depth`, so that
-/// every photo moves as much on screen.
-[[nodiscard]] View view_at(const MotionOptions& options, float phase, const View& rest, Size frame,
-                           InverseDepthRange depth);
+/// The same camera with its picture enlarged about `still_px`.
+[[nodiscard]] Lens zoomed(const Lens& lens, vec2 still_px, float factor);
 
-/// The same loops for a head before a window, round `rest_m`. They grow with its distance from the glass.
+/// The move across the photo that slides near against far by `parallax` frame widths; 0 if all is flat.
+[[nodiscard]] float baseline_for(float parallax, const Lens& lens, Size frame, InverseDepthRange depth);
+
+/// How many even steps through the clip find the motion's extremes.
+[[nodiscard]] int steps_to_sample(const MotionOptions& options);
+
+/// The view at `phase` of a motion round `rest`. The phase runs from 0 to 1; past those a loop repeats and a
+/// one-way move stands still. Its size follows from `depth`, so that every photo moves as much on screen.
+/// A move forward heads for `anchor`, a tangent of the photo.
+[[nodiscard]] View view_at(const MotionOptions& options, float phase, const View& rest, Size frame,
+                           InverseDepthRange depth, vec2 anchor = vec2(0));
+
+/// The same motions for a head before a window, round `rest_m`. They grow with its distance from the glass.
 [[nodiscard]] vec3 eye_at(const MotionOptions& options, float phase, vec3 rest_m);
 
 }  // namespace oriel

@@ -14,12 +14,35 @@ constexpr float widest_margin = 0.25f;
 constexpr float least_unfiltered_scale = 0.9f;
 
 std::vector<View> sample_views(const Shot& shot) {
-  const int count = shot.motion ? 32 : 1;
+  const bool wide = shot.rig.parallax > 0 || shot.rig.metres > 0;
   std::vector<View> views;
-  views.reserve(count);
-  for (int i = 0; i < count; ++i)
-    views.push_back(shot.view(static_cast<float>(i) / static_cast<float>(count)));
+  for (const Sample& sample : samples_of(shot.keys, shot.motion, shot.duration_s, wide))
+    views.push_back(shot.view(sample.phase, sample.side));
   return views;
+}
+
+/// Where a frame `frame_share` of the photo tall is centred to keep the subject, and above all its head.
+vec2 place_to_keep(const SubjectPlace& subject, float frame_share) {
+  constexpr float headroom = 0.12f;
+  return {subject.centre.x, std::min(subject.centre.y, subject.top + (0.5f - headroom) * frame_share)};
+}
+
+/// Slides the frame by up to `wanted_px` over the photo, one axis at a time, for as far as `border_zoom` asks
+/// for no tighter crop.
+template <class BorderZoom>
+void slide_frame(Shot& shot, vec2 wanted_px, const BorderZoom& border_zoom) {
+  if (wanted_px == vec2(0)) return;
+  const float allowed = std::max(1.0f, border_zoom()) + 1e-3f;
+  for (const int axis : {0, 1}) {
+    float& centre_px = shot.rest.lens.centre_px[axis];
+    for (float step_px = wanted_px[axis]; std::abs(step_px) >= 0.5f; step_px /= 2) {
+      centre_px -= step_px;
+      if (border_zoom() > allowed)
+        centre_px += step_px;
+      else if (step_px == wanted_px[axis])
+        break;
+    }
+  }
 }
 
 /// The part of `[0, extent)` that covers the span from `least` to `most`, and the margins for what lies
@@ -65,6 +88,26 @@ Coverage coverage_of(std::span<const View> views, Size frame, const PhotoCamera&
           .shift_px_m = std::min(demand.shift_px_m, 4 * widest_px / std::max(depth.span(), 1e-9f))};
 }
 
+std::vector<Sample> samples_of(const Keyframes& keys, const std::optional<MotionOptions>& motion,
+                               double duration_s, bool wide) {
+  std::vector<Sample> samples;
+  const auto add = [&](double phase) {
+    samples.push_back({.phase = phase, .side = wide ? -0.5f : 0});
+    if (wide) samples.push_back({.phase = phase, .side = 0.5f});
+  };
+  for (const double time_s : keys.telling_times_s()) add(time_s / duration_s);
+  const int steps = motion ? steps_to_sample(*motion) : 0;
+  for (int step = 1; step <= steps; ++step) add(static_cast<double>(step) / steps);
+  return samples;
+}
+
+View Shot::view(double phase, float side) const {
+  View seen = keys.curves.empty() ? rest : keys.view_at(phase * duration_s, rest, frame);
+  const float baseline_m = rig.metres > 0 ? rig.metres : baseline_for(rig.parallax, seen.lens, frame, depth);
+  if (motion) seen = view_at(*motion, static_cast<float>(phase), seen, frame, depth, anchor);
+  return beside(seen, side * baseline_m);
+}
+
 Size default_frame(Size photo, bool video) {
   if (!video) return photo;
   const double scale = std::min(1.0, 1920.0 / std::max(photo.width, photo.height));
@@ -77,36 +120,63 @@ Size default_frame(Size photo, bool video) {
 Result<Shot> plan_shot(const PhotoCamera& photo, ImageView<const float> inverse_depth,
                        const ShotOptions& options) {
   DepthSummary depth = summarise(inverse_depth);
+  SubjectPlace subject = locate_subject(inverse_depth, depth);
+  if (options.focus_at) {
+    subject = {.centre = *options.focus_at, .top = options.focus_at->y};
+    depth.subject = depth_at(inverse_depth, *options.focus_at);
+  }
   // A flat picture has no parallax, so it is made to slide as if it stood before the sky.
-  if (depth.usual.span() <= 1e-4f * depth.usual.nearest && options.motion)
-    depth.usual.farthest = depth.subject = 0;
+  if (depth.usual.span() <= 1e-4f * depth.usual.nearest && (options.motion || options.rig.parallax > 0)) {
+    depth.usual.farthest = 0;
+    if (options.motion && !options.focus_at) depth.subject = 0;
+  }
 
   const Size frame = options.frame;
-  const vec2 ratio = vec2(frame.width, frame.height) / vec2(photo.size.width, photo.size.height);
-  const float covering_focal_px = photo.lens.focal_px.x * std::max(ratio.x, ratio.y);
+  const vec2 photo_px = extent_of(photo.size);
+  const vec2 ratio = extent_of(frame) / photo_px;
+  const float covering = std::max(ratio.x, ratio.y);
+  const float covering_focal_px = photo.lens.focal_px.x * covering;
   // An eye that walks up to the subject cannot hold it still.
-  const bool can_hold_subject = 1 + options.eye_m.z * depth.subject > 0.5f;
-  Shot shot{.frame = frame,
-            .rest = {.eye_m = options.eye_m,
-                     .look = options.look,
-                     .inverse_focus = options.focus_m    ? 1 / *options.focus_m
-                                      : can_hold_subject ? depth.subject
-                                                         : 0,
-                     .lens = centred_lens(frame, covering_focal_px * options.zoom.value_or(1))},
-            .motion = options.motion,
-            .depth = depth.usual};
-  ORIEL_CHECK(check_view(shot.rest, depth.all));
+  const bool can_hold_subject =
+      options.focus_at || std::ranges::all_of(options.keys.telling_times_s(), [&](double time_s) {
+        return 1 + options.keys.eye_at(time_s, options.eye_m).z * depth.subject > 0.5f;
+      });
+  Shot shot{
+      .frame = frame,
+      .rest = {.eye_m = options.eye_m,
+               .look = options.look,
+               .inverse_focus = options.focus_m    ? 1 / *options.focus_m
+                                : can_hold_subject ? depth.subject
+                                                   : 0,
+               .lens = centred_lens(frame, covering_focal_px * options.zoom.value_or(1))},
+      .motion = options.motion,
+      .depth = depth.usual,
+      .anchor = (subject.centre * photo_px - 0.5f - photo.lens.centre_px) / photo.lens.focal_px * vec2(1, -1),
+      .keys = options.keys,
+      .duration_s = options.duration_s,
+      .rig = options.rig};
+  ORIEL_CHECK(check_view(shot.keys.view_at(0, shot.rest, frame), depth.all));
 
   // A motion's size depends on the zoom, and the zoom on the motion; a few rounds settle both.
-  const float slack_px = unnoticed_margin * static_cast<float>(photo.size.width);
+  const auto border_zoom = [&] {
+    return zoom_to_hide_borders(sample_views(shot), frame, photo, inverse_depth,
+                                unnoticed_margin * photo_px.x);
+  };
   for (int round = 0; round < 3; ++round) {
-    const std::vector<View> views = sample_views(shot);
-    for (const View& view : views) ORIEL_CHECK(check_view(view, depth.all));
+    for (const View& view : sample_views(shot)) ORIEL_CHECK(check_view(view, depth.all));
     if (options.zoom) break;
-    const float wanted_px =
-        shot.rest.lens.focal_px.x * zoom_to_hide_borders(views, frame, photo, inverse_depth, slack_px);
-    shot.rest.lens.focal_px =
-        vec2(std::clamp(wanted_px, covering_focal_px, most_default_zoom * covering_focal_px));
+    shot.rest.lens.focal_px = vec2(std::clamp(shot.rest.lens.focal_px.x * border_zoom(), covering_focal_px,
+                                              most_default_zoom * covering_focal_px));
+  }
+
+  if (options.crop_at || options.keeps_subject) {
+    const vec2 shown_px = photo_px * shot.rest.lens.focal_px / photo.lens.focal_px;
+    const vec2 place = options.crop_at.value_or(place_to_keep(subject, extent_of(frame).y / shown_px.y));
+    const vec2 room_px = glm::max((shown_px - extent_of(frame)) / 2.0f, 0.0f);
+    // Unasked, the frame slides only along a side that its shape cuts off.
+    const vec2 free = options.crop_at ? vec2(1) : glm::step(ratio, vec2(0.98f * covering));
+    slide_frame(shot, free * glm::trunc(glm::clamp((place - 0.5f) * shown_px, -room_px, room_px)),
+                border_zoom);
   }
   shot.coverage = coverage_of(sample_views(shot), frame, photo, depth.all);
   return shot;

@@ -2,11 +2,14 @@
 
 #include <optional>
 #include <span>
+#include <vector>
 
 #include "core/image.hpp"
 #include "core/result.hpp"
 #include "view/camera.hpp"
 #include "view/framing.hpp"
+#include "view/keyframes.hpp"
+#include "view/layout.hpp"
 #include "view/motion.hpp"
 
 namespace oriel {
@@ -24,6 +27,14 @@ struct ShotOptions {
   std::optional<float> focus_m;  ///< May be infinite. Default: the subject's distance.
   std::optional<float> zoom;     ///< 1 just covers the frame. Default: the least that hides the borders.
   std::optional<MotionOptions> motion;  ///< Round `eye_m`. Default: none.
+  Keyframes keys;                       ///< They set what the motion goes round.
+  double duration_s = 5;
+  // Places are shares of the photo, from its top left corner.
+  std::optional<vec2>
+      focus_at;  ///< What stays still, and what a move forward heads for. Default: the subject.
+  std::optional<vec2> crop_at;  ///< What a crop is centred on, as far as the borders allow.
+  bool keeps_subject = true;    ///< Without `crop_at`, whether a frame of another shape follows the subject.
+  RigWidth rig;
 };
 
 /// How far a photo is extended past its borders.
@@ -46,18 +57,30 @@ struct Coverage {
 [[nodiscard]] Coverage coverage_of(std::span<const View> views, Size frame, const PhotoCamera& photo,
                                    InverseDepthRange depth);
 
+struct Sample {
+  double phase = 0;
+  float side = 0;
+};
+
+/// Enough moments of a clip, from the outermost eyes of a `wide` rig, to find the most that it sees.
+[[nodiscard]] std::vector<Sample> samples_of(const Keyframes& keys,
+                                             const std::optional<MotionOptions>& motion, double duration_s,
+                                             bool wide);
+
 /// A camera's whole path in front of one photo.
 struct Shot {
   Size frame;
   View rest;
   std::optional<MotionOptions> motion;
   InverseDepthRange depth;  ///< What the motion is sized for.
+  vec2 anchor{0};           ///< The tangent that a move forward heads for.
+  Keyframes keys;
+  double duration_s = 5;
+  RigWidth rig;
   Coverage coverage;
 
-  /// `phase` runs from 0 to 1 over the loop.
-  [[nodiscard]] View view(float phase) const {
-    return motion ? view_at(*motion, phase, rest, frame, depth) : rest;
-  }
+  /// `phase` runs from 0 to 1 over the clip, and `side` from -0.5 to 0.5 over the rig.
+  [[nodiscard]] View view(double phase, float side = 0) const;
 };
 
 /// The photo's own size, or for video the same shape at most 1920 long with even sides.

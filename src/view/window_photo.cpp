@@ -97,6 +97,15 @@ Result<View> view_through(const PhotoInWindow& placed, const WindowView& window,
   return view;
 }
 
+KeyedWindow settings_of(const PhotoInWindow& placed, vec2 screen_m) {
+  const float inverse_focus = std::max(placed.farthest + placed.focus, 1e-6f);
+  return {.screen_m = screen_m,
+          .viewing_distance_m = placed.viewing_distance_m,
+          .strength = gain_of(placed, screen_m) * inverse_focus,
+          .focus_m = 1 / inverse_focus,
+          .zoom = placed.zoom};
+}
+
 vec3 place_in_room(const PhotoInWindow& placed, vec2 screen_m, vec2 photo_px, float relief) {
   constexpr float farthest_in_distances = 20;
   const Lens& lens = placed.photo.lens;

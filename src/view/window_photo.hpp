@@ -28,11 +28,15 @@ struct PhotoInWindow {
   float viewing_distance_m = default_viewing_distance_m;
   std::optional<float> gain_m;  ///< The strength times the focus distance. Default: what spends the budget.
   float emphasis = 1;           ///< A further factor on the strength.
+  float farthest = 0;           ///< The inverse depth from which relief is counted.
   float zoom = 1;               ///< 1 just covers the glass.
 };
 
 /// Fails with Errc::bad_option if the strength leaves the eye past the photo or the photo past infinity.
 [[nodiscard]] Result<View> view_through(const PhotoInWindow& placed, const WindowView& window, Size frame);
+
+/// The settings that set the photo on that glass as it stands now.
+[[nodiscard]] KeyedWindow settings_of(const PhotoInWindow& placed, vec2 screen_m);
 
 /// Where a pixel of the photo stands in the room. What would be past infinity is only far away.
 [[nodiscard]] vec3 place_in_room(const PhotoInWindow& placed, vec2 screen_m, vec2 photo_px, float relief);

@@ -4,6 +4,7 @@
 
 #include <glm/geometric.hpp>
 #include <limits>
+#include <ranges>
 
 #include "support/pictures.hpp"
 
@@ -12,7 +13,7 @@ namespace {
 
 constexpr Size photo_size{.width = 1200, .height = 800};
 const PhotoCamera camera{.size = photo_size, .lens = centred_lens(photo_size, 1000)};
-constexpr std::array all_motions{Motion::sway, Motion::vertical, Motion::circle, Motion::zoom};
+const std::vector all_motions = motion_names() | std::views::values | std::ranges::to<std::vector>();
 
 constexpr float sky = 0.1f;
 constexpr float subject = 0.55f;
@@ -32,6 +33,15 @@ Shot shot_of(Motion motion, ShotOptions options = {.frame = photo_size}, float i
   return plan_shot(camera, landscape(), options).value();
 }
 
+Shot styled(Motion motion, const MotionStyle& style) {
+  return plan_shot(camera, landscape(), {.frame = photo_size, .motion = {{.motion = motion, .style = style}}})
+      .value();
+}
+
+bool is_one_way(Motion motion) {
+  return motion == Motion::push_in || motion == Motion::pull_out || motion == Motion::ken_burns;
+}
+
 vec2 seen_at(const Shot& shot, float phase, vec2 photo_px, float inverse_depth) {
   return project(rays_of(shot.view(phase), camera.lens), photo_px, inverse_depth).value();
 }
@@ -39,13 +49,77 @@ vec2 seen_at(const Shot& shot, float phase, vec2 photo_px, float inverse_depth) 
 TEST(Motion, EveryPresetMovesAndClosesItsLoopWithNoJumpInSpeed) {
   for (const Motion motion : all_motions) {
     SCOPED_TRACE(static_cast<int>(motion));
-    const Shot shot = shot_of(motion);
-    const auto at = [&](float phase) { return seen_at(shot, phase, {100, 700}, nearest_ground); };
-    constexpr float frame = 1.0f / 150;
-    EXPECT_GT(glm::distance(at(0), at(0.3f)), 5);
+    const Shot shot = styled(motion, {.loop = is_one_way(motion) ? std::optional(true) : std::nullopt});
+    const auto at = [&](float phase) { return seen_at(shot, phase, {1100, 700}, nearest_ground); };
+    constexpr float step = 1.0f / 2000;
+    EXPECT_GT(std::max(glm::distance(at(0), at(0.3f)), glm::distance(at(0), at(0.6f))), 5);
     EXPECT_LE(glm::distance(at(0), at(1)), 0.01f);
-    EXPECT_LE(glm::distance(at(frame) - at(0), at(1) - at(1 - frame)), 0.1f);
+    EXPECT_LE(glm::distance(at(step) - at(0), at(1) - at(1 - step)), 0.005f);
+
+    const auto eye = [&](float phase) { return eye_at(*shot.motion, phase, {0, 0, 0.55}); };
+    EXPECT_GT(std::max(glm::distance(eye(0), eye(0.3f)), glm::distance(eye(0), eye(0.6f))), 0.02f);
+    EXPECT_LE(glm::distance(eye(step) - eye(0), eye(1) - eye(1 - step)), 2e-5f);
   }
+}
+
+TEST(Motion, AOneWayMoveStaysAtItsEndAndReversesExactly) {
+  for (const Motion motion : {Motion::push_in, Motion::pull_out, Motion::ken_burns}) {
+    const auto at = [&](float phase, MotionStyle style = {}) {
+      return seen_at(styled(motion, style), phase, {1100, 700}, nearest_ground);
+    };
+    EXPECT_GT(glm::distance(at(0), at(1)), 50);
+    EXPECT_EQ(at(1), at(1.4f));
+    EXPECT_LE(glm::distance(at(0.2f), at(0.8f, {.reverse = true})), 0.1f);
+  }
+}
+
+TEST(Motion, EasingPacesAMoveAndPhaseTurnsALineIntoARing) {
+  const auto head = [](const MotionStyle& style, float phase) {
+    return vec2(eye_at({.style = style}, phase, {0, 0, 0.55})) / 0.1f;
+  };
+  const auto share = [&](Easing easing) {
+    return (1 + head({.easing = easing, .loop = false}, 1.0f / 3).x) / 2;
+  };
+  EXPECT_NEAR(share(Easing::linear), 1.0 / 3, 1e-4);
+  EXPECT_NEAR(share(Easing::in_out), 0.25, 1e-4);
+  EXPECT_NEAR(share(Easing::in), 0.134, 1e-3);
+  EXPECT_NEAR(share(Easing::out), 0.5, 1e-4);
+  for (const float phase : {0.1f, 0.4f, 0.8f})
+    EXPECT_NEAR(glm::length(head({.amplitude = vec3(2, 2, 0), .phase = {0, 0.25, 0}}, phase)), 2, 1e-4);
+}
+
+TEST(Motion, ADollyZoomHoldsTheSubjectsPlaneAndSwellsWhatIsBehind) {
+  const Shot shot = shot_of(Motion::dolly_zoom);
+  const auto width = [&](float phase, float depth) {
+    return seen_at(shot, phase, {900, 300}, depth).x - seen_at(shot, phase, {200, 300}, depth).x;
+  };
+  EXPECT_NEAR(width(0.5f, subject), width(0, subject), 0.1f);
+  EXPECT_GT(width(0.5f, sky), 1.1f * width(0, sky));
+}
+
+TEST(Shot, FocusAtPicksThePointThatStaysStill) {
+  const vec2 ground_px(965, 645);
+  const float depth = landscape()(96, 64);
+  for (const Motion motion : all_motions) {
+    if (motion == Motion::ken_burns || motion == Motion::handheld) continue;  // They also pan.
+    const Shot shot =
+        shot_of(motion, {.frame = photo_size, .focus_at = (ground_px + 0.5f) / extent_of(photo_size)});
+    for (const float phase : {0.25f, 0.5f, 0.9f})
+      EXPECT_LE(glm::distance(seen_at(shot, phase, ground_px, depth), seen_at(shot, 0, ground_px, depth)),
+                0.1f);
+  }
+}
+
+TEST(Shot, ANarrowFrameKeepsTheSubjectAndAWideOneItsHead) {
+  const Shot tall = shot_of(Motion::sway, {.frame = {450, 800}});
+  EXPECT_NEAR(seen_at(tall, 0, {270, 300}, subject).x, 225, 12);
+  const Shot wide = shot_of(Motion::sway, {.frame = {1200, 300}});
+  EXPECT_NEAR(seen_at(wide, 0, {270, 200}, subject).y, 0.12 * 300, 12);
+}
+
+TEST(Shot, AFrameSlidesNoFartherThanThePhotoReaches) {
+  const Shot shot = plan_shot(camera, landscape(), {.frame = {450, 800}, .crop_at = vec2(1, 1)}).value();
+  EXPECT_LE(glm::distance(seen_at(shot, 0, {1199, 799}, sky), vec2(449, 799)), 0.01f);
 }
 
 TEST(Motion, AllButTheCircleStartOnThePhoto) {
@@ -93,8 +167,8 @@ float overshoot_px(const Shot& shot) {
   const vec2 last(shot.frame.width - 1, shot.frame.height - 1);
   const vec2 half = vec2(photo_size.width, photo_size.height) / 2.0f;
   float most = -std::numeric_limits<float>::infinity();
-  for (int step = 0; step < 60; ++step) {
-    const Rays rays = rays_of(shot.view(static_cast<float>(step) / 60), camera.lens);
+  for (int step = 0; step < 150; ++step) {
+    const Rays rays = rays_of(shot.view(step / 149.0, step % 2 == 0 ? -0.5f : 0.5f), camera.lens);
     for (int i = 0; i <= 40; ++i) {
       const float along = static_cast<float>(i) / 40;
       for (const vec2 share : {vec2(along, 0), vec2(along, 1), vec2(0, along), vec2(1, along)}) {
@@ -121,6 +195,23 @@ TEST(Shot, CropsJustEnoughToHideAllButHalfAPercentOfBorder) {
           << static_cast<int>(motion) << " at " << intensity;
     }
   }
+}
+
+TEST(Shot, NoPresetShowsABorderInAnyShapeOrEye) {
+  for (const Motion motion : all_motions) {
+    for (const ShotOptions& options : {ShotOptions{.frame = photo_size},
+                                       {.frame = {450, 800}, .crop_at = vec2(0)},
+                                       {.frame = {1200, 500}, .rig = {.parallax = 0.025f}}})
+      EXPECT_LE(overshoot_px(shot_of(motion, options)), 0.005 * 1200 + 1.5)
+          << static_cast<int>(motion) << " in " << options.frame.width << "x" << options.frame.height;
+  }
+}
+
+TEST(Shot, TheCropHidesTheBorderAtAKeyThatLastsAnInstant) {
+  const double peak_s = 5 * 70 / 149.0;
+  const Keyframes keys{.curves = {{"x", {{peak_s - 0.01, 0}, {peak_s, 0.1f}, {peak_s + 0.01, 0}, {5, 0}}}}};
+  EXPECT_NEAR(overshoot_px(plan_shot(camera, landscape(), {.frame = photo_size, .keys = keys}).value()), 5.5,
+              1);
 }
 
 TEST(Shot, DoesNotCropWhatNeverShowsABorder) {
@@ -162,7 +253,9 @@ TEST(Coverage, LeavesOutWhatANarrowFrameNeverSees) {
 TEST(Coverage, HoldsEveryRayAndItsParallax) {
   for (const Motion motion : all_motions) {
     for (const Size frame : {photo_size, Size{200, 500}}) {
-      const Shot shot = shot_of(motion, {.frame = frame, .look = {3, -2, 5}, .zoom = 1}, 2);
+      // A stronger dolly zoom would see past the widest margin.
+      const float intensity = motion == Motion::dolly_zoom ? 1 : 2;
+      const Shot shot = shot_of(motion, {.frame = frame, .look = {3, -2, 5}, .zoom = 1}, intensity);
       const auto& [scaled, crop, margins, lens, shift_px_m] = shot.coverage;
       const Rect covered{.x = -margins.left,
                          .y = -margins.top,
