@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <cstdint>
 
 #include "render/method.hpp"
 #include "render/sample/sample.hpp"
@@ -71,8 +70,8 @@ struct SplatView {
 // Both require a method other than `layers`.
 void splat_reference(const LayeredImage& scene, const SplatView& view, const RenderOptions& options,
                      ImageView<Rgba8> frame);
-/// `z_buffer` is scratch of the size of `view.cells`.
+/// `z_buffer` is scratch, which is kept to save allocating it.
 void splat_simd(const LayeredImage& scene, const SplatView& view, const RenderOptions& options,
-                Image<std::uint32_t>& z_buffer, ImageView<Rgba8> frame);
+                Image<Nearness>& z_buffer, ImageView<Rgba8> frame);
 
 }  // namespace oriel

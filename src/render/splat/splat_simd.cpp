@@ -11,6 +11,7 @@
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "render/splat/splat_simd.cpp"
+#include <hwy/cache_control.h>
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
@@ -109,7 +110,8 @@ struct Job {
   SplatView view;
   Texels texels;
   vec2 per_texel;  ///< A photo's spots.
-  std::uint32_t* cells;
+  /// After each row's cells comes a copy of its first, so that one load fetches any two neighbours.
+  ImageView<Nearness> cells;
 };
 
 struct PhotoLines {
@@ -186,7 +188,7 @@ HWY_INLINE CellRows cell_rows(const Job& job, Floats spot, float reach) {
   const Size cells = job.view.cells;
   const Floats down = hn::MulAdd(spot, all(static_cast<float>(cells.height)), all(reach));
   const Ints row = hn::Clamp(truncated(down), all(0), all(cells.height - 1));
-  return {.start = row * all(cells.width),
+  return {.start = row * all(job.cells.width()),
           .count = L::sphere ? hn::ShiftLeft<2>(hn::Min(row + all(1), all(cells.height) - row))
                              : all(cells.width)};
 }
@@ -224,9 +226,9 @@ void scatter_row(const Job& shared, const Grid& grid, int y, int first, int end)
       hn::StoreU(hn::IfThenElseZero(hn::RebindMask(di, seen), whole), di, &key[i]);
     }
     for (int i = 0; i < count; ++i) {
-      const std::atomic_ref cell(job.cells[index[i]]);
-      const auto nearness = static_cast<std::uint32_t>(key[i]);
-      std::uint32_t held = cell.load(std::memory_order_relaxed);
+      const std::atomic_ref cell(job.cells.row(0)[index[i]]);
+      const auto nearness = static_cast<Nearness>(key[i]);
+      Nearness held = cell.load(std::memory_order_relaxed);
       while (held < nearness && !cell.compare_exchange_weak(held, nearness, std::memory_order_relaxed)) {
       }
     }
@@ -234,13 +236,23 @@ void scatter_row(const Job& shared, const Grid& grid, int y, int first, int end)
 }
 
 template <class L>
-HWY_INLINE Floats guess_round(const Job& job, Points spot, float reach, Floats limit) {
+HWY_INLINE Floats first_guess(const Job& job, Points spot) {
+  static_assert(first_reach == 0.5f);
+  const auto pair = [&](float down) HWY_ATTR {
+    return depth_pairs(job.cells.row(0), cell_index(cell_rows<L>(job, spot.y, down), spot.x, -first_reach));
+  };
+  const Ints upper = pair(-first_reach);
+  const Ints lower = pair(first_reach);
+  return hn::Max(hn::Max(left_of(upper), right_of(upper)), hn::Max(left_of(lower), right_of(lower)));
+}
+
+template <class L>
+HWY_INLINE Floats second_guess(const Job& job, Points spot, Floats limit) {
   Floats best = hn::Zero(df);
-  for (const float down : {-reach, reach}) {
+  for (const float down : {-second_reach, second_reach}) {
     const CellRows rows = cell_rows<L>(job, spot.y, down);
-    for (const float across : {-reach, reach}) {
-      const Floats nearness = to_float(hn::GatherIndex(di, reinterpret_cast<const std::int32_t*>(job.cells),
-                                                       cell_index(rows, spot.x, across)));
+    for (const float across : {-second_reach, second_reach}) {
+      const Floats nearness = left_of(depth_pairs(job.cells.row(0), cell_index(rows, spot.x, across)));
       best = hn::Max(best, hn::IfThenElseZero(nearness < limit, nearness));
     }
   }
@@ -316,14 +328,22 @@ class RunOfPixels {
     return kept + static_cast<int>(hn::CompressStore(pixels, wanted, di, &open_[kept]));
   }
 
+  /// Asks for the rows that the stages to come will read, since each is a stream of its own.
+  HWY_INLINE void prefetch(int i) const {
+    const Texels& texels = job_.texels;
+    const std::ptrdiff_t index = hn::GetLane(nearest_index(texels, points(i))) + texels.width;
+    hwy::Prefetch(texels.nearness + index);
+    hwy::Prefetch(texels.colour + index + texels.width);
+  }
+
   int guess() {
     for (int i = 0; i < count_; i += lanes) put(lines_from(i).spots(job_), i);
-    for (int i = 0; i < count_; i += lanes)
-      set(first_, i, guess_round<L>(job_, points(i), first_reach, all(max_nearness + 1)));
+    for (int i = 0; i < count_; i += lanes) set(first_, i, first_guess<L>(job_, points(i)));
     for (int i = 0; i < count_; i += lanes) {
       const L lines = lines_from(i);
       put(lines.at(job_, get(first_, i)), i);
       set(speed_, i, lines.speed);
+      prefetch(i);
     }
     int kept = 0;
     for (int i = 0; i < count_; i += lanes) {
@@ -343,7 +363,7 @@ class RunOfPixels {
       const Floats tolerance = all(landing_px) / lines.speed;
       const Floats limit = hn::GatherIndex(df, first_.data(), pixels) - tolerance;
       const Floats second = hn::Max(hn::GatherIndex(df, found_.data(), pixels),
-                                    guess_round<L>(job_, lines.spots(job_), second_reach, limit));
+                                    second_guess<L>(job_, lines.spots(job_), limit));
       const Floats depth = depth_under(job_, lines, second);
       hn::ScatterIndex(depth, df, found_.data(), pixels);
       kept = keep_open(pixels, hn::AbsDiff(depth, second) > tolerance, count - i, kept);
@@ -412,13 +432,12 @@ template <class L>
 void draw_frame(const Job& job, Size scene, const RenderOptions& options, ImageView<Rgba8> frame) {
   const SplatView& view = job.view;
   if (options.method == Method::splat) {
-    parallel_for(view.cells.height, [&](int row) {
-      std::fill_n(job.cells + std::ptrdiff_t{row} * view.cells.width, view.columns(row), 0);
-    });
+    parallel_for(view.cells.height, [&](int row) { std::fill_n(job.cells.row(row), view.columns(row), 0); });
     const int border = L::sphere ? flat_border_px : 0;
     const Grid texels(mat3(1), L::sphere ? &view.texels : nullptr, scene.width);
     parallel_for(scene.height - 2 * border,
                  [&](int y) { scatter_row<L>(job, texels, y + border, border, scene.width - border); });
+    for (int row = 0; row < view.cells.height; ++row) job.cells(view.columns(row), row) = job.cells(0, row);
   }
   const Grid pixels(view.rays.origin_from_pixel, view.equirect ? &view.pixels : nullptr, frame.width());
   // In blocks, because a turned row strays over more of the picture than the nearest cache holds.
@@ -432,11 +451,9 @@ void draw_frame(const Job& job, Size scene, const RenderOptions& options, ImageV
 }
 
 void splat_frame(const LayeredImage& scene, const SplatView& view, const RenderOptions& options,
-                 Image<std::uint32_t>& z_buffer, ImageView<Rgba8> frame) {
-  const Job job{.view = view,
-                .texels = Texels(scene),
-                .per_texel = 1.0f / extent_of(scene.size),
-                .cells = z_buffer.row(0)};
+                 Image<Nearness>& z_buffer, ImageView<Rgba8> frame) {
+  const Job job{
+      .view = view, .texels = Texels(scene), .per_texel = 1.0f / extent_of(scene.size), .cells = z_buffer};
   (view.sphere ? draw_frame<SphereLines> : draw_frame<PhotoLines>)(job, scene.size, options, frame);
 }
 
@@ -450,8 +467,9 @@ namespace oriel {
 HWY_EXPORT(splat_frame);
 
 void splat_simd(const LayeredImage& scene, const SplatView& view, const RenderOptions& options,
-                Image<std::uint32_t>& z_buffer, ImageView<Rgba8> frame) {
-  assert(z_buffer.size() == view.cells);
+                Image<Nearness>& z_buffer, ImageView<Rgba8> frame) {
+  const Size padded{.width = view.cells.width + 1, .height = view.cells.height};
+  if (z_buffer.size() != padded) z_buffer = Image<Nearness>(padded);
   HWY_DYNAMIC_DISPATCH(splat_frame)(scene, view, options, z_buffer, frame);
 }
 

@@ -45,7 +45,6 @@ Result<> Warper::render(const SceneView& view, ImageView<Rgba8> frame) {
 
 Result<> Warper::draw(const SplatView& view, ImageView<Rgba8> frame) {
   if (pass_) return pass_->draw(view, frame, band_bytes_);
-  if (z_buffer_.size() != view.cells) z_buffer_ = Image<std::uint32_t>(view.cells);
   splat_simd(*scene_, view, options_, z_buffer_, frame);
   return {};
 }

@@ -46,7 +46,7 @@ class Warper {
   LayeredImage sphere_;
   SpherePart part_;
   const LayeredImage* scene_ = nullptr;
-  Image<std::uint32_t> z_buffer_;
+  Image<Nearness> z_buffer_;
   std::unique_ptr<gpu::SplatPass> pass_;
 };
 

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <memory>
+
+#include "core/image.hpp"
+#include "core/result.hpp"
+
+namespace oriel {
+
+/// Resizes one picture after another, and keeps its filters while the sizes stay the same.
+class Rescaler {
+ public:
+  Rescaler();
+  Rescaler(Rescaler&&) noexcept;
+  Rescaler& operator=(Rescaler&&) noexcept;
+  ~Rescaler();
+
+  /// The result is `picture` itself if that has the size, and otherwise lasts until the next call.
+  [[nodiscard]] Result<ImageView<const Rgba8>> operator()(ImageView<const Rgba8> picture, Size size);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace oriel
