@@ -38,6 +38,11 @@ dependencies:
   - tomlplusplus=3
   - nodejs
   - python-flatbuffers
+  # Live window
+  - sdl3=3.4
+  - imgui=1.92
+  - xorg-libxrandr
+  - xorg-xorgproto
   # Command line
   - cli11=2
   - nlohmann_json=3
@@ -48,4 +53,5 @@ dependencies:
   - pytest=9
   - numpy=2
   - pillow
+  - xdotool
   - onnx

@@ -29,6 +29,7 @@ add_executable(oriel
   main.cpp model_options.cpp motion_options.cpp options.cpp terminal.cpp window_options.cpp
   track_command.cpp tracking_options.cpp
   help.cpp output_options.cpp spelling.cpp
+  calibrate_command.cpp view_command.cpp
   depth_command.cpp doctor_command.cpp info_command.cpp models_command.cpp render_command.cpp)
 target_compile_definitions(oriel PRIVATE ORIEL_VERSION="${PROJECT_VERSION}")
-target_link_libraries(oriel PRIVATE oriel_pipeline oriel_cli11 nlohmann_json::nlohmann_json)
+target_link_libraries(oriel PRIVATE oriel_pipeline oriel_viewer oriel_cli11 nlohmann_json::nlohmann_json)

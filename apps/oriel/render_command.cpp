@@ -9,8 +9,9 @@
 #include "options.hpp"
 #include "output_options.hpp"
 #include "panorama_options.hpp"
+#include "pipeline/keyframe_file.hpp"
 #include "pipeline/render_job.hpp"
-#include "track/profile.hpp"
+#include "pipeline/tracking_files.hpp"
 #include "window_options.hpp"
 
 namespace oriel::cli {
@@ -28,14 +29,41 @@ void add_camera_options(CLI::App& command, RenderJob& job) {
              });
 }
 
-void add_window_options(CLI::App& command, RenderJob& job) {
+void add_window_options(CLI::App& command, TrackingArguments& viewer) {
   command.option_defaults()->group("Window");
-  add_screen_option(command, job.screen_m,
-                    "Look through a screen of this size in metres; --eye counts from its centre");
-  command
-      .add_option("--viewing-distance", job.photo.viewing_distance_m, "Where the eye rests (default: 0.55)")
-      ->type_name("METRES")
-      ->check(between(viewing_distance_bounds_m.least, viewing_distance_bounds_m.most));
+  add_screen_options(command, viewer,
+                     "Look through a screen of this size in metres; --eye counts from its centre");
+  command.add_option("--path", viewer.input, "Keyframes as TOML or CSV, or a trace from `oriel track`")
+      ->type_name("FILE")
+      ->group("Motion")
+      ->check(not_empty);
+  add_viewer_eye_options(command, viewer);
+}
+
+/// The saved profile is left out, so that a command gives the same frames on every machine.
+Result<> take_window_options(const CLI::App& command, const TrackingArguments& viewer, RenderJob& job,
+                             const Monitor& monitor) {
+  Profile profile;
+  for (const auto& change : viewer.overrides) change(profile);
+  job.screen_m = profile.screen_m;
+  job.photo.viewing_distance_m = profile.viewing_distance_m;
+  job.in_window = job.screen_m || job.photo.strength || command.count("--viewing-distance") > 0;
+  const Path file(std::u8string(viewer.input.begin(), viewer.input.end()));
+  if (file.empty() || !holds_trace(file)) {
+    for (const char* name : {"--viewer-eye", "--eye-offset"})
+      if (command.count(name) > 0)
+        monitor.warn(std::format("{} has no effect without a trace for --path", name));
+    return file.empty() ? Result<>() : take_keyframes(command, file, job, monitor);
+  }
+  for (const char* name : {"--eye", "--motion", "--intensity"})
+    if (command.count(name) > 0)
+      return fail(Errc::bad_option, "{}: is a trace, which moves the eye itself; leave out {}", utf8(file), name);
+  job.in_window = true;
+  ORIEL_TRY(const std::vector<Pose> poses, read_trace(file));
+  const auto trace = std::make_shared<const TracePath>(poses, profile);
+  job.path = {.eye_at = [trace](double time_s) { return trace->at(time_s).eye_m; },
+              .duration_s = trace->duration_s()};
+  return {};
 }
 
 void add_output_options(CLI::App& command, RenderJob& job) {
@@ -59,13 +87,13 @@ Run add_render_command(CLI::App& command) {
   add_motion_options(command, *job);
   add_camera_options(command, *job);
   add_panorama_options(command, job->panorama, /*to_file=*/true);
-  add_window_options(command, *job);
+  const auto viewer = std::make_shared<TrackingArguments>();
+  add_window_options(command, *viewer);
   add_effect_options(command, job->effects);
   add_output_options(command, *job);
   add_layout_options(command, *job);
-  return [job, batch, &command](const Monitor& monitor) {
-    job->in_window =
-        job->screen_m || job->path || job->photo.strength || command.count("--viewing-distance") > 0;
+  return [job, batch, viewer, &command](const Monitor& monitor) -> Result<> {
+    ORIEL_CHECK(take_window_options(command, *viewer, *job, monitor));
     return render_inputs(command, *batch, *job, monitor);
   };
 }

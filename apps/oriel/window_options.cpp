@@ -21,21 +21,28 @@ void add_size_option(CLI::App& command, std::optional<Size>& size, const std::st
   });
 }
 
-CLI::Option* add_screen_option(CLI::App& command, std::optional<vec2>& screen_m, const std::string& help) {
-  return add_parsed(command, "--screen", "WxH", help, [&](const std::string& text) {
+void add_screen_options(CLI::App& command, TrackingArguments& arguments, const std::string& help) {
+  add_parsed(command, "--screen", "WxH", help, [&](const std::string& text) {
     const std::vector v = numbers_in<double>(lower_case(text), 'x', 2, 2);
     if (v.empty()) return false;
     if (std::ranges::min(v) < screen_bounds_m.least || std::ranges::max(v) > screen_bounds_m.most)
       throw CLI::ValidationError(
           "--screen", std::format("{} is not in metres, with sides from {:g} to {:g}, as in 0.53x0.3", text,
                                   screen_bounds_m.least, screen_bounds_m.most));
-    screen_m = vec2(v[0], v[1]);
+    arguments.overrides.emplace_back([=](Profile& profile) { profile.screen_m = vec2(v[0], v[1]); });
     return true;
   });
+  const auto take_distance = [&](float metres) {
+    arguments.overrides.emplace_back([=](Profile& profile) { profile.viewing_distance_m = metres; });
+  };
+  command
+      .add_option_function<float>("--viewing-distance", take_distance, "Where the eye rests (default: 0.55)")
+      ->type_name("METRES")
+      ->check(between(viewing_distance_bounds_m.least, viewing_distance_bounds_m.most));
 }
 
-CLI::Option* add_eye_option(CLI::App& command, std::optional<vec3>& eye_m, const std::string& help) {
-  return add_parsed(command, "--eye", "X,Y,Z", help, [&](const std::string& text) {
+void add_eye_option(CLI::App& command, std::optional<vec3>& eye_m, const std::string& help) {
+  add_parsed(command, "--eye", "X,Y,Z", help, [&](const std::string& text) {
     const std::vector v = numbers_in<float>(text, ',', 3, 3);
     if (!v.empty()) eye_m = vec3(v[0], v[1], v[2]);
     return !v.empty();

@@ -5,14 +5,18 @@
 #include <optional>
 
 #include "pipeline/photo_stage.hpp"
+#include "tracking_options.hpp"
 
 // Options that `render` and `view` share. Each is added to the group that is current.
 
 namespace oriel::cli {
 
 void add_size_option(CLI::App& command, std::optional<Size>& size, const std::string& help);
-CLI::Option* add_screen_option(CLI::App& command, std::optional<vec2>& screen_m, const std::string& help);
-CLI::Option* add_eye_option(CLI::App& command, std::optional<vec3>& eye_m, const std::string& help);
+void add_eye_option(CLI::App& command, std::optional<vec3>& eye_m, const std::string& help);
+/// --screen and --viewing-distance, which take the place of the profile's.
+void add_screen_options(CLI::App& command, TrackingArguments& arguments,
+                        const std::string& help =
+                            "The whole monitor's size in metres (default: from the profile or the display)");
 /// A point of the photo, in shares of it.
 CLI::Option* add_place_option(CLI::App& command, const std::string& name, std::optional<vec2>& place,
                               const std::string& help);

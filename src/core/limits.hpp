@@ -20,6 +20,7 @@ inline constexpr int scene_node_depth = 500;
 inline constexpr std::int64_t video_area_px = 70'000'000;
 inline constexpr std::int64_t trace_bytes = 500'000'000;
 inline constexpr std::int64_t profile_bytes = 1'000'000;
+inline constexpr int window_side_px = 16'384;
 inline constexpr int output_side_px = 32'000;
 inline constexpr std::ptrdiff_t output_area_px = 210'000'000;
 

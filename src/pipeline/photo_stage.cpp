@@ -89,13 +89,13 @@ Result<std::unique_ptr<PhotoStage>> PhotoStage::open(Source& source, const Audie
   return stage;
 }
 
-Result<View> PhotoStage::view_of(WindowView window, Size frame) const {
-  if (eased_) window.eye_m = eased_eye(placed_, window);
+Result<View> PhotoStage::view_of(WindowView window, vec3 viewer_m, Size frame) const {
+  if (eased_) window.eye_m = eased_eye_of(placed_, window, viewer_m);
   return view_through(placed_, window, frame);
 }
 
 Result<> PhotoStage::draw(const Moment& moment, ImageView<Rgba8> frame) {
-  ORIEL_TRY(const View view, view_of(moment.view, frame.size()));
+  ORIEL_TRY(const View view, view_of(moment.view, moment.viewer_m, frame.size()));
   ORIEL_CHECK(layers_.renderer->render(view, frame));
   if (gaze_target_m_) portrait_.draw(placed_, moment.view.screen_m, gaze_target_m_(moment), view, frame);
   return {};
@@ -150,7 +150,7 @@ Result<> PhotoStage::draw_from_outside(const Moment& moment, const Camera& camer
 
 Result<float> PhotoStage::relief_at(const WindowView& window, vec2 share) const {
   const Size frame = size_in_shape(window.screen_m, 4096);
-  ORIEL_TRY(const View view, view_of(window, frame));
+  ORIEL_TRY(const View view, view_of(window, window.eye_m, frame));
   return relief_on(rays_of(view, placed_.photo.lens).through(share * extent_of(frame) - 0.5f), placed_,
                    relief_);
 }

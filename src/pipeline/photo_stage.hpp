@@ -63,7 +63,7 @@ class PhotoStage final : public Stage {
   [[nodiscard]] Result<float> relief_at(const WindowView& window, vec2 share) const;
 
  private:
-  [[nodiscard]] Result<View> view_of(WindowView window, Size frame) const;
+  [[nodiscard]] Result<View> view_of(WindowView window, vec3 viewer_m, Size frame) const;
 
   PhotoInWindow placed_;
   bool eased_ = false;

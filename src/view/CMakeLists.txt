@@ -4,4 +4,6 @@ oriel_module(view
     camera.cpp compose.cpp effects.cpp framing.cpp keyframes.cpp layout.cpp motion.cpp shot.cpp
     sphere.cpp sphere_window.cpp window.cpp window_photo.cpp
   PUBLIC oriel_core glm::glm-header-only)
-oriel_test(view SOURCES view/camera_test.cpp view/keyframes_test.cpp view/layout_test.cpp view/shot_test.cpp LINK oriel_view)
+oriel_test(view
+  SOURCES view/camera_test.cpp view/keyframes_test.cpp view/layout_test.cpp view/shot_test.cpp view/window_test.cpp
+  LINK oriel_view)

@@ -43,6 +43,17 @@ float easing_factor(float spent) {
   return spent <= 1 ? 1 : (1 + overrun * std::tanh((spent - 1) / overrun)) / spent;
 }
 
+/// `spare_m` of the sideways budget is kept back.
+vec3 eased_within(const PhotoInWindow& placed, const WindowView& window, float spare_m) {
+  const float widths_per_m = gain_of(placed, window.screen_m) * placed.usual_span / window.screen_m.x;
+  const float corner_m = glm::length(window.screen_m) / 2;
+  const float budget = std::max(parallax_budget - spare_m * widths_per_m, 0.1f * parallax_budget);
+  Departure moved = departure_of(window.eye_m, placed.viewing_distance_m);
+  moved.sideways_m *= easing_factor(glm::length(moved.sideways_m) * widths_per_m / budget);
+  moved.back *= easing_factor(std::abs(moved.back) * corner_m * widths_per_m / leaning_budget);
+  return vec3(moved.sideways_m, placed.viewing_distance_m) / (1 - moved.back);
+}
+
 Result<std::vector<View>> views_through(const PhotoInWindow& placed, vec2 screen_m,
                                         std::span<const vec3> eyes_m, Size frame) {
   std::vector<View> views;
@@ -117,12 +128,16 @@ vec3 place_in_room(const PhotoInWindow& placed, vec2 screen_m, vec2 photo_px, fl
 }
 
 vec3 eased_eye(const PhotoInWindow& placed, const WindowView& window) {
-  const float widths_per_m = gain_of(placed, window.screen_m) * placed.usual_span / window.screen_m.x;
-  const float corner_m = glm::length(window.screen_m) / 2;
-  Departure moved = departure_of(window.eye_m, placed.viewing_distance_m);
-  moved.sideways_m *= easing_factor(glm::length(moved.sideways_m) * widths_per_m / parallax_budget);
-  moved.back *= easing_factor(std::abs(moved.back) * corner_m * widths_per_m / leaning_budget);
-  return vec3(moved.sideways_m, placed.viewing_distance_m) / (1 - moved.back);
+  return eased_within(placed, window, 0);
+}
+
+vec3 eased_eye_of(const PhotoInWindow& placed, const WindowView& window, vec3 viewer_m) {
+  const vec3 aside_m = window.eye_m - viewer_m;
+  if (aside_m == vec3(0)) return eased_eye(placed, window);
+  const vec3 head_m =
+      eased_within(placed, {.screen_m = window.screen_m, .eye_m = viewer_m}, glm::length(aside_m));
+  return eased_eye(
+      placed, {.screen_m = window.screen_m, .eye_m = head_m + aside_m * vec3(1, 1, head_m.z / viewer_m.z)});
 }
 
 Result<float> zoom_for_eyes(PhotoInWindow placed, vec2 screen_m, std::span<const vec3> eyes_m,

@@ -44,6 +44,9 @@ struct PhotoInWindow {
 /// The eye itself while it is within the budget. Past that, an eye that slows smoothly to a stop.
 [[nodiscard]] vec3 eased_eye(const PhotoInWindow& placed, const WindowView& window);
 
+/// The same for one eye of a stereo pair. The head stops sooner, so that its eyes stay apart.
+[[nodiscard]] vec3 eased_eye_of(const PhotoInWindow& placed, const WindowView& window, vec3 viewer_m);
+
 /// The least zoom that hides the photo's borders from all of `eyes_m`. Fails as `view_through` does.
 [[nodiscard]] Result<float> zoom_for_eyes(PhotoInWindow placed, vec2 screen_m, std::span<const vec3> eyes_m,
                                           ImageView<const float> relief);

@@ -25,6 +25,7 @@ LIBRARY_HOMES = {
     r"onnxruntime": "src/infer/",
     r"(webgpu/|webgpu\.h|wgpu\.h)": "src/render/",
     r"CLI/|indicators/": "apps/",
+    r"SDL3/|imgui|X11/": "apps/viewer/ui/",
 }
 
 

@@ -1,0 +1,86 @@
+#include "logic/loader.hpp"
+
+#include <utility>
+
+namespace oriel::viewer {
+namespace {
+
+Result<LoadedScene> load_model(const SceneRequest& request, const Monitor& monitor) {
+  // Each scene opens the GPU for itself, so that one that is too much for it cannot spoil the one on show.
+  ORIEL_TRY(const Processor processor, open_processor(request.backend));
+  ORIEL_TRY(ModelStage model, open_model_stage(request.input, request.model, processor, monitor));
+  return LoadedScene{
+      .stage = std::move(model.stage), .files = std::move(model.files), .animated = model.loop_s > 0};
+}
+
+Result<LoadedScene> load_photo(const SceneRequest& request, Size frame, const Monitor& monitor) {
+  ORIEL_TRY(Source source, open_source(request.input, request.source, monitor));
+  ORIEL_TRY(std::unique_ptr<PhotoStage> stage,
+            PhotoStage::open(source, {.frame = frame}, request.photo, request.backend, request.source.models,
+                             monitor));
+  LoadedScene scene{.photo = stage.get(), .files = {request.input}};
+  scene.stage = std::move(stage);
+  if (source.depth_file) scene.files.push_back(*source.depth_file);
+  return scene;
+}
+
+Result<LoadedScene> load_scene(const SceneRequest& request, Size frame, const Monitor& monitor) try {
+  return is_model_name(request.input) ? load_model(request, monitor) : load_photo(request, frame, monitor);
+} catch (const std::bad_alloc&) {
+  return fail(Errc::too_large, "{}: out of memory; close other programs", utf8(request.input));
+}
+
+}  // namespace
+
+SceneRequest request_for(const Path& input, const SceneRequest& like) {
+  SceneRequest request = like;
+  request.input = input;
+  request.source = {.depth_model = like.source.depth_model,
+                    .depth_model_kind = like.source.depth_model_kind,
+                    .models = like.source.models};
+  request.photo.focus_m.reset();
+  request.model.animation.clear();
+  return request;
+}
+
+void Loader::request(const SceneRequest& scene, Size frame) {
+  waiting_ = {scene, frame};
+  cancelled_ = true;
+  if (!busy()) start_waiting();
+}
+
+void Loader::start_waiting() {
+  const auto into = [this](std::vector<std::string>& lines) {
+    return [this, &lines](std::string_view line) {
+      const std::scoped_lock lock(mutex_);
+      lines.emplace_back(line);
+    };
+  };
+  const Monitor monitor{.note = into(report_.notes),
+                        .warn = into(report_.warnings),
+                        .progress =
+                            [this](std::string_view task, double done) {
+                              const std::scoped_lock lock(mutex_);
+                              report_.task = done < 1 ? std::format("{} {:.0f}%", task, 100 * done) : "";
+                            },
+                        .cancelled = [this] { return cancelled_.load(); }};
+  cancelled_ = false;
+  report_.task.clear();
+  running_ = std::async(std::launch::async, load_scene, waiting_->first, waiting_->second, monitor);
+  waiting_.reset();
+}
+
+std::optional<Result<LoadedScene>> Loader::poll() {
+  if (!busy() || running_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return std::nullopt;
+  if (!waiting_) return running_.get();
+  running_ = {};
+  start_waiting();
+  return std::nullopt;
+}
+
+Loader::Report Loader::take_report() {
+  const std::scoped_lock lock(mutex_);
+  return std::exchange(report_, {.task = report_.task});
+}
+
+}  // namespace oriel::viewer

@@ -1,0 +1,40 @@
+#include "logic/screenshots.hpp"
+
+#include <utility>
+
+#include "core/staged_file.hpp"
+#include "io/image/still.hpp"
+
+namespace oriel::viewer {
+namespace {
+
+Result<Path> write_screenshot(const Path& path, const Image<Rgba8>& picture) {
+  ORIEL_TRY(StagedFile file, StagedFile::create(path));
+  ORIEL_CHECK(write_still(file, picture));
+  ORIEL_CHECK(file.commit());
+  return path;
+}
+
+}  // namespace
+
+void Screenshots::save(Image<Rgba8> picture) {
+  Path path;
+  std::error_code unknown;
+  while (path.empty() || std::filesystem::exists(path, unknown))
+    path = std::format("oriel-{:03}.png", ++number_);
+  writing_.push_back(std::async(std::launch::async, write_screenshot, path, std::move(picture)));
+}
+
+void Screenshots::report(Notices& notices) {
+  std::erase_if(writing_, [&](std::future<Result<Path>>& writing) {
+    if (writing.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return false;
+    if (const Result<Path> saved = writing.get()) {
+      notices.tell(std::format("saved {}", utf8(*saved)));
+    } else {
+      notices.warn(saved.error().message);
+    }
+    return true;
+  });
+}
+
+}  // namespace oriel::viewer

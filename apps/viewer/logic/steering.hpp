@@ -1,0 +1,35 @@
+#pragma once
+
+#include <optional>
+
+#include "logic/desk.hpp"
+#include "track/pose.hpp"
+
+namespace oriel::viewer {
+
+/// What the mouse and the keys did during one frame.
+struct Hands {
+  std::optional<vec2> pointer;  ///< If it moved: from (0, 0) at the window's top left to (1, 1).
+  vec3 keys{0};                 ///< Held down, from -1 to 1 along each axis.
+  float wheel = 0;              ///< Notches towards the glass.
+  bool go_home = false;
+};
+
+/// Moves the viewpoint by hand, and passes it between the hands and a tracker without a jump.
+class Steering {
+ public:
+  /// In the pane's frame. `tracked` is in the monitor's; with none, the hands have the viewpoint.
+  [[nodiscard]] Viewpoint step(const Hands& hands, const std::optional<Viewpoint>& tracked, const Pane& pane,
+                               float rest_m, float ipd_m, float elapsed_s);
+
+ private:
+  vec3 aim_{0};  ///< x and y from -1 to 1 over the hands' reach; z is the logarithm of the distance's factor.
+  vec3 hand_{0};  ///< Follows the aim.
+  Viewpoint last_tracked_;
+  float tracked_share_ = 0;
+};
+
+/// `value` after it has had `elapsed_s` to close on `goal`. It arrives, so that drawing can stop.
+[[nodiscard]] float glided(float value, float goal, float near_enough, float lag_s, float elapsed_s);
+
+}  // namespace oriel::viewer

@@ -1,0 +1,221 @@
+"""`oriel view` and `oriel calibrate` in a real window, judged by what is on the screen."""
+
+import itertools
+import signal
+import tomllib
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+
+import numpy as np
+import pytest
+from cards import CARD, SPOT, centre_of, write_card_photo, write_trace
+from desktop import MONITOR_M, PIXELS, Window, x_display
+from faces import Head, write_face_video
+from PIL import Image
+
+# With the card on the glass, the spot on the wall goes the way of the head.
+PHOTO = ("a.png", "--focus", 1, "--zoom", 1)
+LIGHT_WORK = ("--size", "480x270", "--fps", 20, "--render-scale", 1, "--backend", "cpu")
+WIDTHS_PER_M = 0.06 / 0.15
+
+
+@pytest.fixture(scope="module")
+def display() -> Iterator[str]:
+    with x_display() as name:
+        yield name
+
+
+@pytest.fixture(autouse=True)
+def no_desktop(oriel):
+    """Keeps the program away from the desktop of whoever runs the tests."""
+    nowhere = f"unix:path={oriel.folder}/no-bus"
+    oriel.env |= {"DISPLAY": "", "DBUS_SESSION_BUS_ADDRESS": nowhere, "DBUS_SYSTEM_BUS_ADDRESS": nowhere}
+    oriel.env |= {
+        "SDL_VIDEO_DRIVER": "x11",
+        "SDL_RENDER_DRIVER": "software",
+        "SDL_FRAMEBUFFER_ACCELERATION": "0",
+    }
+    oriel.env.pop("XMODIFIERS", None)
+    write_card_photo(oriel.folder / "a.png")
+
+
+@pytest.fixture
+def start(oriel, display) -> Iterator[Callable[..., Window]]:
+    with ExitStack() as stack:
+
+        def open_window(*args: object) -> Window:
+            oriel.env["DISPLAY"] = display
+            log = oriel.folder / "log.txt"
+            process = stack.enter_context(oriel.start(*args, stderr=stack.enter_context(log.open("w"))))
+            stack.callback(process.kill)
+            return Window(process, display, log)
+
+        yield open_window
+
+
+def patch(picture: np.ndarray, colour: tuple[int, int, int]) -> np.ndarray:
+    return np.abs(picture - colour).max(-1) < 40
+
+
+def offset(picture: np.ndarray, mark=SPOT) -> np.ndarray:
+    """How far a mark is from its place in the photo: to the right and up, in widths."""
+    colour, share, _ = mark
+    return (centre_of(patch(picture, colour)) - share) * [1, -picture.shape[0] / picture.shape[1]]
+
+
+def seen_from(x_m: float, y_m: float, within_m: float = 0.006) -> Callable[[np.ndarray], bool]:
+    return lambda picture: np.abs(offset(picture) / WIDTHS_PER_M - [x_m, y_m]).max() < within_m
+
+
+def quit_cleanly(window: Window) -> None:
+    window.press("q")
+    window.ends_with(0)
+
+
+def test_the_scene_follows_a_face_in_a_video_and_the_camera_view_mirrors_it(oriel, start):
+    places = [(0.1, 0.03, 0.55), (-0.08, -0.04, 0.55)]
+    write_face_video(oriel.folder / "face.y4m", [Head(place) for place in places for _ in range(15)], fps=10)
+    camera = ("--track", "face.y4m", "--camera-offset", "0,0,0", "--viewer-eye", "centre")
+    window = start("view", *PHOTO, *LIGHT_WORK, *camera)
+    for x_m, y_m, _ in places:
+        picture = window.shows(seen_from(x_m, y_m, within_m=0.01))
+        assert np.abs(offset(picture, CARD)).max() < 0.004
+
+    # In a mirror, a head on the viewer's right is on the right, and so is its right eye, which is ringed in cyan.
+    window.press("2")
+    across = 0.5 + (0.1 + np.array([-0.032, 0.032])) / 0.55 / (2 * np.tan(np.radians(30))) * 360 / 480
+    rings = ((255, 70, 70), (40, 230, 255))
+    window.shows(
+        lambda seen: np.abs([centre_of(patch(seen, ring))[0] for ring in rings] - across).max() < 0.01
+    )
+    window.press("s")
+    window.says("never saved")
+    quit_cleanly(window)
+    assert not list(oriel.folder.glob("oriel-*"))
+
+
+def test_a_window_that_is_moved_or_resized_takes_its_true_place(oriel, start):
+    write_trace(oriel.folder / "still.csv", [(time_s, 0, 0, 0.55) for time_s in range(3)])
+    window = start(
+        "view", *PHOTO, *LIGHT_WORK, "--track", "still.csv", "--viewer-eye", "centre", "--screen", "0.4x0.25"
+    )
+    window.says("showing a.png")
+    for x, y, width, height in ((40, 300, 480, 270), (500, 20, 320, 180)):
+        window.xdotool("windowmove", window.id, x, y, "windowsize", window.id, width, height)
+        centre_m = (np.array([x + width / 2, y + height / 2]) / PIXELS - 0.5) * [0.4, -0.25]
+        window.shows(seen_from(*-centre_m))
+
+    # From outside, the frustum's lines meet at the eye, to the left of the photo.
+    window.press("3")
+    picture = window.shows(lambda seen: patch(seen, (255, 200, 60)).sum() > 200)
+    assert centre_of(patch(picture, (255, 200, 60)))[0] < centre_of(patch(picture, CARD[0]))[0]
+    window.process.send_signal(signal.SIGINT)
+    window.ends_with(0)
+
+
+def test_without_a_camera_it_says_so_and_the_mouse_and_keys_do_the_rest(oriel, start):
+    window = start("view", *PHOTO, *LIGHT_WORK, "--track", "97")
+    window.says("the mouse moves the eye")
+    window.says("showing a.png")
+    window.point_at(0.75, 0.25)
+    window.shows(seen_from(0.09, 0.055))
+    window.press("Home")
+    window.shows(seen_from(0, 0))
+
+    # A click on the wall brings it to the glass, and then the card goes against the head.
+    window.point_at(0.85, 0.5)
+    window.xdotool("click", 1)
+    window.shows(lambda seen: seen_from(0, 0, 0.003)(seen) and abs(offset(seen, CARD)[0] + 0.051) < 0.003)
+
+    (oriel.folder / "oriel-001.png").write_text("kept")
+    window.press("p", "s")
+    window.says("saved oriel-002.png")
+    saved = np.asarray(Image.open(oriel.folder / "oriel-002.png"), int)
+    assert saved.shape == (270, 480, 3)
+    assert offset(saved, CARD)[0] == pytest.approx(-0.051, abs=0.003)
+    assert patch(saved, (30, 30, 140)).mean() > 0.9
+    assert (oriel.folder / "oriel-001.png").read_text() == "kept"
+
+    window.shows(lambda seen: patch(seen, (30, 30, 140)).mean() < 0.5)
+    window.press("Escape")
+    write_card_photo(oriel.folder / "a.png", wall=(120, 120, 120))
+    window.shows(lambda seen: patch(seen, (120, 120, 120)).mean() > 0.6)
+    quit_cleanly(window)
+
+
+def test_stereo_shows_each_eye_its_own_view(start):
+    window = start("view", *PHOTO, *LIGHT_WORK, "--track", "mouse", "--stereo", "sequential", "--ipd", 100)
+    for x_m in itertools.islice(itertools.cycle((-0.05, 0.05)), 4):
+        window.shows(seen_from(x_m, 0))
+
+    def spot_x(picture: np.ndarray, channel: int) -> float:
+        return (centre_of(picture[: 270 // 3, :, channel] > 120)[0] - SPOT[1][0]) / WIDTHS_PER_M
+
+    window.press("a")
+    window.shows(lambda seen: abs(spot_x(seen, 0) + 0.05) < 0.006 and abs(spot_x(seen, 1) - 0.05) < 0.006)
+    quit_cleanly(window)
+
+
+def test_alone_it_opens_the_box_as_render_draws_it_from_the_same_eye(oriel, start):
+    def rendered(eye: str) -> np.ndarray:
+        glass = ("--screen", "{}x{}".format(*MONITOR_M / 4), "--size", "240x150")
+        oriel("render", "builtin:box", *glass, f"--eye={eye}", "-o", "box.png")
+        return np.asarray(Image.open(oriel.folder / "box.png"), int)
+
+    from_left, from_right = rendered("-0.1815,0,0.55"), rendered("0.1815,0,0.55")
+
+    def likeness(seen: np.ndarray) -> float:
+        """Near 0 for the view from the left, and 1 for that from the right. Captions lie below this part."""
+        left, right = (np.median(np.abs(seen - view)[:100].sum(-1)) for view in (from_left, from_right))
+        return left / (left + right)
+
+    window = start("view", "--track", "mouse", "--size", "240x150", "--fps", 5, "--render-scale", 1)
+    window.says("showing builtin:box")
+    window.point_at(0, 0.5)
+    window.shows(lambda seen: likeness(seen) < 0.2)
+    window.point_at(1, 0.5)
+    window.shows(lambda seen: likeness(seen) > 0.8)
+    quit_cleanly(window)
+
+
+def test_calibration_measures_the_screen_and_the_lens(oriel, start):
+    # A lens of 70 degrees, just above the screen, films someone who is level with the screen's centre.
+    head = Head((0, -MONITOR_M[1] / 2 - 0.01, 0.6))
+    write_face_video(oriel.folder / "face.y4m", [head] * 40, fps=10, fov_deg=70)
+    window = start("calibrate", "--track", "face.y4m", "--viewing-distance", 0.6, "-o", "desk.toml")
+
+    def card_width_px(picture: np.ndarray) -> float:
+        yellow = (picture[..., 0] - picture[..., 2]) / 195
+        return yellow.clip(0, 1).sum(1).max()
+
+    true_px = 0.0856 / MONITOR_M[0] * PIXELS[0]
+    window.shows(lambda seen: abs(card_width_px(seen) - true_px) < 1.5)
+    window.press(*["Right"] * 20)
+    diagonal_m = np.hypot(*MONITOR_M)
+    window.shows(lambda seen: abs(card_width_px(seen) - true_px * diagonal_m / (diagonal_m + 0.0254)) < 1.5)
+    window.press(*["Left"] * 20, "Return", "Return")
+    window.shows(lambda seen: patch(seen, (40, 230, 255)).any())
+    window.press("Return")
+    window.shows(lambda seen: not patch(seen, (118, 126, 134))[-60:].any())
+    window.press("Return")
+    window.ends_with(0)
+
+    profile = tomllib.loads((oriel.folder / "desk.toml").read_text())
+    assert profile["screen"]["size_m"] == pytest.approx(MONITOR_M, abs=0.002)
+    assert profile["camera"]["fov_deg"] == pytest.approx(70, abs=2.5)
+    assert profile["camera"]["tilt_deg"] == pytest.approx(0, abs=1)
+
+
+def test_calibration_that_is_left_saves_nothing(oriel, start):
+    window = start("calibrate", "--track", "97", "-o", "desk.toml")
+    window.press("Escape")
+    window.ends_with(1)
+    assert not (oriel.folder / "desk.toml").exists()
+
+
+def test_what_cannot_be_shown_gets_one_clear_message(oriel):
+    assert "no display" in oriel.refuses("view", "--track", "mouse")
+    assert "missing.jpg" in oriel.refuses("view", "missing.jpg", "--track", "mouse")
+    assert "missing.mp4" in oriel.refuses("view", "--track", "missing.mp4")
+    assert "--size" in oriel.refuses("view", "--size", "99999x10", status=2)
+    assert ".toml" in oriel.refuses("calibrate", "-o", "a.png", status=2)

@@ -1,0 +1,215 @@
+#include <gtest/gtest.h>
+
+#include <glm/geometric.hpp>
+#include <set>
+
+#include "logic/calibration.hpp"
+#include "logic/settings.hpp"
+#include "logic/steering.hpp"
+#include "support/pictures.hpp"
+
+namespace oriel::viewer {
+namespace {
+
+/// The right-hand one of two displays, with a window in its top right quarter.
+Desk second_display() {
+  return {.window = {.x = 2880, .y = 0, .width = 960, .height = 540},
+          .display = {.x = 1920, .y = 0, .width = 1920, .height = 1080},
+          .pixels = {1920, 1080}};
+}
+
+void expect_close(vec3 a, vec3 b) {
+  EXPECT_LE(glm::distance(a, b), 1e-5f) << a.x << ' ' << a.y << ' ' << a.z;
+}
+
+TEST(Desk, AWindowTakesItsTruePlaceOnItsOwnMonitor) {
+  const Pane pane = pane_of(second_display(), {0.64f, 0.36f});
+  expect_close({pane.size_m, 0}, {0.32f, 0.18f, 0});
+  expect_close(pane.centre_m, {0.16f, 0.09f, 0});
+}
+
+TEST(Desk, TheSizeIsTheUsersOrElseTheDisplaysAndTurnsWithTheMonitor) {
+  Desk desk = second_display();
+  expect_close({monitor_size_m(desk, std::nullopt), 0}, {0.53f, 0.298125f, 0});
+  desk.reported_m = {0.6f, 0.34f};
+  EXPECT_EQ(monitor_size_m(desk, std::nullopt), vec2(0.6f, 0.34f));
+  EXPECT_EQ(monitor_size_m(desk, vec2(0.7f, 0.4f)), vec2(0.7f, 0.4f));
+  std::swap(desk.display.width, desk.display.height);
+  EXPECT_EQ(monitor_size_m(desk, std::nullopt), vec2(0.34f, 0.6f));
+  EXPECT_EQ(monitor_size_m(desk, vec2(0.7f, 0.4f)), vec2(0.4f, 0.7f));
+}
+
+TEST(Desk, ASizeThatCannotBeTrueIsNotBelieved) {
+  Desk desk = second_display();
+  for (const vec2 claim_m : {vec2(0), vec2(0.016f, 0.009f), vec2(0.16f, 0.09f), vec2(0.4f, 0.3f)}) {
+    desk.reported_m = claim_m;
+    EXPECT_FALSE(credible_size_m(desk)) << claim_m.x;
+  }
+}
+
+TEST(Steering, TheEyeFollowsThePointerTheKeysAndTheWheel) {
+  Steering steering;
+  const auto after = [&](const Hands& hands) {
+    return steering.step(hands, std::nullopt, {}, 0.5f, 0.06f, 1);
+  };
+  const Viewpoint top_right = after({.pointer = vec2(1, 0)});
+  expect_close(top_right.eye_m, {0.165f, 0.1f, 0.5f});
+  expect_close(top_right.right_m - top_right.left_m, {0.06f, 0, 0});
+  EXPECT_LT(after({.keys = {-1, 0, 0}}).eye_m.x, 0);
+  EXPECT_NEAR(after({.wheel = 1000}).eye_m.z, 0.5f / std::numbers::e, 1e-4);
+  expect_close(after({.go_home = true}).eye_m, {0, 0, 0.5f});
+}
+
+TEST(Steering, ATrackerTakesOverWithoutAJumpAndThenWithoutLag) {
+  Steering steering;
+  const Pane pane{.size_m = {0.2f, 0.1f}, .centre_m = {0.1f, 0, 0}};
+  const auto eye_m = [&](float x_m) {
+    return steering.step({}, Viewpoint{.eye_m = {x_m, 0, 0.6f}}, pane, 0.55f, 0.064f, 1 / 60.0f).eye_m;
+  };
+  vec3 last_m(0, 0, 0.55f);
+  for (int frame = 0; frame < 60; ++frame) {
+    const vec3 now_m = eye_m(0.3f);
+    ASSERT_LT(glm::distance(now_m, std::exchange(last_m, now_m)), 0.03f);
+  }
+  expect_close(eye_m(-0.2f), {-0.3f, 0, 0.6f});
+}
+
+/// The scales that are used over 600 frames on a machine with the given costs, once it has settled.
+std::set<float> settled_scales(RenderScale& scale, double fixed_s, double full_size_s) {
+  test::Dice dice(1);
+  std::set<float> used;
+  for (int frame = 0; frame < 900; ++frame) {
+    const double stall_s = frame % 50 == 0 ? 0.2 : 0;
+    scale.record((fixed_s + full_size_s * scale.moving() * scale.moving()) * dice(0.95f, 1.05f) + stall_s,
+                 1 / 60.0);
+    if (frame >= 300) used.insert(scale.moving());
+  }
+  return used;
+}
+
+TEST(RenderScale, SettlesOnOneScaleThatKeepsUpAndRecovers) {
+  RenderScale scale;
+  EXPECT_EQ(settled_scales(scale, 0.001, 0.005), std::set{1.0f});
+  EXPECT_EQ(settled_scales(scale, 0, 0.022), std::set{0.7f});
+  EXPECT_EQ(settled_scales(scale, 0, 0.08), std::set{0.5f});
+  EXPECT_EQ(scale.resting(), 1);
+  EXPECT_EQ(settled_scales(scale, 0, 2), std::set{0.25f});
+  EXPECT_EQ(scale.resting(), 0.33f);
+  EXPECT_EQ(settled_scales(scale, 0.003, 0.005), std::set{1.0f});
+}
+
+TEST(Stereo, EyesKeepInStepWithTheDisplayWhenARefreshIsMissed) {
+  constexpr double refresh_s = 1 / 120.0;
+  EXPECT_TRUE(eye_changes(0.1 * refresh_s, refresh_s));
+  EXPECT_TRUE(eye_changes(1.2 * refresh_s, refresh_s));
+  EXPECT_FALSE(eye_changes(1.9 * refresh_s, refresh_s));
+  EXPECT_TRUE(eye_changes(3 * refresh_s, refresh_s));
+}
+
+/// Paints everything in a grey that tells where the eye is: 100, and one more for each millimetre to the
+/// right.
+class EyeGauge final : public Stage {
+ public:
+  Result<> draw(const Moment& moment, ImageView<Rgba8> frame) override {
+    viewers_m.push_back(moment.viewer_m);
+    for (int y = 0; y < frame.height(); ++y)
+      std::fill_n(frame.row(y), frame.width(), test::pixel_of(vec3(100 + 1000 * moment.view.eye_m.x)));
+    return {};
+  }
+  Result<> draw_from_outside(const Moment& /*moment*/, const Camera& /*camera*/,
+                             ImageView<Rgba8> /*frame*/) override {
+    return fail(Errc::unavailable, "no outside");
+  }
+
+  std::vector<vec3> viewers_m;
+};
+
+Situation plain_situation() {
+  return {.monitor_m = {0.53f, 0.3f}, .pane = pane_of(second_display(), {0.53f, 0.3f}), .pixels = {64, 36}};
+}
+
+Rgba8 painted_colour(const Settings& settings, const Situation& now) {
+  EyeGauge gauge;
+  Painter painter;
+  EXPECT_TRUE(painter.paint(gauge, order_for(settings, now, 0), 1, 0, 1).value());
+  for (const vec3 viewer_m : gauge.viewers_m) expect_close(viewer_m, now.viewpoint.eye_m);
+  return painter.picture()(5, 5);
+}
+
+TEST(Stereo, RedIsForTheLeftEyeAndSequentialFramesTakeTurns) {
+  Situation now = plain_situation();
+  EXPECT_EQ(painted_colour({}, now), (Rgba8{100, 100, 100, 255}));
+  EXPECT_EQ(painted_colour({.stereo = Stereo::anaglyph}, now), (Rgba8{68, 132, 132, 255}));
+  EXPECT_EQ(painted_colour({.stereo = Stereo::anaglyph, .swap_eyes = true}, now), (Rgba8{132, 68, 68, 255}));
+  EXPECT_EQ(painted_colour({.stereo = Stereo::sequential}, now).g, 68);
+  now.right_eyes_turn = true;
+  EXPECT_EQ(painted_colour({.stereo = Stereo::sequential}, now).g, 132);
+}
+
+TEST(Painter, DrawsOnlyWhenSomethingThatShowsHasChanged) {
+  EyeGauge gauge;
+  Painter painter;
+  Situation now = plain_situation();
+  Settings settings;
+  int revision = 0;
+  const auto draws = [&] {
+    return painter.paint(gauge, order_for(settings, now, revision), 0.5f, 0, 1).value();
+  };
+  const auto draws_once = [&] { return draws() && !draws(); };
+  EXPECT_TRUE(draws_once());
+  EXPECT_EQ(painter.picture().size(), (Size{32, 18}));
+  now.face_light = KeyLight{};
+  EXPECT_FALSE(draws());
+  settings.follow_light = true;
+  EXPECT_TRUE(draws_once());
+  now.viewpoint.eye_m.y += 0.001f;
+  EXPECT_TRUE(draws_once());
+  now.time_s = 1;
+  EXPECT_TRUE(draws_once());
+  ++revision;
+  EXPECT_TRUE(draws_once());
+
+  settings.sight = Sight::world;
+  EXPECT_FALSE(painter.paint(gauge, order_for(settings, now, revision), 0.5f, 0, 1));
+  EXPECT_FALSE(draws());
+}
+
+TEST(WorldView, TheMonitorTheEyeAndTheFrustumToTheGlassAreAllInSight) {
+  const Situation now = plain_situation();
+  for (const Size frame : {Size{640, 360}, Size{360, 640}, Size{1000, 300}}) {
+    const Camera camera = onlooker({}, now.pane, now.monitor_m, 0.55f, frame);
+    for (const Stroke& stroke :
+         world_strokes(now.pane, now.monitor_m, vec3(0, 0, 0.55f) - now.pane.centre_m)) {
+      if (stroke.part == Part::frustum_behind) continue;
+      const vec3 seen = frame_point(camera, stroke.from_m, frame).value();
+      EXPECT_TRUE(frame.contains(static_cast<int>(seen.x), static_cast<int>(seen.y)))
+          << seen.x << ' ' << seen.y;
+    }
+  }
+}
+
+TEST(Calibration, ASittingNeedsASecondAndAHalfOfStillness) {
+  Sitting sitting;
+  const auto sit = [&](int from, int to, float x_m, bool found = true) {
+    for (int frame = from; frame < to; ++frame) {
+      const vec3 place_m(x_m, 0.01f, frame % 2 == 0 ? 0.598f : 0.602f);
+      for (int again = 0; again <= frame % 2; ++again)
+        sitting.add({.time_s = frame / 30.0, .found = found, .left_m = place_m, .right_m = place_m});
+    }
+    return sitting.place_m();
+  };
+  EXPECT_FALSE(sit(0, 40, 0));
+  EXPECT_FALSE(sit(40, 80, 0.1f));
+  EXPECT_FALSE(sit(80, 81, 0.1f, false));
+  EXPECT_FALSE(sit(81, 121, 0.1f));
+  expect_close(sit(121, 129, 0.1f).value(), {0.1f, 0.01f, 0.6f});
+}
+
+TEST(Calibration, SizesAndPlacesFollowFromTheDiagonalAndTheEdge) {
+  expect_close({size_with_diagonal({1200, 1600}, 0.5f), 0}, {0.3f, 0.4f, 0});
+  expect_close(offset_at(Edge::bottom, {0.3f, 0.4f}), {0, -0.21f, 0});
+  expect_close(offset_at(Edge::right, {0.3f, 0.4f}), {0.16f, 0, 0});
+}
+
+}  // namespace
+}  // namespace oriel::viewer
