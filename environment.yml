@@ -45,6 +45,7 @@ dependencies:
   - xorg-xorgproto
   # Command line
   - cli11=2
+  - cpp-httplib
   - nlohmann_json=3
   # Tests and benchmark
   - gtest=1.17

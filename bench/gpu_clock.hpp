@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "core/result.hpp"
+#include "oriel/result.hpp"
 #include "render/gpu/device.hpp"
 
 namespace oriel::bench {

@@ -1,7 +1,7 @@
 # The settings that every target shares, and the two kinds of target: modules and their tests.
 
 add_library(oriel_options INTERFACE)
-target_include_directories(oriel_options INTERFACE ${PROJECT_SOURCE_DIR}/src)
+target_include_directories(oriel_options INTERFACE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
 # The kernels keep vectors in structs, which sizeless targets forbid, and use nothing past plain AVX-512.
 target_compile_definitions(oriel_options INTERFACE
   "HWY_DISABLED_TARGETS=(HWY_ALL_SVE|HWY_RVV|HWY_SSSE3|HWY_AVX3_DL|HWY_AVX3_ZEN4|HWY_AVX3_SPR|HWY_AVX10_2)")

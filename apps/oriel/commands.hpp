@@ -2,8 +2,8 @@
 
 #include <functional>
 
-#include "core/monitor.hpp"
-#include "core/result.hpp"
+#include "oriel/monitor.hpp"
+#include "oriel/result.hpp"
 
 namespace CLI {  // NOLINT(readability-identifier-naming): the library's name.
 class App;

@@ -57,7 +57,8 @@ Result<> take_window_options(const CLI::App& command, const TrackingArguments& v
   }
   for (const char* name : {"--eye", "--motion", "--intensity"})
     if (command.count(name) > 0)
-      return fail(Errc::bad_option, "{}: is a trace, which moves the eye itself; leave out {}", utf8(file), name);
+      return fail(Errc::bad_option, "{}: is a trace, which moves the eye itself; leave out {}", utf8(file),
+                  name);
   job.in_window = true;
   ORIEL_TRY(const std::vector<Pose> poses, read_trace(file));
   const auto trace = std::make_shared<const TracePath>(poses, profile);

@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "core/monitor.hpp"
+#include "oriel/monitor.hpp"
 
 namespace oriel::cli {
 

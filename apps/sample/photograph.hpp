@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/image.hpp"
 #include "noise.hpp"
+#include "oriel/image.hpp"
 
 namespace oriel::sample {
 

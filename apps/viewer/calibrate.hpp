@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/monitor.hpp"
 #include "core/path.hpp"
+#include "oriel/monitor.hpp"
 #include "pipeline/pose_source.hpp"
 
 namespace oriel::viewer {

@@ -1,4 +1,4 @@
-#include "core/result.hpp"
+#include "oriel/result.hpp"
 
 namespace oriel {
 

@@ -3,7 +3,7 @@
 #include <memory>
 #include <string>
 
-#include "core/result.hpp"
+#include "oriel/result.hpp"
 
 namespace oriel {
 

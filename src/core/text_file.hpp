@@ -3,7 +3,7 @@
 #include <string_view>
 
 #include "core/path.hpp"
-#include "core/result.hpp"
+#include "oriel/result.hpp"
 
 namespace oriel {
 

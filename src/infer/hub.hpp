@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "core/monitor.hpp"
 #include "core/staged_file.hpp"
+#include "oriel/monitor.hpp"
 
 namespace oriel {
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/image.hpp"
 #include "infer/model_store.hpp"
 #include "infer/session.hpp"
+#include "oriel/image.hpp"
 
 namespace oriel {
 

@@ -6,9 +6,9 @@
 #include <string_view>
 #include <vector>
 
-#include "core/monitor.hpp"
 #include "core/path.hpp"
-#include "core/result.hpp"
+#include "oriel/monitor.hpp"
+#include "oriel/result.hpp"
 
 namespace oriel {
 

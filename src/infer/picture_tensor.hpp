@@ -3,7 +3,7 @@
 #include <array>
 #include <vector>
 
-#include "core/image.hpp"
+#include "oriel/image.hpp"
 
 namespace oriel {
 

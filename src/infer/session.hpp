@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "core/path.hpp"
-#include "core/result.hpp"
+#include "oriel/result.hpp"
 
 namespace oriel {
 

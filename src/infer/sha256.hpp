@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "core/path.hpp"
-#include "core/result.hpp"
+#include "oriel/result.hpp"
 
 // Both give 64 digits in lower case.
 

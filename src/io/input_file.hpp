@@ -6,9 +6,9 @@
 #include <string>
 #include <string_view>
 
-#include "core/image.hpp"
 #include "core/path.hpp"
-#include "core/result.hpp"
+#include "oriel/image.hpp"
+#include "oriel/result.hpp"
 
 namespace oriel {
 

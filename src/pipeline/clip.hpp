@@ -2,11 +2,11 @@
 
 #include <functional>
 
-#include "core/image.hpp"
-#include "core/monitor.hpp"
 #include "core/path.hpp"
-#include "core/result.hpp"
 #include "io/video/video_writer.hpp"
+#include "oriel/image.hpp"
+#include "oriel/monitor.hpp"
+#include "oriel/result.hpp"
 
 namespace oriel {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/path.hpp"
-#include "core/result.hpp"
+#include "oriel/result.hpp"
 #include "track/face.hpp"
 
 namespace oriel {

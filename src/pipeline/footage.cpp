@@ -14,9 +14,9 @@
 namespace oriel {
 namespace {
 
-constexpr auto footage_extensions = std::to_array<std::string_view>(
-    {".mkv", ".mov", ".mp4", ".m4v", ".webm", ".avi", ".mxf", ".mts", ".m2ts", ".ts", ".mpg", ".mpeg", ".wmv", ".flv",
-     ".ogv", ".3gp", ".y4m"});
+constexpr auto footage_extensions =
+    std::to_array<std::string_view>({".mkv", ".mov", ".mp4", ".m4v", ".webm", ".avi", ".mxf", ".mts", ".m2ts",
+                                     ".ts", ".mpg", ".mpeg", ".wmv", ".flv", ".ogv", ".3gp", ".y4m"});
 
 /// Reads one frame ahead, since only the next frame's stamp tells for sure when a frame ends.
 struct Reel {
@@ -61,8 +61,11 @@ void grow_near(Image<float>& depth) {
 
 Result<> check_footage_options(const Path& file, const SourceOptions& options) {
   ORIEL_CHECK(check_source_options(options));
-  if (options.projection.value_or(InputProjection::perspective) != InputProjection::perspective || options.input_stereo)
-    return fail(Errc::bad_option, "{}: a video must be flat and of one eye; leave out --projection and --input-stereo", utf8(file));
+  if (options.projection.value_or(InputProjection::perspective) != InputProjection::perspective ||
+      options.input_stereo)
+    return fail(Errc::bad_option,
+                "{}: a video must be flat and of one eye; leave out --projection and --input-stereo",
+                utf8(file));
   if (options.depth_encoding != DepthEncoding::grey)
     return fail(Errc::bad_option, "{}: a video's depth must be grey; leave out --depth-encoding", utf8(file));
   return {};
@@ -70,16 +73,21 @@ Result<> check_footage_options(const Path& file, const SourceOptions& options) {
 
 }  // namespace
 
-bool is_footage_name(const Path& input) { return std::ranges::contains(footage_extensions, extension_of(input)); }
+bool is_footage_name(const Path& input) {
+  return std::ranges::contains(footage_extensions, extension_of(input));
+}
 
 struct Footage::State {
   /// The parts of a frame that hold colour and depth. A stream may change its size on the way.
   [[nodiscard]] PackedHalves halves() const {
     const Size whole = colour.now.pixels.size();
     const Rect all{.width = whole.width, .height = whole.height};
-    return options.packing ? packed_halves(whole, *options.packing).value_or(PackedHalves{all, all}) : PackedHalves{all, all};
+    return options.packing ? packed_halves(whole, *options.packing).value_or(PackedHalves{all, all})
+                           : PackedHalves{all, all};
   }
-  [[nodiscard]] ImageView<const Rgba8> picture() const { return colour.now.pixels.view().crop(halves().colour); }
+  [[nodiscard]] ImageView<const Rgba8> picture() const {
+    return colour.now.pixels.view().crop(halves().colour);
+  }
 
   /// Black and white stand for the same distances in every frame, or the picture would pump.
   template <class Level>
@@ -91,9 +99,9 @@ struct Footage::State {
     const float gain = (white_depth - black_depth) / white;
     if (inverse_depth.size() != levels.size()) inverse_depth = Image<float>(levels.size());
     parallel_for(levels.height(), [&](int y) {
-      std::ranges::transform(std::span(levels.row(y), levels.width()), inverse_depth.row(y), [=](Level level) {
-        return std::max(0.0f, black_depth + gain * static_cast<float>(level));
-      });
+      std::ranges::transform(
+          std::span(levels.row(y), levels.width()), inverse_depth.row(y),
+          [=](Level level) { return std::max(0.0f, black_depth + gain * static_cast<float>(level)); });
     });
   }
 
@@ -110,7 +118,8 @@ struct Footage::State {
 
   Result<> find_depth() {
     if (network) {
-      ORIEL_TRY(const ImageView<const Rgba8> small, to_model(picture(), network->input_size(choice.picture.region.size())));
+      ORIEL_TRY(const ImageView<const Rgba8> small,
+                to_model(picture(), network->input_size(choice.picture.region.size())));
       ORIEL_TRY(Image<float> estimate, network->estimate(small));
       take_shares(steadier.steady(std::move(estimate), small, colour.now.time_s).view(), 1);
     } else if (depth) {
@@ -128,7 +137,8 @@ struct Footage::State {
     if (scene == nullptr) return {};
     ORIEL_TRY(const ImageView<const Rgba8> scaled, to_scene(picture(), coverage.scaled));
     ORIEL_CHECK(flatten(scaled, inverse_depth, coverage, *scene));
-    scene->depth = {.farthest = scene->depth.farthest + depth_offset, .nearest = scene->depth.nearest + depth_offset};
+    scene->depth = {.farthest = scene->depth.farthest + depth_offset,
+                    .nearest = scene->depth.nearest + depth_offset};
     return renderer->load();
   }
 
@@ -138,7 +148,8 @@ struct Footage::State {
     if (!depth) return {};
     if (depth->timing.frame_count == colour.timing.frame_count) return depth->advance();
     constexpr double rounding_s = 0.002;
-    while (depth->ahead && depth->ahead->time_s <= colour.now.time_s + rounding_s) ORIEL_CHECK(depth->advance());
+    while (depth->ahead && depth->ahead->time_s <= colour.now.time_s + rounding_s)
+      ORIEL_CHECK(depth->advance());
     depth_ran_out |= depth->over_at(colour.now.time_s - depth->now.duration_s);
     return {};
   }
@@ -174,7 +185,9 @@ Result<Footage> Footage::open(const Path& file, const SourceOptions& options) {
   DepthChoice& choice = state->choice;
   const Size size = state->picture().size();
   choice.picture = {.file = file, .whole = size, .region = {.width = size.width, .height = size.height}};
-  choice.file = options.packing || options.depth_model ? std::nullopt : options.depth.or_else([&] { return find_neighbour(file, footage_extensions); });
+  choice.file = options.packing || options.depth_model
+                    ? std::nullopt
+                    : options.depth.or_else([&] { return find_neighbour(file, footage_extensions); });
   if (choice.file) {
     choice.origin = DepthOrigin::file;
     choice.description = utf8(*choice.file);
@@ -209,20 +222,23 @@ Result<InverseDepthRange> Footage::start(const Monitor& monitor) {
     map.kind = options.depth_kind.value_or(map.kind);
     map.in_metres = map.kind == DepthKind::distance;
     std::optional<Image<float>> fixed = to_inverse_depth(std::move(map), options.depth_range);
-    if (!fixed) return fail(Errc::bad_file, "{}: has no valid depth value; pass another --depth", choice.description);
+    if (!fixed)
+      return fail(Errc::bad_file, "{}: has no valid depth value; pass another --depth", choice.description);
     state.inverse_depth = *std::move(fixed);
   }
   ORIEL_CHECK(state.find_depth());
   monitor.note("depth: " + choice.description + (one_map ? ", for every frame" : ""));
   if (const Size map = state.inverse_depth.size(); choice.file && map.area() > 1 && !same_shape(map, size()))
-    monitor.warn(std::format("{}: is {}x{}, and is stretched over a video of {}x{}; check that the two belong together",
-                             choice.description, map.width, map.height, size().width, size().height));
+    monitor.warn(std::format(
+        "{}: is {}x{}, and is stretched over a video of {}x{}; check that the two belong together",
+        choice.description, map.width, map.height, size().width, size().height));
 
   const ValueRange own = range_of(state.inverse_depth).value_or(ValueRange{});
   const bool true_scale = one_map || (options.depth_kind == DepthKind::distance && !state.model);
   state.span = true_scale && own.most > own.least
                    ? InverseDepthRange{.farthest = own.least, .nearest = own.most}
-                   : InverseDepthRange{.farthest = 1 / options.depth_range.far_m, .nearest = 1 / options.depth_range.near_m};
+                   : InverseDepthRange{.farthest = 1 / options.depth_range.far_m,
+                                       .nearest = 1 / options.depth_range.near_m};
   return state.span;
 }
 
@@ -235,8 +251,11 @@ Source Footage::stand_in() {
   for (int y = 0; y < side; ++y)
     for (int x = 0; x < side; ++x)
       plan(x, y) = std::min({x, y, side - 1 - x, side - 1 - y}) >= rim
-                       ? std::clamp(depth((2 * x + 1) * depth.width() / (2 * side), (2 * y + 1) * depth.height() / (2 * side)), farthest, nearest)
-                   : (x + y) % 2 == 0 ? farthest : nearest;
+                       ? std::clamp(depth((2 * x + 1) * depth.width() / (2 * side),
+                                          (2 * y + 1) * depth.height() / (2 * side)),
+                                    farthest, nearest)
+                   : (x + y) % 2 == 0 ? farthest
+                                      : nearest;
   const DepthChoice& choice = state_->choice;
   return {.size = size(),
           .fov_deg = field_of_view_deg(choice.picture, state_->options),
@@ -246,8 +265,8 @@ Source Footage::stand_in() {
           .footage = this};
 }
 
-Result<PhotoLayers> Footage::layers(const Source& stand_in, const Coverage& coverage, const RenderOptions& options,
-                                    Backend backend) {
+Result<PhotoLayers> Footage::layers(const Source& stand_in, const Coverage& coverage,
+                                    const RenderOptions& options, Backend backend) {
   ORIEL_TRY(const Processor processor, open_processor(backend));
   auto scene = std::make_unique<LayeredImage>();
   auto renderer = std::make_unique<SplatRenderer>(*scene, processor, options);

@@ -19,9 +19,11 @@ RenderJob job_for_stand_in(RenderJob job, Footage& footage, InverseDepthRange de
   if (!job.photo.focus_m && !job.photo.focus_at) job.photo.focus_m = 2 / (depth.farthest + depth.nearest);
   if (!job.crop_at) job.crop_at = vec2(0.5f);
   const bool follows_path = job.path || job.keys.end_s() > 0;
-  job.duration_s = follows_path ? length_s : length_s / std::max(1.0, std::round(length_s / default_duration_s));
+  job.duration_s =
+      follows_path ? length_s : length_s / std::max(1.0, std::round(length_s / default_duration_s));
   // Those who ask for two eyes want the film as it was shot.
-  if (job.layout.arrangement != Arrangement::single && !job.motion && !job.eye_m && !job.in_window) job.eye_m = vec3(0);
+  if (job.layout.arrangement != Arrangement::single && !job.motion && !job.eye_m && !job.in_window)
+    job.eye_m = vec3(0);
   return job;
 }
 
@@ -32,8 +34,8 @@ Result<> write_footage(const RenderJob& job, const Take& take, std::optional<dou
   options.size = take.frame;
   if (!options.sound) options.sound = Sound{.file = job.input, .required = false};
   const VideoFormat* const format = video_format_of(job.output);
-  options.variable_rate =
-      job.keeps_timing && !footage.timing().steady && format != nullptr && format->codecs.front() != CodecId::raw;
+  options.variable_rate = job.keeps_timing && !footage.timing().steady && format != nullptr &&
+                          format->codecs.front() != CodecId::raw;
   ORIEL_TRY(VideoWriter writer, VideoWriter::open(job.output, options));
   ORIEL_TRY(const DrawPhase draw, take.prepare());
 
@@ -58,7 +60,8 @@ Result<> write_footage(const RenderJob& job, const Take& take, std::optional<dou
 
 Result<> render_footage(const RenderJob& job, const Monitor& monitor) {
   if (has_depth_effects(job) || job.layout.arrangement == Arrangement::colour_and_depth || job.debug_layers)
-    return fail(Errc::bad_option, "{}: a video has no layers; leave out --defocus, --fog, --rgbd and --debug", utf8(job.input));
+    return fail(Errc::bad_option, "{}: a video has no layers; leave out --defocus, --fog, --rgbd and --debug",
+                utf8(job.input));
   ORIEL_TRY(Footage footage, Footage::open(job.input, job.source));
   ORIEL_TRY(const InverseDepthRange depth, footage.start(monitor));
   const double whole_s = footage.timing().duration_s;

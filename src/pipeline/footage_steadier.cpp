@@ -51,7 +51,8 @@ struct Stretch {
 
 /// What gives `now` the mean and spread of `before` where the picture is still. Nothing after a cut.
 /// Least squares would shrink the depth a little with each frame.
-std::optional<Stretch> matching(const Image<float>& now, const Image<float>& before, const Image<float>& motion) {
+std::optional<Stretch> matching(const Image<float>& now, const Image<float>& before,
+                                const Image<float>& motion) {
   double weight = 0;
   double a = 0;
   double b = 0;
@@ -81,7 +82,8 @@ std::optional<Stretch> matching(const Image<float>& now, const Image<float>& bef
 
 }  // namespace
 
-const Image<float>& DepthSteadier::steady(Image<float> estimate, ImageView<const Rgba8> picture, double time_s) {
+const Image<float>& DepthSteadier::steady(Image<float> estimate, ImageView<const Rgba8> picture,
+                                          double time_s) {
   normalise(estimate);
   const Size size = estimate.size();
   const bool follows = held_.size() == size;

@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "core/path.hpp"
-#include "core/result.hpp"
+#include "oriel/result.hpp"
 #include "view/keyframes.hpp"
 
 // docs/motion.md describes the two formats. A mistake is reported with its line.

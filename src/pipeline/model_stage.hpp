@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "core/monitor.hpp"
 #include "core/path.hpp"
+#include "oriel/monitor.hpp"
 #include "pipeline/stage.hpp"
 #include "render/renderer.hpp"
 #include "scene/gaze/options.hpp"

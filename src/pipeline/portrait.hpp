@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "core/monitor.hpp"
+#include "oriel/monitor.hpp"
 #include "pipeline/source.hpp"
 #include "track/portrait_eye.hpp"
 #include "view/window_photo.hpp"

@@ -5,8 +5,8 @@
 #include <optional>
 #include <string>
 
-#include "core/monitor.hpp"
 #include "io/video/video_reader.hpp"
+#include "oriel/monitor.hpp"
 #include "pipeline/pose_source.hpp"
 #include "track/face.hpp"
 

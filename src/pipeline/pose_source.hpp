@@ -6,8 +6,8 @@
 #include <optional>
 #include <string>
 
-#include "core/image.hpp"
-#include "core/result.hpp"
+#include "oriel/image.hpp"
+#include "oriel/result.hpp"
 #include "scene/light.hpp"
 #include "track/pose.hpp"
 #include "track/profile.hpp"

@@ -35,12 +35,9 @@ Result<> render_clip(const RenderJob& job, const Take& take, const Monitor& moni
                              job.keys.curves.empty() ? "--eye" : "a key at time 0"));
   VideoOptions options = job.video;
   options.size = take.frame;
-<<<<<<< HEAD
   const int count = std::max(1, static_cast<int>(std::lround(take.duration_s * options.fps)));
   options.frame_count = count;
-=======
   options.sphere = take.sphere;
->>>>>>> aa53b60 (Tag whole spheres for players, warp panoramas by every method, and test their layers)
   ORIEL_TRY(VideoWriter writer, VideoWriter::open(job.output, options));
   ORIEL_TRY(const DrawPhase draw, take.prepare());
   // A loop is stretched to a whole number of frames, and the one at phase 1 is left out, since it would

@@ -3,10 +3,10 @@
 #include <functional>
 #include <optional>
 
-#include "core/monitor.hpp"
 #include "core/path.hpp"
-#include "core/result.hpp"
 #include "io/video/video_writer.hpp"
+#include "oriel/monitor.hpp"
+#include "oriel/result.hpp"
 #include "pipeline/model_stage.hpp"
 #include "pipeline/panorama_options.hpp"
 #include "pipeline/photo_stage.hpp"

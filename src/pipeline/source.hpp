@@ -2,10 +2,10 @@
 
 #include <optional>
 
-#include "core/image.hpp"
-#include "core/monitor.hpp"
 #include "core/path.hpp"
-#include "core/result.hpp"
+#include "oriel/image.hpp"
+#include "oriel/monitor.hpp"
+#include "oriel/result.hpp"
 #include "pipeline/source_options.hpp"
 
 namespace oriel {

@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "core/image.hpp"
-#include "core/result.hpp"
+#include "oriel/image.hpp"
+#include "oriel/result.hpp"
 #include "scene/light.hpp"
 #include "view/window.hpp"
 

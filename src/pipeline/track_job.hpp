@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "core/monitor.hpp"
 #include "core/path.hpp"
+#include "oriel/monitor.hpp"
 #include "pipeline/pose_source.hpp"
 
 namespace oriel {

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "core/path.hpp"
-#include "core/result.hpp"
+#include "oriel/result.hpp"
 #include "track/profile.hpp"
 #include "track/trace.hpp"
 

@@ -72,7 +72,7 @@ class Course {
   [[nodiscard]] std::vector<vec3> exact_eyes() const {
     if (job_->path) return {};
     std::vector<vec3> eyes_m;
-    for (const Sample& sample : samples_of(job_->keys, motion_, duration_s_, rig_m_ > 0))
+    for (const Stance& sample : stances_of(job_->keys, motion_, duration_s_, rig_m_ > 0))
       eyes_m.push_back(at(sample.phase, sample.side).view.eye_m);
     return eyes_m;
   }

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "core/image.hpp"
+#include "oriel/image.hpp"
 #include "scene/layered_image.hpp"
 
 namespace oriel {

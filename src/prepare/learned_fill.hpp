@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/result.hpp"
+#include "oriel/result.hpp"
 #include "prepare/prepare.hpp"
 #include "prepare/sheet.hpp"
 

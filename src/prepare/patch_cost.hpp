@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "core/image.hpp"
+#include "oriel/image.hpp"
 
 namespace oriel {
 

@@ -3,9 +3,9 @@
 #include <cstdint>
 #include <functional>
 
-#include "core/image.hpp"
-#include "core/monitor.hpp"
-#include "core/result.hpp"
+#include "oriel/image.hpp"
+#include "oriel/monitor.hpp"
+#include "oriel/result.hpp"
 #include "scene/layered_image.hpp"
 #include "view/shot.hpp"
 

@@ -11,8 +11,8 @@
 #include <glm/vec4.hpp>
 #include <vector>
 
-#include "core/image.hpp"
 #include "core/parallel.hpp"
+#include "oriel/image.hpp"
 #include "view/camera.hpp"
 
 // What the steps of preparation share. They measure depth as disparity: how many texels a point moves

@@ -2,9 +2,9 @@
 
 #include <functional>
 
-#include "core/image.hpp"
-#include "core/monitor.hpp"
-#include "core/result.hpp"
+#include "oriel/image.hpp"
+#include "oriel/monitor.hpp"
+#include "oriel/result.hpp"
 #include "view/sphere.hpp"
 
 namespace oriel {

@@ -4,8 +4,8 @@
 #include <memory>
 #include <utility>
 
-#include "core/image.hpp"
-#include "core/result.hpp"
+#include "oriel/image.hpp"
+#include "oriel/result.hpp"
 #include "render/effects/film.hpp"
 #include "render/method.hpp"
 #include "scene/layered_image.hpp"

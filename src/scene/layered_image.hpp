@@ -3,7 +3,7 @@
 #include <array>
 #include <cstdint>
 
-#include "core/image.hpp"
+#include "oriel/image.hpp"
 #include "view/camera.hpp"
 
 namespace oriel {

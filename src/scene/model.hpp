@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "core/image.hpp"
+#include "oriel/image.hpp"
 #include "scene/character.hpp"
 #include "view/window.hpp"
 

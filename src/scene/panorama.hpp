@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/image.hpp"
+#include "oriel/image.hpp"
 #include "view/sphere.hpp"
 
 namespace oriel {

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "core/image.hpp"
+#include "oriel/image.hpp"
 #include "view/sphere.hpp"
 
 namespace oriel {

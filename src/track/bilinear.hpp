@@ -3,7 +3,7 @@
 #include <glm/common.hpp>
 #include <glm/vec4.hpp>
 
-#include "core/image.hpp"
+#include "oriel/image.hpp"
 #include "view/camera.hpp"
 
 namespace oriel {

@@ -5,8 +5,8 @@
 #include <optional>
 #include <vector>
 
-#include "core/image.hpp"
-#include "core/result.hpp"
+#include "oriel/image.hpp"
+#include "oriel/result.hpp"
 #include "view/camera.hpp"
 
 // Faces in a picture, by MediaPipe's BlazeFace (Bazarevsky et al. 2019) and Attention Mesh (Grishchenko et

@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-#include "core/result.hpp"
+#include "oriel/result.hpp"
 #include "view/camera.hpp"
 
 // opentrack's "UDP over network": six little-endian doubles. They are x, y and z in centimetres from a pose

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <utility>
 
-#include "core/result.hpp"
+#include "oriel/result.hpp"
 #include "view/window.hpp"
 
 namespace oriel {

@@ -5,8 +5,8 @@
 #include <glm/vec3.hpp>
 #include <optional>
 
-#include "core/image.hpp"
-#include "core/result.hpp"
+#include "oriel/image.hpp"
+#include "oriel/result.hpp"
 
 // Space is in metres and right-handed: +x right, +y up, looking along -z. The photo was taken from the
 // origin. Depth is kept as inverse depth w = 1 / -z, in which parallax is linear and the sky is zero.

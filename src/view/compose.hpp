@@ -2,8 +2,8 @@
 
 #include <functional>
 
-#include "core/image.hpp"
-#include "core/result.hpp"
+#include "oriel/image.hpp"
+#include "oriel/result.hpp"
 #include "view/layout.hpp"
 
 namespace oriel {

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/image.hpp"
+#include "oriel/image.hpp"
 #include "view/camera.hpp"
 
 namespace oriel {

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "core/image.hpp"
+#include "oriel/image.hpp"
 #include "view/camera.hpp"
 
 // What a photo's depth says about how to film it. Inverse depth maps have any size and cover the photo.

@@ -7,9 +7,9 @@
 #include <string_view>
 #include <vector>
 
-#include "core/image.hpp"
 #include "core/path.hpp"
-#include "core/result.hpp"
+#include "oriel/image.hpp"
+#include "oriel/result.hpp"
 #include "view/camera.hpp"
 
 // Which views make up one output frame, and where each goes. It knows nothing of what they show.

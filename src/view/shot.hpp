@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
-#include "core/image.hpp"
-#include "core/result.hpp"
+#include "oriel/image.hpp"
+#include "oriel/result.hpp"
 #include "view/camera.hpp"
 #include "view/framing.hpp"
 #include "view/keyframes.hpp"
@@ -57,13 +57,13 @@ struct Coverage {
 [[nodiscard]] Coverage coverage_of(std::span<const View> views, Size frame, const PhotoCamera& photo,
                                    InverseDepthRange depth);
 
-struct Sample {
+struct Stance {
   double phase = 0;
   float side = 0;
 };
 
 /// Enough moments of a clip, from the outermost eyes of a `wide` rig, to find the most that it sees.
-[[nodiscard]] std::vector<Sample> samples_of(const Keyframes& keys,
+[[nodiscard]] std::vector<Stance> stances_of(const Keyframes& keys,
                                              const std::optional<MotionOptions>& motion, double duration_s,
                                              bool wide);
 

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "core/image.hpp"
 #include "core/path.hpp"
+#include "oriel/image.hpp"
 
 namespace oriel::test {
 

@@ -62,4 +62,4 @@ def test_every_include_is_allowed():
     ],
 )
 def test_a_wrong_include_is_found(file, header):
-    assert len(faults(file, f'#include "core/image.hpp"\n#include {header}\n')) == 1
+    assert len(faults(file, f'#include "oriel/image.hpp"\n#include {header}\n')) == 1

@@ -6,7 +6,7 @@
 #include <glm/vec3.hpp>
 #include <random>
 
-#include "core/image.hpp"
+#include "oriel/image.hpp"
 
 // Making small pictures, and comparing them.
 

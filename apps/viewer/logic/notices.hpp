@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "core/monitor.hpp"
+#include "oriel/monitor.hpp"
 
 namespace oriel::viewer {
 

@@ -3,10 +3,10 @@
 #include <future>
 #include <vector>
 
-#include "core/image.hpp"
 #include "core/path.hpp"
-#include "core/result.hpp"
 #include "logic/notices.hpp"
+#include "oriel/image.hpp"
+#include "oriel/result.hpp"
 
 namespace oriel::viewer {
 

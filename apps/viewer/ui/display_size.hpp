@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "core/image.hpp"
+#include "oriel/image.hpp"
 
 namespace oriel::viewer {
 

@@ -2,7 +2,7 @@
 
 #include <SDL3/SDL.h>
 
-#include "core/image.hpp"
+#include "oriel/image.hpp"
 
 namespace oriel::viewer {
 

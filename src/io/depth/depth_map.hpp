@@ -3,7 +3,7 @@
 #include <cmath>
 #include <cstdint>
 
-#include "core/image.hpp"
+#include "oriel/image.hpp"
 
 namespace oriel {
 

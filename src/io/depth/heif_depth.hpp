@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/path.hpp"
-#include "core/result.hpp"
 #include "io/depth/depth_map.hpp"
+#include "oriel/result.hpp"
 
 namespace oriel {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/image.hpp"
+#include "oriel/image.hpp"
 
 namespace oriel {
 

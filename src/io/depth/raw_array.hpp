@@ -3,8 +3,8 @@
 #include <iosfwd>
 #include <string_view>
 
-#include "core/result.hpp"
 #include "io/depth/depth_map.hpp"
+#include "oriel/result.hpp"
 
 // Two formats that are a line of text and then plain numbers. `name` is for messages.
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/image.hpp"
 #include "core/limits.hpp"
+#include "oriel/image.hpp"
 
 namespace oriel {
 

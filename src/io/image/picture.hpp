@@ -5,10 +5,10 @@
 #include <optional>
 #include <string>
 
-#include "core/image.hpp"
 #include "core/path.hpp"
-#include "core/result.hpp"
 #include "io/image/orientation.hpp"
+#include "oriel/image.hpp"
+#include "oriel/result.hpp"
 #include "view/sphere.hpp"
 
 namespace oriel {

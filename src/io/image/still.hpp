@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/image.hpp"
 #include "core/staged_file.hpp"
+#include "oriel/image.hpp"
 
 namespace oriel {
 

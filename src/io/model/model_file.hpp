@@ -2,9 +2,9 @@
 
 #include <vector>
 
-#include "core/monitor.hpp"
 #include "core/path.hpp"
-#include "core/result.hpp"
+#include "oriel/monitor.hpp"
+#include "oriel/result.hpp"
 #include "scene/model.hpp"
 
 namespace oriel {

@@ -7,10 +7,10 @@
 #include <string_view>
 #include <vector>
 
-#include "core/image.hpp"
-#include "core/monitor.hpp"
 #include "core/path.hpp"
-#include "core/result.hpp"
+#include "oriel/image.hpp"
+#include "oriel/monitor.hpp"
+#include "oriel/result.hpp"
 
 namespace oriel::model_io {
 

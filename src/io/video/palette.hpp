@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "core/image.hpp"
+#include "oriel/image.hpp"
 
 namespace oriel {
 

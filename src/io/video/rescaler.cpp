@@ -32,12 +32,14 @@ Result<ImageView<const Rgba8>> Rescaler::operator()(ImageView<const Rgba8> pictu
     return av_frame_get_buffer(frame.get(), 0) >= 0;
   };
   const auto pixels_of = [](const AVFrame& frame) {
-    return ImageView(reinterpret_cast<Rgba8*>(frame.data[0]), {frame.width, frame.height}, frame.linesize[0] / 4);
+    return ImageView(reinterpret_cast<Rgba8*>(frame.data[0]), {frame.width, frame.height},
+                     frame.linesize[0] / 4);
   };
   const auto& [scaler, from, to] = *state_;
   int status = AVERROR(ENOMEM);
   if (scaler && allocate(from, picture.size()) && allocate(to, size)) {
-    for (int y = 0; y < picture.height(); ++y) std::copy_n(picture.row(y), picture.width(), pixels_of(*from).row(y));
+    for (int y = 0; y < picture.height(); ++y)
+      std::copy_n(picture.row(y), picture.width(), pixels_of(*from).row(y));
     scaler->flags = SWS_BICUBIC | SWS_FULL_CHR_H_INT | SWS_FULL_CHR_H_INP;
     status = sws_scale_frame(scaler.get(), to.get(), from.get());
   }

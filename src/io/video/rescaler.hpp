@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "core/image.hpp"
-#include "core/result.hpp"
+#include "oriel/image.hpp"
+#include "oriel/result.hpp"
 
 namespace oriel {
 

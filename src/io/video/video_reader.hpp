@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "core/image.hpp"
 #include "core/path.hpp"
-#include "core/result.hpp"
+#include "oriel/image.hpp"
+#include "oriel/result.hpp"
 
 namespace oriel {
 

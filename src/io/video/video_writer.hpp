@@ -4,10 +4,10 @@
 #include <optional>
 #include <string>
 
-#include "core/image.hpp"
 #include "core/path.hpp"
-#include "core/result.hpp"
 #include "io/video/video_format.hpp"
+#include "oriel/image.hpp"
+#include "oriel/result.hpp"
 #include "view/sphere.hpp"
 
 namespace oriel {
@@ -32,12 +32,9 @@ struct VideoOptions {
   std::optional<Sound> sound;
   /// Whether `write` heeds time stamps; `fps` is then the usual rate. Y4M and numbered frames never do.
   bool variable_rate = false;
-<<<<<<< HEAD
   int frame_count = 0;  ///< If it is known, so that the end of a loop can be made as good as its start.
-=======
   /// Tags the frames as whole spheres with these eyes, where the format has such tags.
   std::optional<EyeLayout> sphere;
->>>>>>> aa53b60 (Tag whole spheres for players, warp panoramas by every method, and test their layers)
 };
 
 /// Writes a clip: video in limited-range BT.709, a GIF, a WebP or numbered frames. It appears at `finish`,

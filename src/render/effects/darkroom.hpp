@@ -5,8 +5,8 @@
 #include <memory>
 #include <vector>
 
-#include "core/image.hpp"
-#include "core/result.hpp"
+#include "oriel/image.hpp"
+#include "oriel/result.hpp"
 #include "view/effects.hpp"
 
 // The steps from drawn samples to a frame with effects. They come three times: darkroom_reference.cpp says

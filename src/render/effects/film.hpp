@@ -3,8 +3,8 @@
 #include <functional>
 #include <memory>
 
-#include "core/image.hpp"
-#include "core/result.hpp"
+#include "oriel/image.hpp"
+#include "oriel/result.hpp"
 #include "view/effects.hpp"
 
 namespace oriel {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/image.hpp"
+#include "oriel/image.hpp"
 
 namespace oriel {
 

@@ -8,8 +8,8 @@
 #include <span>
 #include <string>
 
-#include "core/image.hpp"
-#include "core/result.hpp"
+#include "oriel/image.hpp"
+#include "oriel/result.hpp"
 #include "render/gpu/adapters.hpp"
 #include "render/gpu/handle.hpp"
 

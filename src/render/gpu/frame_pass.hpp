@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/image.hpp"
-#include "core/result.hpp"
+#include "oriel/image.hpp"
+#include "oriel/result.hpp"
 #include "render/gpu/scene_bindings.hpp"
 #include "render/method.hpp"
 #include "render/sample/sample.hpp"

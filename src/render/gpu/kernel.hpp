@@ -6,7 +6,7 @@
 #include <string_view>
 #include <utility>
 
-#include "core/image.hpp"
+#include "oriel/image.hpp"
 #include "render/gpu/device.hpp"
 
 // What every set of compute kernels needs.

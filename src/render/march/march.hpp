@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/image.hpp"
+#include "oriel/image.hpp"
 #include "render/sample/sample.hpp"
 #include "scene/layered_image.hpp"
 

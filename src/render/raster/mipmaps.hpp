@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "core/image.hpp"
+#include "oriel/image.hpp"
 
 namespace oriel::raster {
 

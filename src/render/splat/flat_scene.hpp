@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/result.hpp"
+#include "oriel/result.hpp"
 #include "scene/layered_image.hpp"
 #include "scene/panorama.hpp"
 #include "view/shot.hpp"

@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "core/result.hpp"
+#include "oriel/result.hpp"
 #include "scene/gaze/life.hpp"
 #include "scene/gaze/options.hpp"
 #include "scene/posture.hpp"

@@ -12,7 +12,7 @@ enum class Errc : std::uint8_t {
   bad_option,   ///< The request is wrong, whatever the files hold.
   not_found,    ///< A file or model does not exist.
   bad_file,     ///< A file is damaged or of a kind that Oriel does not read.
-  too_large,    ///< Input is past a limit in core/limits.hpp, or past the device's.
+  too_large,    ///< Input is past a stated limit, or past the device's.
   io_failed,    ///< Reading, writing or downloading failed.
   unavailable,  ///< A GPU, encoder or model is absent or has failed.
   cancelled,
