@@ -18,7 +18,9 @@ Result<> time_layout(benchmark::State& state, const Subject& subject, const Layo
   const Image<Rgba8> colour = covering(subject.colour, view);
   const PhotoCamera photo{.size = colour.size(),
                           .lens = centred_lens(colour.size(), focal_length_px(colour.width(), 60))};
-  ShotOptions wanted{.frame = view, .rig = rig_for_photo(options)};
+  ShotOptions wanted;
+  wanted.frame = view;
+  wanted.rig = rig_for_photo(options);
   if (layout.tiles.size() == 1) wanted.motion = MotionOptions{};
   ORIEL_TRY(const Shot shot, plan_shot(photo, subject.inverse_depth, wanted));
   const Coverage& seen = shot.coverage;

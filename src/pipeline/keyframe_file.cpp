@@ -206,7 +206,7 @@ std::string format_keyframes(const Keyframes& keys) {
   std::map<double, std::string> moments;
   for (const Channel& channel : keyframe_channels())
     if (const auto curve = keys.curves.find(channel.name); curve != keys.curves.end())
-      for (const Key& key : curve->second)
+      for (const Keyframe& key : curve->second)
         moments[key.time_s] += std::format("{} = {}\n", channel.name, key.value);
   for (const auto& [time_s, values] : moments)
     text += std::format("\n[[key]]\n{} = {}\n{}", time_name, time_s, values);

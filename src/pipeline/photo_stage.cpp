@@ -89,32 +89,33 @@ Result<std::unique_ptr<PhotoStage>> PhotoStage::open(Source& source, const Audie
   return stage;
 }
 
-Result<View> PhotoStage::view_of(WindowView window, vec3 viewer_m, Size frame) const {
-  if (eased_) window.eye_m = eased_eye_of(placed_, window, viewer_m);
+Result<View> PhotoStage::view_of(const Moment& moment, Size frame) const {
+  WindowView window = moment.view;
+  if (eased_) window.eye_m = eased_eye_of(placed_, window, moment.viewer_m);
   return view_through(placed_, window, frame);
 }
 
 Result<> PhotoStage::draw(const Moment& moment, ImageView<Rgba8> frame) {
-  ORIEL_TRY(const View view, view_of(moment.view, moment.viewer_m, frame.size()));
+  ORIEL_TRY(const View view, view_of(moment, frame.size()));
   ORIEL_CHECK(layers_.renderer->render(view, frame));
   if (gaze_target_m_) portrait_.draw(placed_, moment.view.screen_m, gaze_target_m_(moment), view, frame);
   return {};
 }
 
-Result<> PhotoStage::expose(const std::function<WindowView(float frames)>& window_at, Effects effects,
+Result<> PhotoStage::expose(const std::function<Moment(float frames)>& moment_at, Effects effects,
                             ImageView<Rgba8> frame) {
-  ORIEL_TRY(const View middle, view_of(window_at(0), frame.size()));
+  ORIEL_TRY(const View middle, view_of(moment_at(0), frame.size()));
   // The renderer takes relief for inverse depth.
   if (effects.sharp_at_m > 0)
     effects.sharp_at_m = 1 / std::max(1 / effects.sharp_at_m - placed_.farthest, 0.0f);
   const auto view_at = [&](float frames) {
-    return view_of(window_at(frames), frame.size()).value_or(middle);
+    return view_of(moment_at(frames), frame.size()).value_or(middle);
   };
   return layers_.renderer->render(exposure_of(view_at, effects, frame.size(), placed_.relief), frame);
 }
 
-Result<> PhotoStage::draw_depth(const WindowView& window, ImageView<Rgba8> frame) {
-  ORIEL_TRY(const View view, view_of(window, frame.size()));
+Result<> PhotoStage::draw_depth(const Moment& moment, ImageView<Rgba8> frame) {
+  ORIEL_TRY(const View view, view_of(moment, frame.size()));
   return layers_.renderer->render_depth(view, frame);
 }
 
@@ -150,7 +151,7 @@ Result<> PhotoStage::draw_from_outside(const Moment& moment, const Camera& camer
 
 Result<float> PhotoStage::relief_at(const WindowView& window, vec2 share) const {
   const Size frame = size_in_shape(window.screen_m, 4096);
-  ORIEL_TRY(const View view, view_of(window, window.eye_m, frame));
+  ORIEL_TRY(const View view, view_of({.view = window, .viewer_m = window.eye_m}, frame));
   return relief_on(rays_of(view, placed_.photo.lens).through(share * extent_of(frame) - 0.5f), placed_,
                    relief_);
 }

@@ -43,11 +43,11 @@ class PhotoStage final : public Stage {
                                                                 const Monitor& monitor = {});
 
   [[nodiscard]] Result<> draw(const Moment& moment, ImageView<Rgba8> frame) override;
-  /// With effects, and with a portrait's eyes as they are. `window_at` is given a `shutter_offset`.
-  [[nodiscard]] Result<> expose(const std::function<WindowView(float frames)>& window_at, Effects effects,
+  /// With effects, and with a portrait's eyes as they are. `moment_at` is given a `shutter_offset`.
+  [[nodiscard]] Result<> expose(const std::function<Moment(float frames)>& moment_at, Effects effects,
                                 ImageView<Rgba8> frame);
   /// As `Renderer::render_depth` does.
-  [[nodiscard]] Result<> draw_depth(const WindowView& window, ImageView<Rgba8> frame);
+  [[nodiscard]] Result<> draw_depth(const Moment& moment, ImageView<Rgba8> frame);
   /// As a cloud of points.
   [[nodiscard]] Result<> draw_from_outside(const Moment& moment, const Camera& camera,
                                            ImageView<Rgba8> frame) override;
@@ -63,7 +63,7 @@ class PhotoStage final : public Stage {
   [[nodiscard]] Result<float> relief_at(const WindowView& window, vec2 share) const;
 
  private:
-  [[nodiscard]] Result<View> view_of(WindowView window, vec3 viewer_m, Size frame) const;
+  [[nodiscard]] Result<View> view_of(const Moment& moment, Size frame) const;
 
   PhotoInWindow placed_;
   bool eased_ = false;

@@ -72,7 +72,7 @@ class Course {
   [[nodiscard]] std::vector<vec3> exact_eyes() const {
     if (job_->path) return {};
     std::vector<vec3> eyes_m;
-    for (const Stance& sample : stances_of(job_->keys, motion_, duration_s_, rig_m_ > 0))
+    for (const Viewing& sample : viewings_of(job_->keys, motion_, duration_s_, rig_m_ > 0))
       eyes_m.push_back(at(sample.phase, sample.side).view.eye_m);
     return eyes_m;
   }
@@ -138,9 +138,9 @@ Result<Take> photo_take(const RenderJob& job, const Monitor& monitor) {
     if (job.photo.gaze_target_m) return filmed(job, glass.layout, course, stage, Film());
     return composed(glass.layout, [stage, course, &job](double phase, const Tile& tile,
                                                         ImageView<Rgba8> target) {
-      const auto window_at = [&](float frames) { return course.at(phase, tile.side, frames).view; };
-      if (tile.depth) return stage->draw_depth(window_at(0), target);
-      return stage->expose(window_at, job.keys.effects_at(phase * course.duration_s(), job.effects), target);
+      const auto moment_at = [&](float frames) { return course.at(phase, tile.side, frames); };
+      if (tile.depth) return stage->draw_depth(moment_at(0), target);
+      return stage->expose(moment_at, job.keys.effects_at(phase * course.duration_s(), job.effects), target);
     });
   };
   return Take{.frame = glass.layout.frame,
@@ -172,7 +172,7 @@ Result<Take> window_take(const RenderJob& job, const Monitor& monitor) {
                   "the keyframes' {} has no meaning in a window, where the eye alone sets the view",
                   channel.name);
   if (const auto z = job.keys.curves.find("z"); z != job.keys.curves.end())
-    for (const Key& key : z->second)
+    for (const Keyframe& key : z->second)
       if (key.value < nearest_eye_m)
         return fail(
             Errc::bad_option,

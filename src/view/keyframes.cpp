@@ -25,7 +25,7 @@ double slope_between(double rise_before, double before_s, double rise_after, dou
 }
 
 /// With `wraps`, the last stretch leads into the first. Otherwise the curve starts and ends at rest.
-float curve_at(std::span<const Key> keys, double time_s, bool inverse, bool wraps) {
+float curve_at(std::span<const Keyframe> keys, double time_s, bool inverse, bool wraps) {
   if (time_s <= keys.front().time_s) return keys.front().value;
   if (time_s >= keys.back().time_s) return keys.back().value;
   const std::ptrdiff_t last = std::ssize(keys) - 1;
@@ -37,7 +37,7 @@ float curve_at(std::span<const Key> keys, double time_s, bool inverse, bool wrap
     if (i % last == 0 && !wraps) return 0.0;
     return slope_between(rise(before), length_s(before), rise(i % last), length_s(i % last));
   };
-  const std::ptrdiff_t i = std::ranges::upper_bound(keys, time_s, {}, &Key::time_s) - keys.begin() - 1;
+  const std::ptrdiff_t i = std::ranges::upper_bound(keys, time_s, {}, &Keyframe::time_s) - keys.begin() - 1;
   const double t = (time_s - keys[i].time_s) / length_s(i);
   const double value = level(i) + rise(i) * t * t * (3 - 2 * t) +
                        length_s(i) * t * (1 - t) * ((1 - t) * slope(i) - t * slope(i + 1));
@@ -77,7 +77,7 @@ bool Keyframes::closes() const {
 std::optional<float> Keyframes::value(std::string_view channel, double time_s) const {
   const auto found = curves.find(channel);
   if (found == curves.end()) return std::nullopt;
-  const std::vector<Key>& keys = found->second;
+  const std::vector<Keyframe>& keys = found->second;
   const bool repeats = closes();
   const double last_s = end_s();
   return curve_at(keys, repeats ? time_s - last_s * std::floor(time_s / last_s) : time_s,
@@ -121,7 +121,7 @@ std::vector<double> Keyframes::telling_times_s() const {
     const std::size_t stretch = keys.size() / 32 + 1;
     for (std::size_t first = 0; first < keys.size(); first += stretch) {
       const auto [lowest, highest] = std::ranges::minmax(
-          std::span(keys).subspan(first, std::min(stretch, keys.size() - first)), {}, &Key::value);
+          std::span(keys).subspan(first, std::min(stretch, keys.size() - first)), {}, &Keyframe::value);
       times_s.insert(times_s.end(), {lowest.time_s, highest.time_s});
     }
   }
@@ -134,7 +134,7 @@ Keyframes Keyframes::reversed() const {
   Keyframes back = *this;
   for (auto& [name, keys] : back.curves) {
     std::ranges::reverse(keys);
-    for (Key& key : keys) key.time_s = end_s() - key.time_s;
+    for (Keyframe& key : keys) key.time_s = end_s() - key.time_s;
   }
   return back;
 }

@@ -24,11 +24,11 @@ struct Channel {
 
 [[nodiscard]] std::span<const Channel> keyframe_channels();
 
-struct Key {
+struct Keyframe {
   double time_s = 0;
   float value = 0;
 
-  bool operator==(const Key&) const = default;
+  bool operator==(const Keyframe&) const = default;
 };
 
 /// The glass that a path is seen through, and how a photo stands behind it.
@@ -45,7 +45,8 @@ struct KeyedWindow {
 /// Values at moments, each channel with keys of its own. Between keys a value follows a cubic that never
 /// overshoots, and outside them it stands still.
 struct Keyframes {
-  std::map<std::string, std::vector<Key>, std::less<>> curves;  ///< By channel. None is empty; times rise.
+  std::map<std::string, std::vector<Keyframe>, std::less<>>
+      curves;                         ///< By channel. None is empty; times rise.
   std::optional<KeyedWindow> window;  ///< With it, the eye counts from the screen's centre.
 
   /// The time of the last key.

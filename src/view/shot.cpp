@@ -16,7 +16,7 @@ constexpr float least_unfiltered_scale = 0.9f;
 std::vector<View> sample_views(const Shot& shot) {
   const bool wide = shot.rig.parallax > 0 || shot.rig.metres > 0;
   std::vector<View> views;
-  for (const Stance& sample : stances_of(shot.keys, shot.motion, shot.duration_s, wide))
+  for (const Viewing& sample : viewings_of(shot.keys, shot.motion, shot.duration_s, wide))
     views.push_back(shot.view(sample.phase, sample.side));
   return views;
 }
@@ -88,9 +88,9 @@ Coverage coverage_of(std::span<const View> views, Size frame, const PhotoCamera&
           .shift_px_m = std::min(demand.shift_px_m, 4 * widest_px / std::max(depth.span(), 1e-9f))};
 }
 
-std::vector<Stance> stances_of(const Keyframes& keys, const std::optional<MotionOptions>& motion,
-                               double duration_s, bool wide) {
-  std::vector<Stance> samples;
+std::vector<Viewing> viewings_of(const Keyframes& keys, const std::optional<MotionOptions>& motion,
+                                 double duration_s, bool wide) {
+  std::vector<Viewing> samples;
   const auto add = [&](double phase) {
     samples.push_back({.phase = phase, .side = wide ? -0.5f : 0});
     if (wide) samples.push_back({.phase = phase, .side = 0.5f});

@@ -57,15 +57,15 @@ struct Coverage {
 [[nodiscard]] Coverage coverage_of(std::span<const View> views, Size frame, const PhotoCamera& photo,
                                    InverseDepthRange depth);
 
-struct Stance {
+struct Viewing {
   double phase = 0;
   float side = 0;
 };
 
 /// Enough moments of a clip, from the outermost eyes of a `wide` rig, to find the most that it sees.
-[[nodiscard]] std::vector<Stance> stances_of(const Keyframes& keys,
-                                             const std::optional<MotionOptions>& motion, double duration_s,
-                                             bool wide);
+[[nodiscard]] std::vector<Viewing> viewings_of(const Keyframes& keys,
+                                               const std::optional<MotionOptions>& motion, double duration_s,
+                                               bool wide);
 
 /// A camera's whole path in front of one photo.
 struct Shot {

@@ -17,7 +17,7 @@ TEST(Keyframes, ACurveMeetsItsKeysWithNoKinkAndNeverOvershoots) {
   Dice dice(9);
   for (int round = 0; round < 50; ++round) {
     Keyframes keys;
-    std::vector<Key>& curve = keys.curves["x"];
+    std::vector<Keyframe>& curve = keys.curves["x"];
     for (int i = 0; i < 6; ++i) curve.push_back({i + double{dice(0, 0.5f)}, dice(-1, 1)});
     for (int i = 0; i < 6; ++i) {
       const double time_s = curve[i].time_s;

@@ -51,7 +51,7 @@ SplatPass::SplatPass(const Device& device, const RenderOptions& options)
 }
 
 void SplatPass::compile(bool sphere) {
-  const std::string source = wgsl_constants({{"cliff_px", cliff_px},
+  const std::string source = wgsl_constants({{"apart_px", apart_px},
                                              {"cubic_sharpening", cubic_sharpening},
                                              {"fill_inset_px", fill_inset_px},
                                              {"fill_mirror", fill_mirror},

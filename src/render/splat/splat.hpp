@@ -30,7 +30,7 @@ inline constexpr float second_reach = 2;
 
 // These are parallax, in texels.
 inline constexpr float landing_px = 1;  ///< A guess stands if the depth that it finds is this close to it.
-inline constexpr float cliff_px = 2;    ///< Neighbours farther apart than this are not one surface.
+inline constexpr float apart_px = 2;    ///< Neighbours farther apart than this are not one surface.
 inline constexpr float halving_px = 1.0f / 16;  ///< How finely a ray is halved.
 inline constexpr float fill_inset_px = 1;       ///< A gap's colour is taken this far clear of the outline,
 inline constexpr float fill_mirror = 0.25f;     ///< and farther by this share of the way into the gap.

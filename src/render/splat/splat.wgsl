@@ -135,7 +135,7 @@ fn depth_under(line: SightLine, nearness: f32) -> f32 {
   let four = vec4f(textureGather(0, nearnesses, point_sampler, (corner + 1) * frame.texel_size, 0));
   let row = four.wz + (four.xy - four.wz) * (inside.y - corner.y);
   let most = most_of(four);
-  let cliff = (most + most_of(-four)) * line.speed > cliff_px;
+  let cliff = (most + most_of(-four)) * line.speed > apart_px;
   return select(row.x + (row.y - row.x) * (inside.x - corner.x), most, cliff);
 }
 

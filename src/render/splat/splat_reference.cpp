@@ -115,7 +115,7 @@ float depth_under(const LayeredImage& scene, const SightLine& line, float nearne
   const auto [least, most] = std::minmax<float>(
       {static_cast<float>(scene.nearness(x, y)), static_cast<float>(scene.nearness(x + 1, y)),
        static_cast<float>(scene.nearness(x, y + 1)), static_cast<float>(scene.nearness(x + 1, y + 1))});
-  return (most - least) * line.speed > cliff_px ? most : linear_depth(scene, 0, at).nearness;
+  return (most - least) * line.speed > apart_px ? most : linear_depth(scene, 0, at).nearness;
 }
 
 /// Where along its line a pixel takes its colour.

@@ -271,7 +271,7 @@ HWY_INLINE Floats depth_at(const Texels& texels, Points at, Floats speed) {
   const Floats least = hn::Min(hn::Min(a, b), hn::Min(c, d));
   const Floats left = hn::MulAdd(c - a, cells.fraction.y, a);
   const Floats right = hn::MulAdd(d - b, cells.fraction.y, b);
-  return hn::IfThenElse((most - least) * speed > all(cliff_px), most,
+  return hn::IfThenElse((most - least) * speed > all(apart_px), most,
                         hn::MulAdd(right - left, cells.fraction.x, left));
 }
 
