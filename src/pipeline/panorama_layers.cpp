@@ -29,11 +29,16 @@ vec3 seen_along(const Ray& ray, float inverse_depth) {
   return glm::normalize(across + std::sqrt(std::max(0.0f, 1 - glm::dot(across, across))) * ray.direction);
 }
 
-Result<DrawSphere> load_unprepared(const Panorama& panorama, const RenderOptions& options,
-                                   const Processor& processor) {
-  const auto warper = std::make_shared<Warper>(processor, options);
-  ORIEL_CHECK(warper->load(panorama));
-  return [warper](const SphereView& view, ImageView<Rgba8> frame) { return warper->render(view, frame); };
+Result<Image<Rgba8>> colour_of_eye(const Source& source, int eye, float px_per_rad) {
+  const Picture picture = eye_of(source.picture, eye);
+  const Size size = sphere_size(picture, px_per_rad);
+  return read_colour(picture, size, {.width = size.width, .height = size.height});
+}
+
+Panorama panorama_of_eye(const Source& source, int eye, ImageView<const Rgba8> colour) {
+  return {.colour = colour,
+          .inverse_depth = depth_of_eye(source, eye),
+          .part = source.picture.part.value_or(SpherePart{})};
 }
 
 }  // namespace
@@ -78,30 +83,31 @@ float near_inverse_depth(const Source& source) {
   return std::max(quantile(std::move(samples), 0.97f), 1e-4f);
 }
 
+Result<SphereScene> prepare_panorama(const Source& source, int eye, const SphereDemand& demand,
+                                     const LayerOptions& options, const ModelStore& models,
+                                     const Monitor& monitor) {
+  ORIEL_TRY(const Image<Rgba8> colour, colour_of_eye(source, eye, demand.px_per_rad));
+  SphereOptions layering{.reach_m = demand.reach_m, .seen = demand.seen, .fill = fill_of(options)};
+  ORIEL_TRY(layering.inpaint, open_inpaint(layering.fill, models, monitor));
+  return prepare_sphere(panorama_of_eye(source, eye, colour), layering, monitor);
+}
+
 Result<DrawSphere> load_panorama(const Source& source, int eye, const SphereDemand& demand,
                                  const LayerOptions& options, const Processor& processor,
                                  const ModelStore& models, const Monitor& monitor) {
-  const Picture picture = eye_of(source.picture, eye);
-  const Size size = sphere_size(picture, demand.px_per_rad);
-  ORIEL_TRY(Image<Rgba8> colour, read_colour(picture, size, {.width = size.width, .height = size.height}));
-  const Panorama panorama{.colour = colour,
-                          .inverse_depth = depth_of_eye(source, eye),
-                          .part = picture.part.value_or(SpherePart{})};
-
-  if (options.render.method != Method::layers) return load_unprepared(panorama, options.render, processor);
-  const Result<std::shared_ptr<gpu::Device>> device = raster_device(processor);
-  if (!device) {
+  if (options.render.method == Method::layers) {
+    if (const Result<std::shared_ptr<gpu::Device>> device = raster_device(processor)) {
+      ORIEL_TRY(const SphereScene scene, prepare_panorama(source, eye, demand, options, models, monitor));
+      return make_sphere_raster(*device, scene);
+    }
     if (eye == 0)
       monitor.warn(
           "no Vulkan driver was found, so --method splat is used; install the GPU's, or Mesa's lavapipe");
-    return load_unprepared(panorama, options.render, processor);
   }
-
-  SphereOptions layering{.reach_m = demand.reach_m, .seen = demand.seen, .fill = fill_of(options)};
-  ORIEL_TRY(layering.inpaint, open_inpaint(layering.fill, models, monitor));
-  ORIEL_TRY(const SphereScene scene, prepare_sphere(panorama, layering, monitor));
-  colour = {};
-  return make_sphere_raster(*device, scene);
+  ORIEL_TRY(const Image<Rgba8> colour, colour_of_eye(source, eye, demand.px_per_rad));
+  const auto warper = std::make_shared<Warper>(processor, options.render);
+  ORIEL_CHECK(warper->load(panorama_of_eye(source, eye, colour)));
+  return [warper](const SphereView& view, ImageView<Rgba8> frame) { return warper->render(view, frame); };
 }
 
 }  // namespace oriel

@@ -23,6 +23,11 @@ inline constexpr float comfortable_parallax_rad = 0.2f;
 /// In 1/m, and above zero: of what is near, less a few things that are nearer still.
 [[nodiscard]] float near_inverse_depth(const Source& source);
 
+/// Reads one eye of a panorama, splits it into layers and meshes them. A mono panorama has only eye 0.
+[[nodiscard]] Result<SphereScene> prepare_panorama(const Source& source, int eye, const SphereDemand& demand,
+                                                   const LayerOptions& options, const ModelStore& models,
+                                                   const Monitor& monitor);
+
 /// Reads one eye of a panorama, prepares it if the method needs that, and loads it onto the back end.
 [[nodiscard]] Result<DrawSphere> load_panorama(const Source& source, int eye, const SphereDemand& demand,
                                                const LayerOptions& options, const Processor& processor,
