@@ -61,7 +61,7 @@ void add_gaze_options(CLI::App& command, GazeOptions& options) {
   command.option_defaults()->group("Eyes");
   const std::vector<std::pair<std::string, bool>> on_off{{"on", true}, {"off", false}};
 
-  add_parsed(command, "--gaze", "viewer|mouse|off|X,Y,Z", "What eyes follow (default: the viewer)",
+  add_parsed(command, "--gaze", "viewer|mouse|off|X,Y,Z", "What eyes follow (default: the viewer for a model, and off for a photo)",
              [&options](const std::string& text) {
                const std::optional<vec3> point_m = three_numbers(text);
                options.point_m = point_m.value_or(vec3(0));
@@ -71,6 +71,9 @@ void add_gaze_options(CLI::App& command, GazeOptions& options) {
                                                   : GazeTarget::point;
                return point_m || options.target != GazeTarget::point;
              });
+  command.add_option("--gaze-seed", options.seed, "Chooses when eyes blink and wander (0)")->type_name("N");
+
+  command.option_defaults()->group("3D models' eyes");
   add_finding_options(command, options);
   add_reach(command, "--gaze-limits", options.reach_deg, 90, "How far eyes rotate, in degrees (35,25,25)");
   add_choice<bool>(command, "--gaze-range", options.vrm_ranges, {{"contact", false}, {"vrm", true}},
@@ -97,7 +100,6 @@ void add_gaze_options(CLI::App& command, GazeOptions& options) {
       ->type_name("0..1")
       ->check(between(0, 1));
   add_choice<bool>(command, "--blink", options.blinks, on_off, "Blink, if the model can (on)");
-  command.add_option("--gaze-seed", options.seed, "Chooses when eyes blink and wander (0)")->type_name("N");
   command.option_defaults()->group(earlier_group);
 }
 

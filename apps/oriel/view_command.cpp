@@ -62,7 +62,7 @@ Run add_view_command(CLI::App& command) {
   const auto arguments = std::make_shared<ViewArguments>();
   viewer::SceneRequest& scene = arguments->job.scene;
   scene.input = builtin_names().front();
-  command.add_option("input", scene.input, "A photo, a 3D model, builtin:box (the default) or builtin:void")
+  command.add_option("input", scene.input, "A photo, a 3D model, builtin:box (the default), builtin:void or builtin:watcher")
       ->type_name("FILE");
   command.add_option("--track", arguments->tracking.input, std::string(tracking_input_help) + "; or mouse")
       ->type_name("SOURCE");

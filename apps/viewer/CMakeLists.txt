@@ -1,8 +1,8 @@
 # What the live window decides, with no window system in it.
 oriel_module(viewer_logic
   SOURCES
-    logic/calibration.cpp logic/desk.cpp logic/file_watch.cpp logic/loader.cpp logic/painter.cpp
-    logic/render_scale.cpp logic/screenshots.cpp logic/settings.cpp logic/showcase.cpp logic/steering.cpp
+    logic/calibration.cpp logic/desk.cpp logic/file_watch.cpp logic/key_recorder.cpp logic/loader.cpp
+    logic/painter.cpp logic/render_scale.cpp logic/screenshots.cpp logic/settings.cpp logic/showcase.cpp logic/steering.cpp
     logic/stereo.cpp logic/world_view.cpp
   PUBLIC oriel_pipeline)
 target_include_directories(oriel_viewer_logic PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})

@@ -5,6 +5,7 @@
 #include <thread>
 #include <utility>
 
+#include "logic/key_recorder.hpp"
 #include "logic/screenshots.hpp"
 #include "pipeline/depth_choice.hpp"
 #include "pipeline/tracking_files.hpp"
@@ -68,6 +69,11 @@ class Viewer {
       notices_.tell("the camera's pictures are never saved");
       wishes.screenshot = false;
     }
+    if (wishes.new_path) keys_ = {};
+    if (wishes.keyframe && showcase_.stage() != nullptr)
+      keys_.add({.screen_m = now_.pane.size_m, .eye_m = now_.viewpoint.eye_m},
+                settings_.profile.viewing_distance_m,
+                showcase_.photo() != nullptr ? &showcase_.photo()->placement() : nullptr, notices_);
     if (!wishes.save_profile) return;
     if (const Result<> saved = keep_eye_settings(); !saved) notices_.warn(saved.error().message);
   }
@@ -109,6 +115,7 @@ class Viewer {
                                     settings_.profile.ipd_mm.value_or(reading_.ipd_mm) / 1000,
                                     static_cast<float>(elapsed_s));
     now_.face_light = reading_.light;
+    if (hands.pointer && job_.scene.model.gaze.target == GazeTarget::mouse) now_.pointer = hands.pointer;
     now_.time_s = showcase_.animated() ? now_.time_s + (settings_.paused ? 0 : elapsed_s) : 0;
     // Glasses keep time with the display. Frames that are slower on purpose can only alternate.
     now_.right_eyes_turn ^= job_.most_fps.has_value() || eye_changes(elapsed_s, desk.refresh_s);
@@ -197,6 +204,7 @@ class Viewer {
   Steering steering_;
   Painter painter_;
   Screenshots screenshots_;
+  KeyRecorder keys_;
   Situation now_;
   TrackingReading reading_;
   Profile trackers_profile_;

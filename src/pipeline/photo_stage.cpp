@@ -5,6 +5,8 @@
 #include <glm/common.hpp>
 #include <utility>
 
+#include "pipeline/model_stage.hpp"
+
 namespace oriel {
 namespace {
 
@@ -81,12 +83,14 @@ Result<std::unique_ptr<PhotoStage>> PhotoStage::open(Source& source, const Audie
                           : coverage_for_eyes(placed, audience.screen_m, audience.eyes_m, audience.frame));
   ORIEL_TRY(stage->layers_, make_photo_layers(source, coverage, options.layers, backend, models, monitor));
   stage->relief_ = thinned_relief(source.inverse_depth);
-  if (options.gaze_target_m) {
-    stage->gaze_target_m_ = options.gaze_target_m;
-    ORIEL_TRY(stage->portrait_,
-              Portrait::find(source, stage->scene().lens.focal_px.x / placed.photo.lens.focal_px.x, monitor));
-  }
   return stage;
+}
+
+Result<> PhotoStage::follow_with_eyes(const Source& source, const GazeOptions& gaze, const Monitor& monitor) {
+  const float scale = scene().lens.focal_px.x / placed_.photo.lens.focal_px.x;
+  ORIEL_TRY(portrait_, Portrait::find(source, scale, gaze.seed, monitor));
+  gaze_ = gaze;
+  return {};
 }
 
 Result<View> PhotoStage::view_of(const Moment& moment, Size frame) const {
@@ -98,7 +102,7 @@ Result<View> PhotoStage::view_of(const Moment& moment, Size frame) const {
 Result<> PhotoStage::draw(const Moment& moment, ImageView<Rgba8> frame) {
   ORIEL_TRY(const View view, view_of(moment, frame.size()));
   ORIEL_CHECK(layers_.renderer->render(view, frame));
-  if (gaze_target_m_) portrait_.draw(placed_, moment.view.screen_m, gaze_target_m_(moment), view, frame);
+  portrait_.draw(placed_, moment, gaze_target_m(gaze_, moment), view, frame);
   return {};
 }
 

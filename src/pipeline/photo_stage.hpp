@@ -8,6 +8,7 @@
 #include "pipeline/photo_layers.hpp"
 #include "pipeline/portrait.hpp"
 #include "pipeline/stage.hpp"
+#include "scene/gaze/options.hpp"
 #include "view/window_photo.hpp"
 
 namespace oriel {
@@ -20,8 +21,6 @@ struct PhotoStageOptions {
   std::optional<vec2> focus_at;   ///< The subject, in shares of the photo from its top left corner.
   std::optional<float> zoom;
   LayerOptions layers;
-  /// The point that the eyes of a portrait follow. Default: they stay as they are.
-  std::function<vec3(const Moment&)> gaze_target_m;
 };
 
 /// What a photo is prepared for.
@@ -41,6 +40,12 @@ class PhotoStage final : public Stage {
                                                                 const PhotoStageOptions& options,
                                                                 Backend backend, const ModelStore& models,
                                                                 const Monitor& monitor = {});
+
+  /// Makes the eyes of the people in the photo follow a target. `source` is as `open` left it.
+  [[nodiscard]] Result<> follow_with_eyes(const Source& source, const GazeOptions& gaze,
+                                          const Monitor& monitor);
+  /// Whether it has eyes that follow, for which time must run.
+  [[nodiscard]] bool watches() const { return portrait_.has_eyes(); }
 
   [[nodiscard]] Result<> draw(const Moment& moment, ImageView<Rgba8> frame) override;
   /// With effects, and with a portrait's eyes as they are. `moment_at` is given a `shutter_offset`.
@@ -70,7 +75,7 @@ class PhotoStage final : public Stage {
   Image<float> relief_;  ///< Thinned, for picking.
   PhotoLayers layers_;
   Portrait portrait_;
-  std::function<vec3(const Moment&)> gaze_target_m_;
+  GazeOptions gaze_;
 };
 
 }  // namespace oriel

@@ -31,7 +31,7 @@ vec2 turn_towards(vec3 eye_m, vec3 target_m, float viewing_distance_m) {
 
 }  // namespace
 
-Result<Portrait> Portrait::find(const Source& source, float scale, const Monitor& monitor) {
+Result<Portrait> Portrait::find(const Source& source, float scale, int seed, const Monitor& monitor) {
   ORIEL_TRY(const FaceNetworks networks, load_face_networks());
   const int side_px = std::max(source.size.width, source.size.height);
   const int wanted_px = static_cast<int>(std::clamp(scale * static_cast<float>(side_px), 1600.f, 4096.f));
@@ -43,22 +43,22 @@ Result<Portrait> Portrait::find(const Source& source, float scale, const Monitor
   ORIEL_TRY(const std::vector<Face> faces, find_faces(networks, picture));
 
   for (const Face& face : faces) {
-    Person person;
+    Person person{.follower = gaze::Follower(seed ^ static_cast<int>(portrait.people_.size()))};
     std::size_t open = 0;
     for (const FaceEye& eye : {face.left, face.right}) {
       open += PortraitEye::is_shut(eye) ? 0 : 1;
       std::optional<PortraitEye> parts = PortraitEye::take_apart(picture, eye);
       if (!parts) continue;
       Image<float> relief = relief_over(parts->area(), portrait.size_, source.inverse_depth);
-      person.push_back({.parts = *std::move(parts), .relief = std::move(relief)});
+      person.eyes.push_back({.parts = *std::move(parts), .relief = std::move(relief)});
     }
     // One open eye that moved without the other would squint.
-    if (open > 0 && person.size() == open) portrait.people_.push_back(std::move(person));
+    if (open > 0 && person.eyes.size() == open) portrait.people_.push_back(std::move(person));
   }
   if (faces.empty())
-    monitor.note("no face was found, so no eyes follow the viewer");
+    monitor.warn("no face was found, so no eyes follow the viewer");
   else if (portrait.people_.size() < faces.size())
-    monitor.note(std::format("the eyes in {} of {} faces are shut, hidden or too small to follow the viewer",
+    monitor.warn(std::format("the eyes in {} of {} faces are shut, hidden or too small to follow the viewer",
                              faces.size() - portrait.people_.size(), faces.size()));
   return portrait;
 }
@@ -68,25 +68,26 @@ float Portrait::relief_near(const Eye& eye, vec2 pixel) {
                      std::identity());
 }
 
-void Portrait::draw(const PhotoInWindow& placed, vec2 screen_m, vec3 target_m, const View& view,
-                    ImageView<Rgba8> frame) const {
+void Portrait::draw(const PhotoInWindow& placed, const Moment& moment, vec3 target_m, const View& view,
+                    ImageView<Rgba8> frame) {
   if (people_.empty()) return;
   const Rays rays = rays_of(view, resized(placed.photo.lens, placed.photo.size, size_));
-  for (const Person& person : people_) {
-    const vec2 iris_px = person.front().parts.iris_px();
+  for (Person& person : people_) {
+    const vec2 iris_px = person.eyes.front().parts.iris_px();
     const vec2 photo_px = (iris_px + 0.5f) * extent_of(placed.photo.size) / extent_of(size_) - 0.5f;
-    const vec3 eye_m = place_in_room(placed, screen_m, photo_px, relief_near(person.front(), iris_px));
-    const vec2 turn = turn_towards(eye_m, target_m, placed.viewing_distance_m);
+    const vec3 eye_m = place_in_room(placed, moment.view.screen_m, photo_px, relief_near(person.eyes.front(), iris_px));
+    const vec3 focus_m = eye_m + person.follower.at(moment.time_s, target_m - eye_m).focus;
+    const vec2 turn = turn_towards(eye_m, focus_m, placed.viewing_distance_m);
     if (glm::length(turn) < 1e-4f) continue;
 
     // Lengths are in radii of the iris. Both eyes slow to a stop together, when the first runs out of room.
     constexpr float pivot_to_iris = 1.8f;
     const vec2 direction = glm::normalize(turn);
     float room = std::numeric_limits<float>::max();
-    for (const Eye& eye : person)
+    for (const Eye& eye : person.eyes)
       room = std::min(room, eye.parts.room_px(direction) / eye.parts.iris_radius_px());
     const float shift = room * std::tanh(pivot_to_iris * glm::length(turn) / room);
-    for (const Eye& eye : person) draw_eye(eye, direction * shift * eye.parts.iris_radius_px(), rays, frame);
+    for (const Eye& eye : person.eyes) draw_eye(eye, direction * shift * eye.parts.iris_radius_px(), rays, frame);
   }
 }
 

@@ -4,6 +4,8 @@
 
 #include "oriel/monitor.hpp"
 #include "pipeline/source.hpp"
+#include "pipeline/stage.hpp"
+#include "scene/gaze/life.hpp"
 #include "track/portrait_eye.hpp"
 #include "view/window_photo.hpp"
 
@@ -15,18 +17,23 @@ class Portrait {
  public:
   /// The source's inverse depth must be relief already. `scale` is the share of its size that the photo is
   /// shown at. With no eyes to move, this notes why and gives a portrait that draws nothing.
-  [[nodiscard]] static Result<Portrait> find(const Source& source, float scale, const Monitor& monitor);
+  [[nodiscard]] static Result<Portrait> find(const Source& source, float scale, int seed, const Monitor& monitor);
 
-  /// `frame` shows the photo from `view`. For a target at the viewer's place of rest it is left as it is.
-  void draw(const PhotoInWindow& placed, vec2 screen_m, vec3 target_m, const View& view,
-            ImageView<Rgba8> frame) const;
+  [[nodiscard]] bool has_eyes() const { return !people_.empty(); }
+
+  /// `frame` shows the photo from `view`. A settled gaze at the viewer's place of rest leaves it as it is.
+  void draw(const PhotoInWindow& placed, const Moment& moment, vec3 target_m, const View& view,
+            ImageView<Rgba8> frame);
 
  private:
   struct Eye {
     PortraitEye parts;
     Image<float> relief;  ///< Over the area of the parts.
   };
-  using Person = std::vector<Eye>;
+  struct Person {
+    std::vector<Eye> eyes;
+    gaze::Follower follower;
+  };
 
   [[nodiscard]] static float relief_near(const Eye& eye, vec2 pixel);
   static void draw_eye(const Eye& eye, vec2 shift_px, const Rays& rays, ImageView<Rgba8> frame);

@@ -60,7 +60,7 @@ Result<Take> take_of(const RenderJob& job, const Monitor& monitor) {
     return fail(Errc::bad_option,
                 "{}: --view and --view-fov are for panoramas; if it is one, add --projection equirect",
                 utf8(job.input));
-  return job.in_window ? window_take(job, monitor) : camera_take(job, monitor);
+  return job.in_window || job.model.gaze.is_asked_for() ? window_take(job, monitor) : camera_take(job, monitor);
 }
 
 }  // namespace

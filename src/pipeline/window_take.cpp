@@ -135,7 +135,8 @@ Result<Take> photo_take(const RenderJob& job, const Monitor& monitor) {
     ORIEL_TRY(const std::shared_ptr<PhotoStage> stage,
               PhotoStage::open(*source, audience, job.photo, job.backend, job.source.models, monitor));
     ORIEL_CHECK(write_debug_pictures(job, stage->scene(), *source, monitor));
-    if (job.photo.gaze_target_m) return filmed(job, glass.layout, course, stage, Film());
+    if (job.model.gaze.is_asked_for()) ORIEL_CHECK(stage->follow_with_eyes(*source, job.model.gaze, monitor));
+    if (stage->watches()) return filmed(job, glass.layout, course, stage, Film());
     return composed(glass.layout, [stage, course, &job](double phase, const Tile& tile,
                                                         ImageView<Rgba8> target) {
       const auto moment_at = [&](float frames) { return course.at(phase, tile.side, frames); };
@@ -159,7 +160,7 @@ Result<Take> window_take(const RenderJob& job, const Monitor& monitor) {
     return fail(
         Errc::bad_option,
         "in a window --eye counts from the screen's centre, so its z must be above 0, as in 0.1,0,0.55");
-  if ((is_model_name(job.input) || job.photo.gaze_target_m) &&
+  if ((is_model_name(job.input) || job.model.gaze.is_asked_for()) &&
       (has_depth_effects(job) || job.layout.arrangement == Arrangement::colour_and_depth))
     return fail(Errc::bad_option,
                 "{}: --defocus, --fog and --rgbd are for photos without --gaze; leave them out",

@@ -10,7 +10,7 @@ Result<LoadedScene> load_model(const SceneRequest& request, const Monitor& monit
   ORIEL_TRY(const Processor processor, open_processor(request.backend));
   ORIEL_TRY(ModelStage model, open_model_stage(request.input, request.model, processor, monitor));
   return LoadedScene{
-      .stage = std::move(model.stage), .files = std::move(model.files), .animated = model.loop_s > 0};
+      .stage = std::move(model.stage), .files = std::move(model.files), .animated = model.loop_s > 0 || model.watches};
 }
 
 Result<LoadedScene> load_photo(const SceneRequest& request, Size frame, const Monitor& monitor) {
@@ -18,7 +18,9 @@ Result<LoadedScene> load_photo(const SceneRequest& request, Size frame, const Mo
   ORIEL_TRY(std::unique_ptr<PhotoStage> stage,
             PhotoStage::open(source, {.frame = frame}, request.photo, request.backend, request.source.models,
                              monitor));
-  LoadedScene scene{.photo = stage.get(), .files = {request.input}};
+  if (request.model.gaze.is_asked_for())
+    ORIEL_CHECK(stage->follow_with_eyes(source, request.model.gaze, monitor));
+  LoadedScene scene{.photo = stage.get(), .files = {request.input}, .animated = stage->watches()};
   scene.stage = std::move(stage);
   if (source.depth_file) scene.files.push_back(*source.depth_file);
   return scene;
@@ -39,7 +41,14 @@ SceneRequest request_for(const Path& input, const SceneRequest& like) {
                     .depth_model_kind = like.source.depth_model_kind,
                     .models = like.source.models};
   request.photo.focus_m.reset();
+  request.photo.focus_at.reset();
   request.model.animation.clear();
+  GazeOptions& gaze = request.model.gaze;
+  gaze.kind.reset();
+  gaze.eye_nodes.clear();
+  gaze.head_node.clear();
+  gaze.pupil_materials.clear();
+  gaze.forward.reset();
   return request;
 }
 

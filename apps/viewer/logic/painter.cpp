@@ -28,7 +28,7 @@ bool looks_the_same(const Order& a, const Order& b) {
          a.moment.view.screen_m == b.moment.view.screen_m &&
          close(a.moment.view.eye_m, b.moment.view.eye_m) && close(a.moment.viewer_m, b.moment.viewer_m) &&
          both(a.right_eye_m, b.right_eye_m, close) && both(a.moment.light, b.moment.light, same_light) &&
-         both(a.outside, b.outside, same_camera);
+         a.moment.pointer_m == b.moment.pointer_m && both(a.outside, b.outside, same_camera);
 }
 
 }  // namespace

@@ -17,11 +17,16 @@ Result<Path> write_screenshot(const Path& path, const Image<Rgba8>& picture) {
 
 }  // namespace
 
-void Screenshots::save(Image<Rgba8> picture) {
+Path next_free_name(std::string_view extension, int& last_number) {
   Path path;
   std::error_code unknown;
   while (path.empty() || std::filesystem::exists(path, unknown))
-    path = std::format("oriel-{:03}.png", ++number_);
+    path = std::format("oriel-{:03}{}", ++last_number, extension);
+  return path;
+}
+
+void Screenshots::save(Image<Rgba8> picture) {
+  const Path path = next_free_name(".png", number_);
   writing_.push_back(std::async(std::launch::async, write_screenshot, path, std::move(picture)));
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <future>
+#include <string_view>
 #include <vector>
 
 #include "core/path.hpp"
@@ -9,6 +10,9 @@
 #include "oriel/result.hpp"
 
 namespace oriel::viewer {
+
+/// The first of oriel-001, oriel-002 and so on after `last_number` that the current folder lacks.
+[[nodiscard]] Path next_free_name(std::string_view extension, int& last_number);
 
 /// Saves pictures as oriel-001.png and so on in the current folder, on another thread, and replaces none.
 class Screenshots {

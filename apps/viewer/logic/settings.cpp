@@ -11,6 +11,7 @@ Order order_for(const Settings& settings, const Situation& now, int revision) {
                          .light = settings.follow_light ? now.face_light : std::nullopt},
               .pixels = now.pixels,
               .revision = revision};
+  if (now.pointer) order.moment.pointer_m = (*now.pointer - 0.5f) * vec2(1, -1) * now.pane.size_m;
   if (settings.sight == Sight::world) {
     order.outside =
         onlooker(settings.orbit, now.pane, now.monitor_m, settings.profile.viewing_distance_m, now.pixels);

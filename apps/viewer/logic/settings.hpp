@@ -35,6 +35,7 @@ struct Situation {
   Size pixels;
   Viewpoint viewpoint;  ///< In the pane's frame.
   std::optional<KeyLight> face_light;
+  std::optional<vec2> pointer;  ///< If eyes follow it: from (0, 0) at the window's top left to (1, 1).
   double time_s = 0;
   bool right_eyes_turn = false;  ///< In sequential stereo.
 };

@@ -19,6 +19,8 @@ M        mouse, or tracker
 L        light from the face
 T        timing
 S        screenshot
+K        save a keyframe
+Shift+K  the same, in a new file
 Space    pause the animation
 Arrows   move the eye
 PgUp/Dn  lean in, out (or wheel)
@@ -50,6 +52,8 @@ void read_keys(Settings& settings, Showcase& showcase, bool full_screen, Wishes&
   const bool leave = struck(ImGuiKey_Escape) && !std::exchange(settings.show_panel, false);
   wishes.toggle_full_screen = struck(ImGuiKey_F) || struck(ImGuiKey_F11) || (leave && full_screen);
   wishes.screenshot = struck(ImGuiKey_S);
+  wishes.keyframe = struck(ImGuiKey_K);
+  wishes.new_path = wishes.keyframe && ImGui::GetIO().KeyShift;
   wishes.quit = struck(ImGuiKey_Q);
   wishes.hands.keys = {held(ImGuiKey_LeftArrow, ImGuiKey_RightArrow),
                        held(ImGuiKey_DownArrow, ImGuiKey_UpArrow), held(ImGuiKey_PageUp, ImGuiKey_PageDown)};

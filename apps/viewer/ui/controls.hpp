@@ -17,6 +17,8 @@ struct Wishes {
   std::optional<vec2> click;  ///< On the picture, from (0, 0) at the top left to (1, 1).
   bool toggle_full_screen = false;
   bool screenshot = false;
+  bool keyframe = false;
+  bool new_path = false;  ///< The keyframe is the first of a new file.
   bool save_profile = false;
   bool quit = false;
 };

@@ -32,6 +32,9 @@ struct GazeOptions {
   std::optional<float> head_share;  ///< How much of the turn the head makes. Default: none.
   bool blinks = true;
   int seed = 0;
+
+  /// The eyes in a photo follow only then.
+  [[nodiscard]] bool is_asked_for() const { return target && target != GazeTarget::off; }
 };
 
 }  // namespace oriel
