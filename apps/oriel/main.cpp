@@ -21,12 +21,12 @@ Result<> run(int argc, char** argv) {
     CLI::App* command = app.add_subcommand(name, summary);
     runs[command] = add_command(*command);
   };
-  add("render", add_render_command, "Make a video or a still from a photo or a 3D model");
+  add("render", add_render_command, "Make a video or a still from a photo, a video or a 3D model");
   add("view", add_view_command, "Open a window in which the scene follows your head");
   add("calibrate", add_calibrate_command, "Measure the screen and the webcam, and save a profile");
   add("depth", add_depth_command, "Save the depth that would be used for a photo");
   add("track", add_track_command, "Record where a viewer's eyes are, from a camera or a video");
-  add("info", add_info_command, "Say how a photo would be read");
+  add("info", add_info_command, "Say how a photo or a video would be read");
   add("models", add_models_command, "List the models, or download some");
   add("doctor", add_doctor_command, "Report what this machine offers");
 

@@ -1,5 +1,6 @@
 #include "output_options.hpp"
 
+#include "pipeline/depth_choice.hpp"
 #include "terminal.hpp"
 #include "window_options.hpp"
 
@@ -21,7 +22,8 @@ std::vector<std::string> settings_of(const CLI::App& command) {
 }  // namespace
 
 void add_video_options(CLI::App& command, VideoOptions& video) {
-  command.add_option("--fps", video.fps, "Frames a second (default: 30)")->check(between(0.1, 1000));
+  command.add_option("--fps", video.fps, "Frames a second (default: 30, or a video's own)")
+      ->check(between(0.1, 1000));
   std::vector<std::pair<std::string, CodecId>> codecs;
   for (const CodecId id :
        {CodecId::h264, CodecId::h265, CodecId::av1, CodecId::vp9, CodecId::prores, CodecId::prores_4444})
@@ -73,6 +75,7 @@ void add_batch_options(CLI::App& command, Batch& batch) {
 Result<> render_inputs(const CLI::App& command, Batch batch, RenderJob job, const Monitor& monitor) {
   if (is_standard_output(batch.output) && output_is_terminal())
     return fail(Errc::bad_option, "-o - writes raw video; pipe it to a program, as in `| ffplay -`");
+  job.keeps_timing = command.count("--fps") == 0;
   const auto run_one = [&](const Path& input, const Path& output) {
     warn_of_idle_options(command, input, monitor);
     job.input = input;
@@ -82,7 +85,9 @@ Result<> render_inputs(const CLI::App& command, Batch batch, RenderJob job, cons
   if (!is_batch(batch)) return run_one(batch.inputs[0], batch.output);
   const bool prores = job.video.codec == CodecId::prores || job.video.codec == CodecId::prores_4444;
   batch.extension = prores ? ".mov" : ".mp4";
-  if (job.time_s || (job.eye_m && command.count("--motion") == 0)) batch.extension = ".png";
+  const bool stands_still =
+      job.eye_m && command.count("--motion") == 0 && std::ranges::none_of(batch.inputs, is_footage_name);
+  if (job.time_s || stands_still) batch.extension = ".png";
   // A rerun looks for a quilt under the name that it gets.
   batch.extension = utf8(with_quilt_tag("_" + batch.extension, job.layout, job.size)).substr(1);
   if (utf8(batch.output).contains("{name}"))

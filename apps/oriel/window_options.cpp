@@ -6,6 +6,7 @@
 
 #include "number_lists.hpp"
 #include "options.hpp"
+#include "pipeline/depth_choice.hpp"
 #include "pipeline/model_stage.hpp"
 #include "track/profile.hpp"
 
@@ -97,10 +98,14 @@ void add_photo_options(CLI::App& command, PhotoStageOptions& options) {
 
 void warn_of_idle_options(const CLI::App& command, const Path& input, const Monitor& monitor) {
   const bool model = is_model_name(input);
+  const bool video = is_footage_name(input);
   for (const CLI::Option* option : command.get_options())
-    if (option->count() > 0 && option->get_group().starts_with(model ? "Photo" : "3D models"))
-      monitor.warn(
-          std::format("{} has no effect on {}", option->get_name(), model ? "a 3D model" : "a photo"));
+    if (option->count() > 0 && (option->get_group().starts_with(model ? "Photo" : "3D models") ||
+                                (video && option->get_name() == "--fill")))
+      monitor.warn(std::format("{} has no effect on {}", option->get_name(),
+                               model   ? "a 3D model"
+                               : video ? "a video"
+                                       : "a photo"));
 }
 
 }  // namespace oriel::cli

@@ -24,6 +24,7 @@ oriel_module(pipeline
     batch.cpp
     depth_choice.cpp depth_estimate.cpp source.cpp
     exhibit.cpp model_stage.cpp
+    footage.cpp footage_depth.cpp footage_job.cpp footage_layers.cpp footage_steadier.cpp
     camera_take.cpp keyframe_file.cpp
     photo_layers.cpp photo_stage.cpp portrait.cpp render_job.cpp take.cpp window_take.cpp
     panorama_input.cpp panorama_layers.cpp panorama_stage.cpp panorama_take.cpp

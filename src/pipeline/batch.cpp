@@ -205,7 +205,8 @@ Result<std::vector<Path>> files_of(const Batch& batch, const Monitor& monitor) {
     }
     ORIEL_TRY(const std::vector<Path> photos, photos_in(input));
     if (photos.empty() && batch.inputs.size() == 1)
-      return fail(Errc::not_found, "{}: holds no photo; folders inside it are not searched", utf8(input));
+      return fail(Errc::not_found, "{}: holds no photo; videos and folders inside it are left out",
+                  utf8(input));
     if (photos.empty()) monitor.warn(utf8(input) + ": holds no photo");
     files.append_range(photos);
   }

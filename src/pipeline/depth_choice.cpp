@@ -8,6 +8,43 @@
 #include "pipeline/panorama_input.hpp"
 
 namespace oriel {
+namespace {
+
+// Each list begins with the formats that can keep the most.
+constexpr auto depth_map_extensions = std::to_array<std::string_view>(
+    {".exr", ".npy", ".pfm", ".tif", ".tiff", ".png", ".jxl", ".webp", ".avif", ".heic", ".jpg", ".jpeg"});
+constexpr auto footage_extensions =
+    std::to_array<std::string_view>({".mkv", ".y4m", ".mov", ".mp4", ".m4v", ".webm", ".avi", ".mxf", ".mts",
+                                     ".m2ts", ".ts", ".mpg", ".mpeg", ".wmv", ".flv", ".ogv", ".3gp"});
+
+}  // namespace
+
+bool is_footage_name(const Path& input) {
+  return std::ranges::contains(footage_extensions, extension_of(input));
+}
+
+Result<> check_source_options(const SourceOptions& options) {
+  const DepthRange& range = options.depth_range;
+  if (range.near_m >= range.far_m)
+    return fail(Errc::bad_option, "--near ({}) must be less than --far ({})", range.near_m, range.far_m);
+  if (std::ranges::count(
+          std::array{options.depth.has_value(), options.packing.has_value(), options.depth_model.has_value()},
+          true) > 1)
+    return fail(Errc::bad_option, "give only one of --depth, --packing and --depth-model");
+  return {};
+}
+
+std::optional<PackedHalves> packed_halves(Size whole, std::optional<Packing> packing) {
+  Rect first{.width = whole.width, .height = whole.height};
+  if (packing)
+    (packing == Packing::depth_right || packing == Packing::depth_left ? first.width : first.height) /= 2;
+  if (first.size().area() == 0) return std::nullopt;
+  Rect second = first;
+  second.x = whole.width - first.width;
+  second.y = whole.height - first.height;
+  if (packing == Packing::depth_left || packing == Packing::depth_above) std::swap(first, second);
+  return PackedHalves{.colour = first, .depth = second};
+}
 
 std::optional<Path> depth_owner(const Path& file) {
   const std::string stem = lower_case(utf8(file.stem()));
@@ -18,8 +55,8 @@ std::optional<Path> depth_owner(const Path& file) {
 }
 
 std::optional<Path> find_neighbour(const Path& photo) {
-  constexpr std::array<std::string_view, 12> extensions{".exr", ".npy",  ".pfm",  ".tif",  ".tiff", ".png",
-                                                        ".jxl", ".webp", ".avif", ".heic", ".jpg",  ".jpeg"};
+  using Names = std::span<const std::string_view>;
+  const Names extensions = is_footage_name(photo) ? Names(footage_extensions) : Names(depth_map_extensions);
   std::vector<std::pair<std::ptrdiff_t, Path>> found;
   std::error_code unlisted;
   for (const auto& entry :
@@ -54,20 +91,13 @@ Result<DepthChoice> from_file(const Picture& picture, const Path& file, DepthEnc
 }
 
 Result<DepthChoice> from_packing(Picture picture, Packing packing, DepthEncoding encoding) {
-  const bool sideways = packing == Packing::depth_right || packing == Packing::depth_left;
-  Rect first = picture.region;
-  (sideways ? first.width : first.height) /= 2;
-  if (first.size().area() == 0)
+  const std::optional<PackedHalves> halves = packed_halves(picture.whole, packing);
+  if (!halves)
     return fail(Errc::bad_file, "{}: is too small to hold colour and depth; leave out --packing",
                 utf8(picture.file));
-  Rect second = first;
-  second.x = picture.whole.width - first.width;
-  second.y = picture.whole.height - first.height;
-  if (packing == Packing::depth_left || packing == Packing::depth_above) std::swap(first, second);
-
   Picture depth = picture;
-  picture.region = first;
-  depth.region = second;
+  picture.region = halves->colour;
+  depth.region = halves->depth;
   return DepthChoice{.picture = picture,
                      .origin = DepthOrigin::embedded,
                      .description = "packed beside the colour",
@@ -85,10 +115,7 @@ DepthChoice from_inside(const Picture& picture, const EmbeddedDepth& depth) {
 }
 
 Result<DepthChoice> from_model(const Picture& picture, const SourceOptions& options) {
-  ORIEL_TRY(Model model, find_model(options.depth_model.value_or(std::string(default_depth_model))));
-  if (model.kind == ModelKind::lama)
-    return fail(Errc::bad_option, "{}: is not a depth model; `oriel models` lists them", model.name);
-  if (options.depth_model_kind) model.kind = options.depth_model_kind;
+  ORIEL_TRY(const Model model, depth_model_of(options));
   return DepthChoice{.picture = picture,
                      .description = "estimated by " + model.name,
                      .read = [=](const Monitor& monitor) -> Result<DepthMap> {
@@ -98,10 +125,15 @@ Result<DepthChoice> from_model(const Picture& picture, const SourceOptions& opti
 }
 
 Result<DepthChoice> find_depth(const Path& photo, const SourceOptions& options, const Monitor& monitor) {
-  if (std::ranges::count(
-          std::array{options.depth.has_value(), options.packing.has_value(), options.depth_model.has_value()},
-          true) > 1)
-    return fail(Errc::bad_option, "give only one of --depth, --packing and --depth-model");
+  ORIEL_CHECK(check_source_options(options));
+  if (is_footage_name(photo))
+    return fail(Errc::bad_option,
+                "{}: is a video, which only `oriel render` takes; save one frame of it as a picture",
+                utf8(photo));
+  if (options.depth && is_footage_name(*options.depth))
+    return fail(Errc::bad_option,
+                "{}: is a video, and a photo's depth must be a picture; pass another --depth",
+                utf8(*options.depth));
   ORIEL_TRY(const Picture picture, open_picture(photo));
   if (options.depth) return from_file(picture, *options.depth, options.depth_encoding);
   if (options.packing) return from_packing(picture, *options.packing, options.depth_encoding);

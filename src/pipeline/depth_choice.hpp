@@ -19,10 +19,25 @@ struct DepthChoice {
   std::function<Result<DepthMap>(const Monitor&)> read;
 };
 
+/// Whether the extension is that of a video that can be a source.
+[[nodiscard]] bool is_footage_name(const Path& input);
+
+/// Fails with Errc::bad_option if the options contradict each other.
+[[nodiscard]] Result<> check_source_options(const SourceOptions& options);
+
+struct PackedHalves {
+  Rect colour;
+  Rect depth;
+};
+
+/// Nothing if the picture is too small to halve. With no packing, both are the whole.
+[[nodiscard]] std::optional<PackedHalves> packed_halves(Size whole, std::optional<Packing> packing);
+
 /// For NAME_depth, NAME-depth or NAME_depthmap: its photo's path, less the extension.
 [[nodiscard]] std::optional<Path> depth_owner(const Path& file);
 
-/// The depth map beside a photo. Of several, the one whose format keeps the most.
+/// The depth map beside a photo, or the depth video beside a video. Of several, the one whose format keeps
+/// the most.
 [[nodiscard]] std::optional<Path> find_neighbour(const Path& photo);
 
 /// Takes what the options ask for, or else a neighbouring file, depth inside the photo, or an estimate, in

@@ -1,7 +1,6 @@
 #include "pipeline/depth_estimate.hpp"
 
 #include "core/reuse.hpp"
-#include "infer/depth_model.hpp"
 #include "infer/sha256.hpp"
 #include "io/depth/depth_file.hpp"
 #include "io/depth/depth_output.hpp"
@@ -72,13 +71,7 @@ Result<Image<float>> estimate_each_eye(const Picture& panorama, const DepthModel
 
 Result<Image<float>> run_model(const Picture& photo, const Model& model, const ModelStore& store,
                                const Monitor& monitor) {
-  const Result<Path> file = store.fetch(model, monitor);
-  if (!file && file.error().code == Errc::cancelled) return std::unexpected(file.error());
-  if (!file)
-    return fail(file.error().code, "{}: needs a depth map (pass --depth FILE) or the model {}",
-                utf8(photo.file), file.error().message);
-  ORIEL_TRY(const auto network, reused<DepthModel>("depth model " + utf8(*file),
-                                                   [&] { return DepthModel::open(*file, model.kind); }));
+  ORIEL_TRY(const auto network, open_depth_model(model, photo.file, store, monitor));
   if (photo.is_equirect) return estimate_each_eye(photo, *network, monitor);
   const Size size = network->input_size(photo.region.size());
   ORIEL_TRY(const Image<Rgba8> colour,
@@ -87,6 +80,25 @@ Result<Image<float>> run_model(const Picture& photo, const Model& model, const M
 }
 
 }  // namespace
+
+Result<Model> depth_model_of(const SourceOptions& options) {
+  ORIEL_TRY(Model model, find_model(options.depth_model.value_or(std::string(default_depth_model))));
+  if (model.kind == ModelKind::lama)
+    return fail(Errc::bad_option, "{}: is not a depth model; `oriel models` lists them", model.name);
+  if (options.depth_model_kind) model.kind = options.depth_model_kind;
+  return model;
+}
+
+Result<std::shared_ptr<const DepthModel>> open_depth_model(const Model& model, const Path& input,
+                                                           const ModelStore& store, const Monitor& monitor) {
+  const Result<Path> file = store.fetch(model, monitor);
+  if (!file && file.error().code == Errc::cancelled) return std::unexpected(file.error());
+  if (!file)
+    return fail(file.error().code, "{}: needs a depth map (pass --depth FILE) or the model {}", utf8(input),
+                file.error().message);
+  return reused<DepthModel>("depth model " + utf8(*file),
+                            [&] { return DepthModel::open(*file, model.kind); });
+}
 
 Result<DepthMap> estimate_depth(const Picture& photo, const Model& model, const ModelStore& store,
                                 const Monitor& monitor) {

@@ -1,48 +1,53 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 
-#include "io/video/video_reader.hpp"
+#include "io/video/video_survey.hpp"
 #include "pipeline/depth_choice.hpp"
-#include "pipeline/photo_layers.hpp"
+#include "view/camera.hpp"
 
 namespace oriel {
 
-/// Whether the extension is that of a video that can be a source.
-[[nodiscard]] bool is_footage_name(const Path& input);
-
-/// A video and its depth, one frame at a time. To the code that places a camera it looks like one photo,
-/// whose layers change as the video is played.
+/// A video and its depth, one frame at a time.
 class Footage {
  public:
-  /// Reads the first frame, and runs no model.
-  [[nodiscard]] static Result<Footage> open(const Path& file, const SourceOptions& options);
+  /// Reads the time stamps and the first frame, and runs no model.
+  [[nodiscard]] static Result<Footage> open(const Path& file, const SourceOptions& options,
+                                            const Monitor& monitor);
 
   Footage(Footage&&) noexcept;
   Footage& operator=(Footage&&) noexcept;
   ~Footage();
 
-  [[nodiscard]] Size size() const;  ///< Upright, and without any packed depth.
-  [[nodiscard]] const VideoTiming& timing() const;
-  [[nodiscard]] const DepthChoice& depth_choice() const;  ///< Its `read` is empty.
+  [[nodiscard]] const VideoSurvey& survey() const;
+  /// Its `read` is empty, and its picture's region is the colour of a frame.
+  [[nodiscard]] const DepthChoice& depth_choice() const;
+  [[nodiscard]] float fov_deg() const;  ///< Horizontal.
 
-  /// Loads any model, and finds the span of depth that a camera must allow for. Call it before what follows.
-  [[nodiscard]] Result<InverseDepthRange> start(const Monitor& monitor);
-  /// The first frame, with both ends of that span all round its border, so that a crop that hides its borders
-  /// hides every frame's. The footage must not be moved while the result is in use.
-  [[nodiscard]] Source stand_in();
-  /// As make_photo_layers, for a stand-in. They show the current frame for as long as both exist.
-  [[nodiscard]] Result<PhotoLayers> layers(const Source& stand_in, const Coverage& coverage,
-                                           const RenderOptions& options, Backend backend);
+  /// Fails if the video or its depth was cut short before `time_s`, which may be infinite.
+  [[nodiscard]] Result<> check_lasts_to(double time_s) const;
+
+  /// Loads any model, and finds the first frame's depth. Call it once, before what follows.
+  [[nodiscard]] Result<> start(const Monitor& monitor);
+  /// The depth that a camera must allow for.
+  [[nodiscard]] InverseDepthRange span() const;
+
+  // Of the current frame.
+  [[nodiscard]] ImageView<const Rgba8> colour() const;
+  [[nodiscard]] ImageView<const float> inverse_depth() const;
+
+  /// Calls `show` now and for each new frame. What it refers to must last until playing ends.
+  [[nodiscard]] Result<> follow(std::function<Result<>()> show);
 
   /// When the frame after the current one begins, if there is one.
   [[nodiscard]] std::optional<double> next_time_s() const;
   /// Moves on to the last frame that has begun by `time_s`. Returns false if the video has ended by then.
   [[nodiscard]] Result<bool> play_to(double time_s, const Monitor& monitor);
 
-  /// Of damage, and of depth that ran out, in what was played.
-  void warn_of_gaps(const Monitor& monitor) const;
+  /// Covers what has been played.
+  void warn_of_damage(const Monitor& monitor) const;
 
  private:
   struct State;

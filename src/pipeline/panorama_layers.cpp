@@ -4,6 +4,8 @@
 #include <glm/geometric.hpp>
 
 #include "core/statistics.hpp"
+#include "io/video/rescaler.hpp"
+#include "pipeline/footage.hpp"
 #include "pipeline/panorama_input.hpp"
 #include "prepare/sphere_layers.hpp"
 #include "render/splat/warper.hpp"
@@ -13,7 +15,8 @@ namespace {
 
 /// A map with the shape of one eye serves both.
 ImageView<const float> depth_of_eye(const Source& source, int eye) {
-  const ImageView<const float> map = source.inverse_depth;
+  const ImageView<const float> map =
+      source.footage != nullptr ? source.footage->inverse_depth() : source.inverse_depth.view();
   const auto misfit = [&](Size size) {
     const vec2 scale = extent_of(size) / extent_of(map.size());
     return std::abs(std::log(scale.x / scale.y));
@@ -39,6 +42,22 @@ Panorama panorama_of_eye(const Source& source, int eye, ImageView<const Rgba8> c
   return {.colour = colour,
           .inverse_depth = depth_of_eye(source, eye),
           .part = source.picture.part.value_or(SpherePart{})};
+}
+
+/// Of a video it also loads each later frame, so the source and the warper must last until playing ends.
+Result<> load_eye(const Source& source, int eye, float px_per_rad, Warper& warper) {
+  if (source.footage == nullptr) {
+    ORIEL_TRY(const Image<Rgba8> colour, colour_of_eye(source, eye, px_per_rad));
+    return warper.load(panorama_of_eye(source, eye, colour));
+  }
+  return source.footage->follow([&source, &warper, eye,
+                                 size = sphere_size(eye_of(source.picture, eye), px_per_rad),
+                                 rescale = std::make_shared<Rescaler>()]() -> Result<> {
+    const ImageView<const Rgba8> both = source.footage->colour();
+    ORIEL_TRY(const ImageView<const Rgba8> colour,
+              (*rescale)(both.crop(eye_area(both.size(), source.picture.eyes, eye)), size));
+    return warper.load(panorama_of_eye(source, eye, colour));
+  });
 }
 
 }  // namespace
@@ -104,9 +123,8 @@ Result<DrawSphere> load_panorama(const Source& source, int eye, const SphereDema
       monitor.warn(
           "no Vulkan driver was found, so --method splat is used; install the GPU's, or Mesa's lavapipe");
   }
-  ORIEL_TRY(const Image<Rgba8> colour, colour_of_eye(source, eye, demand.px_per_rad));
   const auto warper = std::make_shared<Warper>(processor, options.render);
-  ORIEL_CHECK(warper->load(panorama_of_eye(source, eye, colour)));
+  ORIEL_CHECK(load_eye(source, eye, demand.px_per_rad, *warper));
   return [warper](const SphereView& view, ImageView<Rgba8> frame) { return warper->render(view, frame); };
 }
 

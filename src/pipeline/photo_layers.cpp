@@ -5,6 +5,7 @@
 
 #include "core/reuse.hpp"
 #include "infer/inpainter.hpp"
+#include "pipeline/footage_layers.hpp"
 
 namespace oriel {
 namespace {
@@ -37,6 +38,7 @@ Result<Inpaint> open_inpaint(Fill fill, const ModelStore& models, const Monitor&
 Result<PhotoLayers> make_photo_layers(const Source& source, const Coverage& coverage,
                                       const LayerOptions& options, Backend backend, const ModelStore& models,
                                       const Monitor& monitor) {
+  if (source.footage != nullptr) return make_footage_layers(source, coverage, options.render, backend);
   // A driver takes a good part of a second to load, most of it waiting.
   std::future<Result<Processor>> opening = std::async(std::launch::async, open_processor, backend);
   ORIEL_TRY(LayeredImage scene, prepare_for(source, coverage, options, models, monitor));

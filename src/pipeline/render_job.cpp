@@ -9,11 +9,12 @@
 #include "io/image/still.hpp"
 #include "io/video/numbered_frames.hpp"
 #include "pipeline/clip.hpp"
+#include "pipeline/footage.hpp"
+#include "pipeline/footage_job.hpp"
 #include "pipeline/panorama_input.hpp"
 #include "pipeline/take.hpp"
 
 namespace oriel {
-namespace {
 
 Result<> render_still(const RenderJob& job, const Take& take, const Monitor& monitor) {
   ORIEL_CHECK(check_still_size(job.output, take.frame));
@@ -28,6 +29,8 @@ Result<> render_still(const RenderJob& job, const Take& take, const Monitor& mon
     return fail(Errc::cancelled, "{}: stopped before it was written", utf8(job.output));
   return file.commit();
 }
+
+namespace {
 
 Result<> render_clip(const RenderJob& job, const Take& take, const Monitor& monitor) {
   if (!take.moves)
@@ -53,17 +56,19 @@ Result<> render_clip(const RenderJob& job, const Take& take, const Monitor& moni
   return {};
 }
 
+}  // namespace
+
 Result<Take> take_of(const RenderJob& job, const Monitor& monitor) {
   if (is_model_name(job.input)) return window_take(job, monitor);
-  if (is_panorama(job.input, job.source)) return panorama_take(job, monitor);
+  if (job.footage != nullptr ? job.footage->depth_choice().picture.is_equirect
+                             : is_panorama(job.input, job.source))
+    return panorama_take(job, monitor);
   if (job.panorama.view != Projection::perspective || job.panorama.fov_deg)
     return fail(Errc::bad_option,
                 "{}: --view and --view-fov are for panoramas; if it is one, add --projection equirect",
                 utf8(job.input));
   return job.in_window || job.model.gaze.is_asked_for() ? window_take(job, monitor) : camera_take(job, monitor);
 }
-
-}  // namespace
 
 bool is_clip(const RenderJob& job) {
   const bool either = is_still_name(job.output) && !is_frame_pattern(job.output);
@@ -88,6 +93,7 @@ Result<> run(const RenderJob& job, const Monitor& monitor) {
   if (!video && job.video.sound) monitor.warn("--audio has no effect on a still");
   if (job.size) ORIEL_CHECK(check_frame(*job.size, job.output));
 
+  if (is_footage_name(job.input)) return render_footage(job, monitor);
   ORIEL_TRY(const Take take, take_of(job, monitor));
   return video ? render_clip(job, take, monitor) : render_still(job, take, monitor);
 }

@@ -20,7 +20,7 @@ struct EyePath {
 };
 
 struct RenderJob {
-  Path input;   ///< A photo, a model or a built-in scene.
+  Path input;   ///< A photo, a video, a model or a built-in scene.
   Path output;  ///< The extension picks a still or a video, and the format.
   SourceOptions source;
   PhotoStageOptions photo;  ///< Its viewing distance also places the eye before a model.
@@ -45,6 +45,8 @@ struct RenderJob {
   std::optional<double> duration_s;  ///< Default: the path's, or about 5.
   std::optional<double> time_s;      ///< Makes a still show this moment of the clip.
   VideoOptions video;                ///< Its size is ignored.
+  bool keeps_timing = false;         ///< A video's frames keep their own times, in place of `video.fps`.
+  Footage* footage = nullptr;        ///< `run` sets this, for the takes of a video.
 
   Effects effects;
   Backend backend = Backend::automatic;

@@ -61,8 +61,6 @@ float field_of_view_deg(const Picture& picture, const SourceOptions& options) {
 
 Result<Source> open_source(const Path& photo, const SourceOptions& options, const Monitor& monitor) {
   const DepthRange& range = options.depth_range;
-  if (range.near_m >= range.far_m)
-    return fail(Errc::bad_option, "--near ({}) must be less than --far ({})", range.near_m, range.far_m);
   ORIEL_TRY(const DepthChoice choice, choose_depth(photo, options, monitor));
   ORIEL_TRY(DepthMap map, choice.read(monitor));
   if (monitor.cancelled()) return fail(Errc::cancelled, "cancelled");

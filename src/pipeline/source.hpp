@@ -10,6 +10,8 @@
 
 namespace oriel {
 
+class Footage;
+
 /// A photo and its depth. The colour stays on disk until the output's size says how much of it is needed.
 struct Source {
   Size size;          ///< Of the upright photo.
@@ -18,6 +20,7 @@ struct Source {
   Image<float> inverse_depth;
   Picture picture;
   std::optional<Path> depth_file;
+  Footage* footage = nullptr;  ///< The video that it stands in for, if any.
 };
 
 /// Horizontal: from the options, or else from the photo's focal length, or else that of an ordinary lens.

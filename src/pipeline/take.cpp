@@ -8,6 +8,7 @@
 #include "core/limits.hpp"
 #include "core/staged_file.hpp"
 #include "io/image/still.hpp"
+#include "pipeline/footage_layers.hpp"
 #include "prepare/debug_pictures.hpp"
 #include "view/compose.hpp"
 
@@ -65,7 +66,8 @@ Result<Source> open_photo_of(const RenderJob& job, const Monitor& monitor) {
       (has_depth_effects(job) || job.layout.arrangement == Arrangement::colour_and_depth))
     return fail(Errc::bad_option,
                 "--defocus, --fog and --rgbd need the depth that only --method layers draws");
-  ORIEL_TRY(Source source, open_source(job.input, job.source, monitor));
+  ORIEL_TRY(Source source, job.footage != nullptr ? stand_in_for(*job.footage)
+                                                  : open_source(job.input, job.source, monitor));
   ORIEL_CHECK(check_not_an_input(job.output, source));
   return source;
 }

@@ -51,8 +51,13 @@ inline constexpr double default_duration_s = 5;
 [[nodiscard]] Result<> write_debug_pictures(const RenderJob& job, const LayeredImage& scene,
                                             const Source& source, const Monitor& monitor);
 
+/// Writes the moment that the job names.
+[[nodiscard]] Result<> render_still(const RenderJob& job, const Take& take, const Monitor& monitor);
+
 // The job and the monitor must outlive the take.
 
+/// Whichever of those below suits the job.
+[[nodiscard]] Result<Take> take_of(const RenderJob& job, const Monitor& monitor);
 /// A photo, from a camera that moves about the place where it was taken.
 [[nodiscard]] Result<Take> camera_take(const RenderJob& job, const Monitor& monitor);
 /// A panorama, from within.

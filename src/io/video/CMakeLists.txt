@@ -5,8 +5,8 @@ find_package(hwy REQUIRED)
 
 oriel_module(video
   SOURCES
-    numbered_frames.cpp palette.cpp picture_encoder.cpp sound_track.cpp
-    video_format.cpp video_reader.cpp video_writer.cpp
+    numbered_frames.cpp palette.cpp picture_encoder.cpp rescaler.cpp sound_track.cpp
+    video_format.cpp video_reader.cpp video_survey.cpp video_writer.cpp
   KERNELS yuv.cpp
   PUBLIC oriel_view
   PRIVATE oriel_io PkgConfig::libav hwy::hwy)

@@ -2,14 +2,10 @@
 
 #include "io/video/libav.hpp"
 
-extern "C" {
-#include <libswscale/swscale.h>
-}
-
 namespace oriel {
 
 struct Rescaler::State {
-  std::unique_ptr<SwsContext, libav::Deleter<sws_free_context>> scaler{sws_alloc_context()};
+  libav::Scaler scaler{sws_alloc_context()};
   libav::Frame from{av_frame_alloc()};
   libav::Frame to{av_frame_alloc()};
 };

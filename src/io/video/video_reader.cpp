@@ -14,6 +14,7 @@
 
 extern "C" {
 #include <libavdevice/avdevice.h>
+#include <libavutil/pixdesc.h>
 #include <libavutil/time.h>
 #include <libswscale/swscale.h>
 }
@@ -64,7 +65,7 @@ struct VideoReader::State {
     if (is_camera)
       return fail(Errc::unavailable, "{}: gives no picture ({}); plug it in, and close programs that use it",
                   name, libav::describe(status));
-    return fail(Errc::bad_file, "{}: is damaged or not a video ({}); convert it to MP4", name,
+    return fail(Errc::bad_file, "{}: is damaged or not a video ({}); copy or export it again", name,
                 libav::describe(status));
   }
 
@@ -81,13 +82,15 @@ struct VideoReader::State {
     stream = demuxer->streams[index];
     ORIEL_CHECK(check_size(stream->codecpar->width, stream->codecpar->height));
     decoder.reset(avcodec_alloc_context3(codec));
-    if (!decoder || !packet || !arrived || !decoded || !converted || !scaler) return broken(AVERROR(ENOMEM));
+    if (!decoder || !packet || !arrived || !decoded || !converted || !scaler || !grey_scaler)
+      return broken(AVERROR(ENOMEM));
     if (const int status = avcodec_parameters_to_context(decoder.get(), stream->codecpar); status < 0)
       return broken(status);
     decoder->pkt_timebase = stream->time_base;
     decoder->max_pixels = 2 * limits::video_area_px;  // Decoders count their padding.
     decoder->thread_count = is_camera ? 1 : 0;        // Each thread holds a frame back.
-    scaler->flags = SWS_BILINEAR;
+    scaler->flags = grey_scaler->flags =
+        SWS_BILINEAR | (decoding.exact ? SWS_ACCURATE_RND | SWS_FULL_CHR_H_INT : 0);
     if (const int status = avcodec_open2(decoder.get(), codec, nullptr); status < 0) return broken(status);
     return {};
   }
@@ -123,7 +126,8 @@ struct VideoReader::State {
     return packet->size > 0 && avcodec_send_packet(decoder.get(), packet.get()) >= 0;
   }
 
-  [[nodiscard]] Result<Image<Rgba8>> convert() const {
+  template <class Pixel>
+  [[nodiscard]] Result<Image<Pixel>> convert(SwsContext& with, AVPixelFormat format) const {
     AVFrame& frame = *decoded;
     // Players take an untagged picture's colours from its size, but libav always takes the older ones.
     if (frame.colorspace == AVCOL_SPC_UNSPECIFIED && frame.height > 576) frame.colorspace = AVCOL_SPC_BT709;
@@ -132,16 +136,25 @@ struct VideoReader::State {
     const double stretch = aspect > 0.1 && aspect < 10 ? aspect : 1;
 
     av_frame_unref(converted.get());
-    converted->format = AV_PIX_FMT_RGBA;
+    converted->format = format;
     converted->width = std::max(static_cast<int>(std::lround(frame.width * stretch)), 1);
     converted->height = frame.height;
     ORIEL_CHECK(check_size(converted->width, converted->height));
-    if (const int status = sws_scale_frame(scaler.get(), converted.get(), &frame); status < 0)
-      return broken(status);
-    const ImageView view(reinterpret_cast<const Rgba8*>(converted->data[0]),
+    if (const int status = sws_scale_frame(&with, converted.get(), &frame); status < 0) return broken(status);
+    const ImageView view(reinterpret_cast<const Pixel*>(converted->data[0]),
                          {.width = converted->width, .height = converted->height},
-                         converted->linesize[0] / 4);
-    return upright(Image<Rgba8>(view), orientation_of(frame));
+                         converted->linesize[0] / std::ptrdiff_t{sizeof(Pixel)});
+    return upright(Image<Pixel>(view), orientation_of(frame));
+  }
+
+  [[nodiscard]] Result<> take_levels(VideoFrame& frame) const {
+    // Levels are numbers, and must not be mapped as HDR light is.
+    decoded->color_trc = AVCOL_TRC_UNSPECIFIED;
+    decoded->color_primaries = AVCOL_PRI_UNSPECIFIED;
+    ORIEL_TRY(frame.levels, convert<std::uint16_t>(*grey_scaler, AV_PIX_FMT_GRAY16));
+    const int bits = av_pix_fmt_desc_get(static_cast<AVPixelFormat>(decoded->format))->comp[0].depth;
+    frame.white = (1 << std::clamp(bits, 8, 16)) - 1;
+    return {};
   }
 
   /// A timestamp that is missing or goes back, as where files were joined, continues from the last frame.
@@ -165,6 +178,7 @@ struct VideoReader::State {
 
   std::string name;
   bool is_camera = false;
+  Decoding decoding;
   Demuxer demuxer;  // First, because a camera's packets and frames borrow its buffers.
   AVStream* stream = nullptr;
   libav::Codec decoder;
@@ -173,6 +187,7 @@ struct VideoReader::State {
   libav::Frame decoded{av_frame_alloc()};
   libav::Frame converted{av_frame_alloc()};
   Scaler scaler{sws_alloc_context()};
+  Scaler grey_scaler{sws_alloc_context()};
   double origin_s = 0;
   double expected_s = 0;
   std::optional<double> last_s;
@@ -184,10 +199,10 @@ VideoReader::VideoReader(VideoReader&&) noexcept = default;
 VideoReader& VideoReader::operator=(VideoReader&&) noexcept = default;
 VideoReader::~VideoReader() = default;
 
-Result<VideoReader> VideoReader::open_file(const Path& file) {
+Result<VideoReader> VideoReader::open_file(const Path& file, const Decoding& decoding) {
   ORIEL_CHECK(read_bytes(file, 1));
   libav::silence();
-  auto state = std::make_unique<State>(utf8(file));
+  auto state = std::make_unique<State>(utf8(file), false, decoding);
   // Neither the name nor a playlist in the file may be taken for an address or a pattern.
   int status = open_demuxer(state->demuxer, "file:" + state->name, nullptr,
                             "protocol_whitelist=file pattern_type=none", 0);
@@ -195,6 +210,13 @@ Result<VideoReader> VideoReader::open_file(const Path& file) {
   if (status < 0) return state->broken(status);
   ORIEL_CHECK(state->open_decoder());
   return VideoReader(std::move(state));
+}
+
+Result<VideoSurvey> VideoReader::survey(const Path& file, const Monitor& monitor) {
+  ORIEL_TRY(const VideoReader reader, open_file(file));
+  const VideoSurvey survey = survey_stream(*reader.state_->demuxer, *reader.state_->stream, monitor);
+  if (monitor.cancelled()) return fail(Errc::cancelled, "{}: cancelled", utf8(file));
+  return survey;
 }
 
 Result<VideoReader> VideoReader::open_camera(const std::string& device) {
@@ -230,8 +252,11 @@ Result<std::optional<VideoFrame>> VideoReader::next() {
     }
   }
   state.damaged |= state.decoded->decode_error_flags != 0;
-  VideoFrame frame;
-  ORIEL_TRY(frame.pixels, state.convert());
+  VideoFrame frame{.orientation = orientation_of(*state.decoded)};
+  if (state.decoding.colour) {
+    ORIEL_TRY(frame.pixels, state.convert<Rgba8>(*state.scaler, AV_PIX_FMT_RGBA));
+  }
+  if (state.decoding.levels) ORIEL_CHECK(state.take_levels(frame));
   state.stamp(frame);
   return frame;
 }

@@ -6,22 +6,36 @@
 #include <vector>
 
 #include "core/path.hpp"
+#include "io/image/orientation.hpp"
+#include "io/video/video_survey.hpp"
 #include "oriel/image.hpp"
 #include "oriel/result.hpp"
 
 namespace oriel {
 
 struct VideoFrame {
-  Image<Rgba8> pixels;    ///< Upright, with square pixels.
-  double time_s = 0;      ///< From the first frame, by the stream's own timestamps. It always rises.
-  double duration_s = 0;  ///< How long it is shown, if the stream says; otherwise its usual interval.
-  double age_s = 0;       ///< Since a camera's driver took it; 0 for a file.
+  Image<Rgba8> pixels;          ///< Upright, with square pixels.
+  Image<std::uint16_t> levels;  ///< Its brightness, likewise, from 0 for black to 65535 for white.
+  int white = 255;              ///< The largest level that the file can store.
+  Orientation orientation;      ///< How it was stored.
+  double time_s = 0;            ///< From the first frame, by the stream's own timestamps. It always rises.
+  double duration_s = 0;        ///< How long it is shown, if the stream says; otherwise its usual interval.
+  double age_s = 0;             ///< Since a camera's driver took it; 0 for a file.
+};
+
+/// What is wanted of each frame.
+struct Decoding {
+  bool colour = true;
+  bool levels = false;
+  bool exact = false;  ///< Slower. Without it colour is blocky at edges, and a level or two too dark.
 };
 
 /// Decodes a video file or a camera.
 class VideoReader {
  public:
-  [[nodiscard]] static Result<VideoReader> open_file(const Path& file);
+  [[nodiscard]] static Result<VideoReader> open_file(const Path& file, const Decoding& decoding = {});
+  /// Reads through the whole file, and decodes nothing.
+  [[nodiscard]] static Result<VideoSurvey> survey(const Path& file, const Monitor& monitor);
   /// Asks for 640x480 at up to 60 frames a second, and takes the nearest that the camera has.
   [[nodiscard]] static Result<VideoReader> open_camera(const std::string& device);
 
