@@ -90,7 +90,7 @@ Result<> write_footage_still(const RenderJob& job, const Take& take, const Monit
 
 Result<> render_footage(const RenderJob& job, const Monitor& monitor) {
   if (has_depth_effects(job) || job.layout.arrangement == Arrangement::colour_and_depth || job.debug_layers ||
-      job.photo.gaze_target_m)
+      job.model.gaze.is_asked_for())
     return fail(Errc::bad_option, "{}: is a video; leave out --defocus, --fog, --rgbd, --gaze and --debug",
                 utf8(job.input));
   ORIEL_TRY(Footage footage, Footage::open(job.input, job.source, monitor));

@@ -150,9 +150,9 @@ def test_estimated_depth_is_steadied_and_starts_afresh_at_a_cut(oriel):
     frames[8:] = (20, 250, 160)  # To the model, as bright as the card.
     frames[8:, :, :20] = (40, 255, 255)
     frames[8:, 20:52, 60:100] = (190, 20, 20)
-    film(oriel.folder / "b.mp4", frames, fps=30)
-    places = card_px(rendered(oriel, *MOVED, "--depth-model", "model.onnx", source="b.mp4"))
-    assert places[0] == pytest.approx(72, abs=0.5)
+    film(oriel.folder / "b.mkv", frames, "-c:v ffv1", fps=30)
+    places = card_px(rendered(oriel, *MOVED, "--depth-model", "model.onnx", source="b.mkv")[:, :60])
+    assert places[0] == pytest.approx(72, abs=1)  # Resizing rings, so its rim is nearer still.
     assert np.abs(np.diff(places[:8])).max() < 0.3  # It would be 1.4.
     assert places[8:] == pytest.approx(79.2, abs=0.5)
 
