@@ -50,7 +50,7 @@ def sheet(output: Path, pictures: dict[str, Path], boxes: list[Box]) -> None:
 def draw_edges(studio: Studio) -> None:
     views = {
         method: studio.render(studio.folder / f"{method}.png", *TRUE_SCALE, *EYE, "--method", method)
-        for method in ("shift", "search", "layers")
+        for method in ("shift", "search", "splat", "layers")
     }
     views["true view"] = studio.sample("moved", *EYE)
     sheet(PICTURES / "methods.jpg", views, [(540, 490, 820, 710), (1430, 820, 1710, 1040)])

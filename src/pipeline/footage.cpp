@@ -94,7 +94,7 @@ struct Footage::State {
     } else {
       return {};
     }
-    if (network || inverse_depth.width() < size.width) inverse_depth = with_near_grown(inverse_depth);
+    inverse_depth = with_near_grown(inverse_depth);
     return {};
   }
 
@@ -117,7 +117,20 @@ struct Footage::State {
     return depth ? std::vector{&colour, &*depth} : std::vector{&colour};
   }
 
+  [[nodiscard]] bool depth_is_in_colour() const {
+    if (options.packing) return is_colourful(colour.now.pixels.view().crop(halves().depth));
+    if (!depth || !choice.file) return false;
+    const std::optional<VideoFrame> first = VideoReader::open_file(*choice.file)
+                                                .and_then([](VideoReader reader) { return reader.next(); })
+                                                .value_or(std::nullopt);
+    return first && is_colourful(first->pixels);
+  }
+
   void warn_of_misfits(const Monitor& monitor) const {
+    if (depth_is_in_colour())
+      monitor.warn(std::format("{}: the depth is in colour, and only its brightness is read; {}",
+                               depth ? depth->name : colour.name,
+                               depth ? "export it in grey" : "check --packing"));
     const Size map = inverse_depth.size();
     const Size size = choice.picture.region.size();
     if (choice.file && map.area() > 1 && !same_shape(map, size) &&
@@ -208,7 +221,8 @@ Result<> Footage::start(const Monitor& monitor) {
   }
   const bool one_map = choice.file && !state.depth;
   if (one_map) {
-    ORIEL_TRY(state.inverse_depth, depth_from_file(*choice.file, options));
+    ORIEL_TRY(const Image<float> map, depth_from_file(*choice.file, options));
+    state.inverse_depth = with_near_grown(map);
   }
   ORIEL_CHECK(state.find_depth());
   monitor.note("depth: " + choice.description + (one_map ? ", for every frame" : ""));

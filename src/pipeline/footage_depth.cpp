@@ -73,4 +73,13 @@ Image<float> with_near_grown(ImageView<const float> inverse_depth) {
   return grown;
 }
 
+bool is_colourful(ImageView<const Rgba8> picture) {
+  constexpr int most_grey_spread = 12;
+  std::int64_t spread = 0;
+  for (int y = 0; y < picture.height(); ++y)
+    for (const Rgba8 pixel : std::span(picture.row(y), picture.width()))
+      spread += std::max({pixel.r, pixel.g, pixel.b}) - std::min({pixel.r, pixel.g, pixel.b});
+  return spread > most_grey_spread * picture.size().area();
+}
+
 }  // namespace oriel

@@ -133,11 +133,12 @@ def test_depth_is_paired_in_order_if_the_counts_agree_and_else_by_time(oriel, re
     assert card_px(frames_of(oriel.folder / "out.mp4")) == pytest.approx(CARD_PX - 8, abs=0.5)
 
 
-def test_depth_of_another_length_or_shape_is_pointed_out(oriel):
-    film(oriel.folder / "a_depth.mp4", DEPTH[:4, :, :64])
+def test_depth_of_another_length_shape_or_colour_is_pointed_out(oriel):
+    film(oriel.folder / "a_depth.mp4", COLOUR[:4, :, :64])
     messages = oriel("render", "a.mp4", *MOVED, "-o", "out.mp4").stderr
     assert "lasts 0.40 s, and the video 1.20 s" in messages
     assert "is 64x96" in messages
+    assert "is in colour" in messages
     assert len(times_of(oriel.folder / "out.mp4")) == COUNT
 
 
@@ -151,7 +152,8 @@ def test_estimated_depth_is_steadied_and_starts_afresh_at_a_cut(oriel):
     frames[8:, :, :20] = (40, 255, 255)
     frames[8:, 20:52, 60:100] = (190, 20, 20)
     film(oriel.folder / "b.mkv", frames, "-c:v ffv1", fps=30)
-    places = card_px(rendered(oriel, *MOVED, "--depth-model", "model.onnx", source="b.mkv")[:, :60])
+    options = ("--depth-model", "model.onnx", "--codec", "prores-4444")
+    places = card_px(rendered(oriel, *MOVED, *options, source="b.mkv", name="out.mov")[:, :60])
     assert places[0] == pytest.approx(72, abs=1)  # Resizing rings, so its rim is nearer still.
     assert np.abs(np.diff(places[:8])).max() < 0.3  # It would be 1.4.
     assert places[8:] == pytest.approx(79.2, abs=0.5)
