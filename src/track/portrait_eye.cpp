@@ -51,6 +51,13 @@ class Lids {
     return std::min({at.y - height(lower_, at.x), height(upper_, at.x) - at.y, at.x, width_ - at.x});
   }
 
+  /// The point at `x` along the eye that is as far from the nearer lid as `pixel` is.
+  [[nodiscard]] vec2 level_with(vec2 pixel, float x) const {
+    const vec2 at = upright(pixel);
+    const Lid& lid = from_picture(pixel).y < 0.5f ? lower_ : upper_;
+    return corner_ + along_ * x + up_ * (at.y - height(lid, at.x) + height(lid, x));
+  }
+
  private:
   using Lid = std::array<vec2, 9>;
 
@@ -202,6 +209,22 @@ float glint_near(ImageView<const Rgba8> picture, const IrisDisc& iris, const Iri
   return glm::smoothstep(18.f, 50.f, most);
 }
 
+/// From 0 to 1. The mesh often draws the lids too close, so this asks the picture how much of the iris shows
+/// at a pixel's distance from the lid.
+float iris_seen_level_with(ImageView<const Rgba8> picture, const Lids& lids, const IrisDisc& iris,
+                           const IrisRings& rings, vec2 pixel) {
+  float seen = 0;
+  for (const float aside : {-0.3f, 0.f, 0.3f}) {
+    const vec2 at = lids.level_with(pixel, lids.from_picture(iris.centre).x + aside * iris.radius);
+    const float distance = glm::distance(at, iris.centre);
+    if (distance > iris.radius) continue;
+    const float white = grey_of(white_behind(picture, lids, iris, at));
+    const float contrast = std::max(white - grey_of(rings.at(distance)), 20.f);
+    seen += std::clamp((white - grey_of(bilinear_colour(picture, at))) / contrast, 0.f, 1.f) / 3;
+  }
+  return seen;
+}
+
 Rect area_round(const FaceEye& eye, float margin_px, Size picture) {
   vec2 least(std::numeric_limits<float>::max());
   vec2 most = -least;
@@ -251,17 +274,22 @@ std::optional<PortraitEye> PortraitEye::take_apart(ImageView<const Rgba8> pictur
       const float plain = glm::smoothstep(0.f, 2 * blur, margin) *
                           (1 - glm::smoothstep(radius - 1.5f * blur, radius - 0.5f * blur, distance));
       const float glint = glint_near(picture, *iris, rings, pixel);
-      const vec3 bare = glm::mix(usual, colour, plain * (1 - glint));
+      // What is darker than usual is shadow, and neither lid nor catchlight, so it is kept up to the lids.
+      const float shown = glm::smoothstep(-blur, 0.3f * blur, margin);
+      const vec3 shaded = glm::mix(usual, glm::min(usual, colour), distance < radius ? shown : 0);
+      const vec3 bare = glm::mix(shaded, colour, plain * (1 - glint));
       parts.iris_(x, y) = bare;
 
-      const float rebuilt =
-          glm::smoothstep(-2.5f * blur, -blur, margin) *
-          (1 - glm::smoothstep(iris->reach() - 0.3f * blur, iris->reach() + blur, distance));
+      const float near_opening = glm::smoothstep(-2.5f * blur, -blur, margin);
+      const float past_lid = near_opening > 0 && shown < 1
+                                 ? near_opening * iris_seen_level_with(picture, lids, *iris, rings, pixel)
+                                 : 0;
+      const float rebuilt = near_opening * (1 - glm::smoothstep(iris->reach() - 0.3f * blur, iris->reach() + blur, distance));
       parts.socket_(x, y) = {
           .white =
               rebuilt > 0 ? glm::mix(colour, white_behind(picture, lids, *iris, pixel), rebuilt) : colour,
           .rebuilt = rebuilt,
-          .opening = glm::smoothstep(-blur, 0.3f * blur, margin),
+          .opening = std::max(shown, past_lid),
           .catchlight = glm::clamp((colour - bare) / (256.f - bare), 0.f, 1.f) * (plain * glint)};
     }
   return parts;

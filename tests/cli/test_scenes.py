@@ -124,6 +124,30 @@ def test_a_wrong_option_is_explained(oriel: Oriel, args: list[str], words: str) 
     assert words in oriel.refuses("render", *args, "-o", "out.png", status=2)
 
 
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        ({"buffers": [{"uri": "../a.bin", "byteLength": 80}]}, "outside its folder"),
+        ({"nodes": [{"mesh": 0, "children": [1]}, {"children": [0]}]}, "loop"),
+        (None, "cut short"),
+    ],
+)
+def test_a_broken_model_is_explained_and_an_earlier_output_is_kept(
+    oriel: Oriel, change: dict[str, Any] | None, words: str
+) -> None:
+    model = oriel.folder / "model" / "a.gltf"
+    model.parent.mkdir()
+    (oriel.folder / "a.bin").write_bytes(bytes(80))
+    write_square(model.parent, quarters(), **change or {})
+    if change is None:
+        model.write_bytes(model.read_bytes()[:300])
+    (oriel.folder / "out.mp4").write_text("earlier")
+    message = oriel.refuses("render", "model/a.gltf", "-o", "out.mp4")
+    assert "a.gltf" in message
+    assert words in message
+    assert (oriel.folder / "out.mp4").read_text() == "earlier"
+
+
 def test_with_no_vulkan_driver_a_model_says_what_to_install(oriel: Oriel) -> None:
     oriel.env["VK_DRIVER_FILES"] = str(oriel.folder / "none.json")
     assert "lavapipe" in oriel.refuses("render", "builtin:box", "-o", "out.png")

@@ -12,6 +12,7 @@ from cards import CARD, SPOT, centre_of, write_card_photo, write_trace
 from desktop import MONITOR_M, PIXELS, Window, x_display
 from faces import Head, write_face_video
 from PIL import Image
+from portraits import SIZE, iris_shifts_px, write_portrait
 
 # With the card on the glass, the spot on the wall goes the way of the head.
 PHOTO = ("a.png", "--focus", 1, "--zoom", 1)
@@ -170,12 +171,67 @@ def test_alone_it_opens_the_box_as_render_draws_it_from_the_same_eye(oriel, star
         return left / (left + right)
 
     window = start("view", "--track", "mouse", "--size", "240x150", "--fps", 5, "--render-scale", 1)
-    window.says("showing builtin:box")
+    window.shows(lambda seen: (seen[..., 0] > seen[..., 2] + 40).any())
     window.point_at(0, 0.5)
     window.shows(lambda seen: likeness(seen) < 0.2)
     window.point_at(1, 0.5)
     window.shows(lambda seen: likeness(seen) > 0.8)
     quit_cleanly(window)
+
+
+def test_a_portrait_follows_the_mouse_while_the_viewer_sits_still(oriel, start):
+    write_portrait(oriel.folder / "face.png")
+    plain = np.asarray(Image.open(oriel.folder / "face.png"), int)
+    write_trace(oriel.folder / "still.csv", [(time_s, 0, 0, 0.55) for time_s in range(3)])
+    seat = ("--track", "still.csv", "--viewer-eye", "centre", "--size", "{}x{}".format(*SIZE))
+    window = start("view", "face.png", "--zoom", 1, "--gaze", "mouse", *seat, *LIGHT_WORK[2:])
+    window.says("showing face.png")
+    for across, sign in ((0.95, 1), (0.05, -1)):
+        window.point_at(across, 0.5)
+        window.shows(lambda seen, sign=sign: (sign * iris_shifts_px(seen, plain)[:, 0] > 2).all())
+    quit_cleanly(window)
+
+
+def test_a_character_with_no_animation_still_comes_to_life(start):
+    window = start("view", "builtin:watcher", "--track", "mouse", "--size", "120x160", "--fps", 10, *LIGHT_WORK[4:])
+    window.says("showing builtin:watcher")
+
+    def irises(picture: np.ndarray) -> int:
+        face = picture[: 160 * 2 // 3]
+        return int(((face[..., 0] - face[..., 2] > 130) & (face[..., 1] > 110)).sum())
+
+    open_wide = irises(window.shows(lambda seen: irises(seen) > 30))
+    window.shows(lambda seen: irises(seen) < 0.7 * open_wide)
+    quit_cleanly(window)
+
+
+def test_keyframes_that_are_saved_render_what_was_on_screen(oriel, start):
+    (oriel.folder / "oriel-001.toml").write_text("kept")
+    window = start("view", *PHOTO, *LIGHT_WORK, "--track", "mouse")
+    window.says("showing a.png")
+    window.point_at(0.75, 0.25)
+    on_screen = [window.shows(seen_from(0.09, 0.055, within_m=0.002))]
+    window.press("k")
+    window.says("saved the key at 0 s in oriel-002.toml")
+    # Twice as deep and at the window's edge, the eye is well past the budget.
+    window.press(*["equal"] * 10)
+    window.point_at(0, 0.5)
+    on_screen.append(window.shows(seen_from(-0.186, 0, within_m=0.003)))
+    window.xdotool("keydown", "shift", "sleep", 0.2, "key", "k")
+    try:
+        window.says("saved the key at 0 s in oriel-003.toml")
+    finally:
+        window.xdotool("keyup", "shift", "sleep", 0.2)
+    window.press("k")
+    window.says("saved the key at 2 s in oriel-003.toml")
+    quit_cleanly(window)
+
+    assert (oriel.folder / "oriel-001.toml").read_text() == "kept"
+    for name, seen in zip(("oriel-002.toml", "oriel-003.toml"), on_screen, strict=True):
+        oriel("render", "a.png", "--path", name, "--size", "480x270", "-o", "key.png")
+        picture = np.asarray(Image.open(oriel.folder / "key.png"), int)
+        for mark in (SPOT, CARD):
+            assert offset(picture, mark) == pytest.approx(offset(seen, mark), abs=0.003)
 
 
 def test_calibration_measures_the_screen_and_the_lens(oriel, start):

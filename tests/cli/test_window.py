@@ -112,6 +112,7 @@ def test_a_scene_needs_no_screen_and_takes_its_shape_from_one(oriel):
     ],
 )
 def test_what_has_no_meaning_in_a_window_is_refused(oriel, options, cause):
+    write_trace(oriel.folder / "head.csv", [(0, 0, 0, 0.5), (1, 0.1, 0, 0.5)])
     assert cause in oriel.refuses("render", "a.png", *options, "-o", "out.png", status=2)
 
 
@@ -123,4 +124,4 @@ def test_likely_mistakes_are_pointed_out(oriel):
     assert "differ in shape" in warnings(*SCREEN, "--size", "64x64")
     assert "in metres" in warnings("--screen", "48x27")
     assert "--place has no effect on a photo" in warnings("--place", "as-is")
-    assert "--viewer-eye has no effect without --path" in warnings("--viewer-eye", "left")
+    assert "--viewer-eye has no effect without a trace for --path" in warnings("--viewer-eye", "left")

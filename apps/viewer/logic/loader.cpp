@@ -9,8 +9,14 @@ Result<LoadedScene> load_model(const SceneRequest& request, const Monitor& monit
   // Each scene opens the GPU for itself, so that one that is too much for it cannot spoil the one on show.
   ORIEL_TRY(const Processor processor, open_processor(request.backend));
   ORIEL_TRY(ModelStage model, open_model_stage(request.input, request.model, processor, monitor));
-  return LoadedScene{
-      .stage = std::move(model.stage), .files = std::move(model.files), .animated = model.loop_s > 0 || model.watches};
+  // A driver compiles its shaders for the first frame, which would freeze the window.
+  Image<Rgba8> first({.width = 16, .height = 9});
+  const WindowView from_rest{.screen_m = vec2(1, 9.f / 16) * usual_screen_side_m,
+                             .eye_m = {0, 0, default_viewing_distance_m}};
+  ORIEL_CHECK(model.stage->draw({.view = from_rest}, first));
+  return LoadedScene{.stage = std::move(model.stage),
+                     .files = std::move(model.files),
+                     .animated = model.loop_s > 0 || model.watches};
 }
 
 Result<LoadedScene> load_photo(const SceneRequest& request, Size frame, const Monitor& monitor) {
