@@ -47,6 +47,12 @@ dependencies:
   - cli11=2
   - cpp-httplib
   - nlohmann_json=3
+  # Python package
+  - nanobind=2
+  - scikit-build-core>=0.11
+  - pip
+  - dask-core
+  - distributed
   # Tests and benchmark
   - gtest=1.17
   - benchmark=1.9

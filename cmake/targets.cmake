@@ -5,6 +5,9 @@ target_include_directories(oriel_options INTERFACE ${PROJECT_SOURCE_DIR}/include
 # The kernels keep vectors in structs, which sizeless targets forbid, and use nothing past plain AVX-512.
 target_compile_definitions(oriel_options INTERFACE
   "HWY_DISABLED_TARGETS=(HWY_ALL_SVE|HWY_RVV|HWY_SSSE3|HWY_AVX3_DL|HWY_AVX3_ZEN4|HWY_AVX3_SPR|HWY_AVX10_2)")
+if(WIN32)
+  target_compile_definitions(oriel_options INTERFACE ORIEL_EXPORTING NOMINMAX)
+endif()
 if(MSVC)
   target_compile_options(oriel_options INTERFACE /W4 /utf-8)
 else()
@@ -28,6 +31,9 @@ function(oriel_module name)
   add_library(oriel_${name} STATIC ${arg_SOURCES} ${arg_KERNELS})
   set_source_files_properties(${arg_KERNELS} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   target_link_libraries(oriel_${name} PUBLIC oriel_options ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+  # Modules also go into the shared libraries and the Python module.
+  set_target_properties(oriel_${name} PROPERTIES
+    POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 endfunction()
 
 # oriel_shaders(OUTPUT file...) joins WGSL files, which have no includes, into a string literal for the C++.

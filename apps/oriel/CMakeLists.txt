@@ -19,7 +19,8 @@ file(CONFIGURE OUTPUT cli11.cpp CONTENT [[
 add_library(oriel_cli11 STATIC ${CMAKE_CURRENT_BINARY_DIR}/cli11.cpp)
 target_compile_definitions(oriel_cli11 PUBLIC CLI11_COMPILE)
 target_link_libraries(oriel_cli11 PUBLIC CLI11::CLI11)
-set_target_properties(oriel_cli11 PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+set_target_properties(oriel_cli11 PROPERTIES EXPORT_COMPILE_COMMANDS OFF
+  POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 if(NOT MSVC)
   target_compile_options(oriel_cli11 PUBLIC -O1)
 endif()

@@ -6,6 +6,8 @@
 #include <string>
 #include <utility>
 
+#include "oriel/visibility.hpp"
+
 namespace oriel {
 
 enum class Errc : std::uint8_t {
@@ -27,7 +29,7 @@ template <class T = void>
 using Result = std::expected<T, Error>;
 
 /// Out of line, because std::format's body adds seconds to the compilation of every file that calls it.
-[[nodiscard]] Error format_error(Errc code, std::string_view format, std::format_args args);
+[[nodiscard]] ORIEL_API Error format_error(Errc code, std::string_view format, std::format_args args);
 
 template <class... Args>
 [[nodiscard]] std::unexpected<Error> fail(Errc code, std::format_string<Args...> format, Args&&... args) {

@@ -3,10 +3,10 @@
 #include <functional>
 
 #include "core/path.hpp"
-#include "io/video/video_writer.hpp"
 #include "oriel/image.hpp"
 #include "oriel/monitor.hpp"
 #include "oriel/result.hpp"
+#include "oriel/video_writer.hpp"
 
 namespace oriel {
 

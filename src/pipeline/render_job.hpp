@@ -4,9 +4,10 @@
 #include <optional>
 
 #include "core/path.hpp"
-#include "io/video/video_writer.hpp"
+#include "io/video/video_format.hpp"
 #include "oriel/monitor.hpp"
 #include "oriel/result.hpp"
+#include "oriel/video_writer.hpp"
 #include "pipeline/model_stage.hpp"
 #include "pipeline/panorama_options.hpp"
 #include "pipeline/photo_stage.hpp"

@@ -40,7 +40,7 @@ std::vector<Taps> taps_along(int first, int count, int texels, int extent) {
 
 }  // namespace
 
-Image<float> resampled_depth(const Photo& photo) {
+Image<float> resampled_depth(const PhotoPart& photo) {
   const ImageView<const float> given = photo.inverse_depth;
   const Rect area = photo.depth_area;
   Image<float> depth(photo.colour.size());
@@ -57,7 +57,7 @@ Image<float> resampled_depth(const Photo& photo) {
   return depth;
 }
 
-float depth_texel_px(const Photo& photo) {
+float depth_texel_px(const PhotoPart& photo) {
   const auto ratio = static_cast<float>(photo.depth_area.size().area()) /
                      static_cast<float>(photo.inverse_depth.size().area());
   return std::max(1.0f, std::sqrt(ratio));

@@ -6,9 +6,9 @@ namespace oriel {
 
 /// The photo's inverse depth at the size of its colour. Enlarging interpolates; reducing picks, so that no
 /// value is made up between two surfaces.
-[[nodiscard]] Image<float> resampled_depth(const Photo& photo);
+[[nodiscard]] Image<float> resampled_depth(const PhotoPart& photo);
 
 /// How many of the photo's pixels one of the depth map's spans; at least 1.
-[[nodiscard]] float depth_texel_px(const Photo& photo);
+[[nodiscard]] float depth_texel_px(const PhotoPart& photo);
 
 }  // namespace oriel

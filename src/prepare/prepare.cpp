@@ -103,7 +103,7 @@ LayeredImage assemble(const std::vector<Sheet>& layers, const Lens& lens, float 
 
 }  // namespace
 
-Result<LayeredImage> prepare(const Photo& photo, const PrepareOptions& options, const Monitor& monitor) {
+Result<LayeredImage> prepare(const PhotoPart& photo, const PrepareOptions& options, const Monitor& monitor) {
   assert(options.layer_limit >= 1 && options.layer_limit <= max_layers);
   assert(options.fill != Fill::learned || options.inpaint);
   const Rect area = photo_area(photo.colour.size(), options.margins);

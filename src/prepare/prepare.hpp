@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 
+#include "oriel/drawing.hpp"
 #include "oriel/image.hpp"
 #include "oriel/monitor.hpp"
 #include "oriel/result.hpp"
@@ -12,7 +13,7 @@
 namespace oriel {
 
 /// A photo, or the part of it that will be seen, at the resolution that the output needs.
-struct Photo {
+struct PhotoPart {
   ImageView<const Rgba8> colour;  ///< Alpha is ignored.
   Lens lens;
   /// In 1/m, finite and not negative. Its true resolution tells how far its edges can be trusted.
@@ -21,8 +22,8 @@ struct Photo {
 };
 
 /// The photo of which `colour` is the part that `coverage` names.
-[[nodiscard]] inline Photo covered_photo(ImageView<const Rgba8> colour, ImageView<const float> inverse_depth,
-                                         const Coverage& coverage) {
+[[nodiscard]] inline PhotoPart covered_photo(ImageView<const Rgba8> colour,
+                                             ImageView<const float> inverse_depth, const Coverage& coverage) {
   return {.colour = colour,
           .lens = coverage.lens,
           .inverse_depth = inverse_depth,
@@ -31,14 +32,6 @@ struct Photo {
                          .width = coverage.scaled.width,
                          .height = coverage.scaled.height}};
 }
-
-/// How what the photo never saw is coloured.
-enum class Fill : std::uint8_t {
-  patches,  ///< Texture from the same surface, carried on.
-  smooth,   ///< The surface's colour, blurred outwards.
-  learned,  ///< Painted by `PrepareOptions::inpaint`.
-  holes,    ///< `hole_colour`, to show where it is.
-};
 
 inline constexpr int inpaint_px = 512;
 
@@ -58,7 +51,7 @@ struct PrepareOptions {
 
 /// Splits a photo into what is seen and what lies behind its edges. Seen from the origin, the result is
 /// the photo. Fails with Errc::too_large, Errc::cancelled, or as `inpaint` does.
-[[nodiscard]] Result<LayeredImage> prepare(const Photo& photo, const PrepareOptions& options,
+[[nodiscard]] Result<LayeredImage> prepare(const PhotoPart& photo, const PrepareOptions& options,
                                            const Monitor& monitor = {});
 
 }  // namespace oriel

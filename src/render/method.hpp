@@ -1,15 +1,8 @@
 #pragma once
 
-#include <cstdint>
+#include "oriel/drawing.hpp"
 
 namespace oriel {
-
-enum class Method : std::uint8_t {
-  layers,  ///< Marches through every layer of the scene.
-  shift,   ///< Two taps of the first layer: the classic fake 3D, and the speed floor.
-  search,  ///< Looks through the first layer for the nearest texel that lands on the pixel.
-  splat,   ///< Moves the first layer's texels through a z-buffer, and fills gaps from their far side.
-};
 
 struct RenderOptions {
   Method method = Method::layers;

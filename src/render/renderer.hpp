@@ -18,12 +18,6 @@ class Device;
 }
 struct SceneView;
 
-enum class Backend : std::uint8_t {
-  automatic,  ///< A real GPU if there is one and it can take the scene, else the CPU.
-  cpu,
-  gpu,  ///< Accepts a software driver such as lavapipe.
-};
-
 /// Draws one scene, which must outlive it. A frame depends only on the scene and the view.
 class Renderer {
  public:

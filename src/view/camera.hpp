@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "oriel/image.hpp"
+#include "oriel/motion.hpp"
 #include "oriel/result.hpp"
 
 // Space is in metres and right-handed: +x right, +y up, looking along -z. The photo was taken from the
@@ -32,13 +33,6 @@ struct Lens {
 [[nodiscard]] Lens resized(const Lens& lens, Size from, Size to);
 /// The same camera after `corner_px` becomes the first pixel.
 [[nodiscard]] Lens cropped(const Lens& lens, vec2 corner_px);
-
-/// Yaw turns to the right, pitch upwards, and roll turns the camera clockwise.
-struct Look {
-  float yaw_deg = 0;
-  float pitch_deg = 0;
-  float roll_deg = 0;
-};
 
 /// Where a frame is seen from. The frustum is sheared and scaled so that the focus plane stays still,
 /// as it would behind a window pane.

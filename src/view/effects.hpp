@@ -5,33 +5,10 @@
 #include <string_view>
 #include <vector>
 
-#include "oriel/image.hpp"
+#include "oriel/effects.hpp"
 #include "view/camera.hpp"
 
 namespace oriel {
-
-/// What the lens and the film do to a frame. As constructed, nothing. `effect_numbers` explains each number.
-struct Effects {
-  float defocus = 0;
-  float sharp_at_m = 0;  ///< 0 stands for the view's focus plane. May be infinite.
-  float motion_blur = 0;
-  float fog = 0;
-  float vignette = 0;
-  float distortion = 0;
-  float fringes = 0;
-  float exposure_stops = 0;
-  float contrast = 1;
-  float saturation = 1;
-  float warmth = 0;
-
-  Rgba8 fog_colour{.r = 200, .g = 208, .b = 216, .a = 255};
-  int supersample = 1;  ///< Samples along each side of a pixel.
-
-  [[nodiscard]] bool needs_depth() const { return defocus > 0 || fog > 0; }
-  /// Whether a frame that is drawn once would come out any different.
-  [[nodiscard]] bool changes_a_still() const;
-  bool operator==(const Effects&) const = default;
-};
 
 inline constexpr int max_supersample = 4;
 

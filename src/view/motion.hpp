@@ -10,20 +10,6 @@
 
 namespace oriel {
 
-/// `push_in`, `pull_out` and `ken_burns` go one way. The rest are closed loops with no jump in speed.
-enum class Motion : std::uint8_t {
-  sway,
-  vertical,
-  circle,
-  zoom,
-  orbit,
-  dolly_zoom,
-  push_in,
-  pull_out,
-  ken_burns,
-  handheld,
-};
-
 /// Every preset, with the name that users know it by.
 [[nodiscard]] std::vector<std::pair<std::string, Motion>> motion_names();
 

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "oriel/formats.hpp"
 #include "view/camera.hpp"
 
 // A panorama was taken from the origin. Its centre column looks along -z, longitude grows towards +x and
@@ -40,9 +41,6 @@ struct SphereGrid {
 };
 
 [[nodiscard]] SphereGrid grid_of(Size size, const SpherePart& part = {});
-
-/// How one picture holds two eyes. The left is above, or on the left.
-enum class EyeLayout : std::uint8_t { mono, over_under, side_by_side };
 
 enum class Projection : std::uint8_t { perspective, equirect };
 

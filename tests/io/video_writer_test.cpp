@@ -1,4 +1,4 @@
-#include "io/video/video_writer.hpp"
+#include "oriel/video_writer.hpp"
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>

@@ -33,7 +33,7 @@ struct Still {
   Image<float> inverse_depth;
 
   [[nodiscard]] Size size() const { return colour.size(); }
-  [[nodiscard]] Photo photo() const {
+  [[nodiscard]] PhotoPart photo() const {
     return {.colour = colour,
             .lens = centred_lens(size(), focal_px),
             .inverse_depth = inverse_depth,

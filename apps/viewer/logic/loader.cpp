@@ -43,9 +43,8 @@ Result<LoadedScene> load_scene(const SceneRequest& request, Size frame, const Mo
 SceneRequest request_for(const Path& input, const SceneRequest& like) {
   SceneRequest request = like;
   request.input = input;
-  request.source = {.depth_model = like.source.depth_model,
-                    .depth_model_kind = like.source.depth_model_kind,
-                    .models = like.source.models};
+  request.source = {.depth_model_kind = like.source.depth_model_kind, .models = like.source.models};
+  request.source.depth_model = like.source.depth_model;
   request.photo.focus_m.reset();
   request.photo.focus_at.reset();
   request.model.animation.clear();

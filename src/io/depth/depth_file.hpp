@@ -5,11 +5,6 @@
 
 namespace oriel {
 
-enum class DepthEncoding : std::uint8_t {
-  grey,        ///< The first channel.
-  unity_rgba,  ///< A fraction in base 255, one digit to a channel.
-};
-
 /// The stored numbers of a picture's region, untouched by gamma, colour profile or alpha.
 [[nodiscard]] Result<DepthMap> read_depth(const Picture& picture,
                                           DepthEncoding encoding = DepthEncoding::grey);

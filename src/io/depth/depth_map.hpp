@@ -1,16 +1,11 @@
 #pragma once
 
 #include <cmath>
-#include <cstdint>
 
+#include "oriel/depth.hpp"
 #include "oriel/image.hpp"
 
 namespace oriel {
-
-enum class DepthKind : std::uint8_t {
-  disparity,  ///< Linear in 1/distance, so larger is nearer.
-  distance,   ///< Larger is farther.
-};
 
 /// Depth as a file or a model gives it, upright. Any value may occur, NaN included.
 struct DepthMap {

@@ -6,14 +6,6 @@
 
 namespace oriel {
 
-/// How the numbers of a depth map become distances.
-struct DepthRange {
-  float near_m = 1;           ///< Where the nearest value of a map with no true scale goes.
-  float far_m = 10;           ///< And the farthest. May be infinite.
-  float metres_per_unit = 1;  ///< For a map of true distances.
-  bool invert = false;        ///< Mirrors the values within their own range.
-};
-
 struct ValueRange {
   float least = 0;
   float most = 0;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/video/video_writer.hpp"
+#include "io/video/video_sink.hpp"
 
 namespace oriel {
 

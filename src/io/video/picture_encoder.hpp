@@ -2,7 +2,7 @@
 
 #include "io/video/libav.hpp"
 #include "io/video/palette.hpp"
-#include "io/video/video_writer.hpp"
+#include "io/video/video_sink.hpp"
 
 namespace oriel {
 

@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "io/video/libav.hpp"
-#include "io/video/video_writer.hpp"
+#include "io/video/video_sink.hpp"
 
 extern "C" {
 #include <libavutil/audio_fifo.h>

@@ -8,10 +8,9 @@
 #include <vector>
 
 #include "core/path.hpp"
+#include "oriel/formats.hpp"
 
 namespace oriel {
-
-enum class CodecId : std::uint8_t { h264, h265, av1, vp9, prores, prores_4444, gif, webp, raw };
 
 struct VideoCodec {
   CodecId id;

@@ -1,7 +1,6 @@
-#include "io/video/video_writer.hpp"
+#include "io/video/video_sink.hpp"
 
 #include <algorithm>
-#include <cassert>
 #include <cmath>
 #include <cstdlib>
 #include <map>
@@ -44,8 +43,11 @@ void tag_as_sphere(AVFormatContext& muxer, AVCodecParameters& parameters, EyeLay
 void silence_encoders() {
   libav::silence();
   // SVT-AV1 has a log of its own, which only the environment turns off.
-  static char no_log[] = "SVT_LOG=0";
-  putenv(no_log);
+#ifdef _WIN32
+  _putenv_s("SVT_LOG", "0");
+#else
+  setenv("SVT_LOG", "0", /*overwrite=*/1);
+#endif
 }
 
 /// One file, or the standard output.
@@ -182,6 +184,12 @@ Result<> check_sound(const Path& path, const Sound& sound, bool holds_sound) {
 
 }  // namespace
 
+VideoWriter::VideoWriter(Path path, const VideoOptions& options, std::unique_ptr<Sink> sink)
+    : path_(std::move(path)), size_(options.size), fps_(options.fps), sink_(std::move(sink)) {}
+VideoWriter::VideoWriter(VideoWriter&&) noexcept = default;
+VideoWriter& VideoWriter::operator=(VideoWriter&&) noexcept = default;
+VideoWriter::~VideoWriter() = default;
+
 Result<VideoWriter> VideoWriter::open(const Path& path, const VideoOptions& options) {
   const bool numbered = is_frame_pattern(path);
   const VideoFormat* format = video_format_of(path);
@@ -206,16 +214,20 @@ Result<VideoWriter> VideoWriter::open(const Path& path, const VideoOptions& opti
 }
 
 Result<> VideoWriter::write(ImageView<const Rgba8> pixels, std::optional<double> time_s) {
-  assert(pixels.size() == size());
+  if (!sink_) return fail(Errc::bad_option, "{}: is already finished", utf8(path()));
+  if (pixels.size() != size())
+    return fail(Errc::bad_option, "{}: its frames are {}x{}, but this one is {}x{}", utf8(path()),
+                size_.width, size_.height, pixels.width(), pixels.height());
   empty_ = false;
   return sink_->write(pixels, time_s);
 }
 
 Result<> VideoWriter::finish() {
+  if (!sink_) return fail(Errc::bad_option, "{}: is already finished", utf8(path()));
   if (empty_)
     return fail(Errc::bad_option, "{}: a video needs at least one frame; raise --duration or --fps",
                 utf8(path()));
-  return sink_->finish();
+  return std::exchange(sink_, nullptr)->finish();
 }
 
 }  // namespace oriel

@@ -1,20 +1,19 @@
 #pragma once
 
+#include <filesystem>
 #include <memory>
 #include <optional>
 #include <string>
 
-#include "core/path.hpp"
-#include "io/video/video_format.hpp"
+#include "oriel/formats.hpp"
 #include "oriel/image.hpp"
 #include "oriel/result.hpp"
-#include "view/sphere.hpp"
 
 namespace oriel {
 
 /// The main sound track of any media file. It is cut where the clip ends.
 struct Sound {
-  Path file;
+  std::filesystem::path file;
   /// The moment that goes with the clip's first frame. It counts from the file's first picture, or from its
   /// first sound if it has no pictures.
   double start_s = 0;
@@ -23,32 +22,37 @@ struct Sound {
 };
 
 struct VideoOptions {
-  Size size;                            ///< Most codecs need both sides even.
+  Size size{};                          ///< Most codecs need both sides even.
   double fps = 30;                      ///< 29.97 and its kin stand for the exact rates, 30000/1001.
-  std::optional<double> crf;            ///< Lower is better. Default: the codec's.
+  std::optional<double> crf{};          ///< Lower is better. Default: the codec's.
   std::string encoder_preset = "fast";  ///< Slower presets make smaller files.
-  std::optional<CodecId> codec;         ///< Default: the extension's.
-  std::string hardware;                 ///< "nvenc", "qsv", "vaapi", or empty for software.
-  std::optional<Sound> sound;
+  std::optional<CodecId> codec{};       ///< Default: the extension's.
+  std::string hardware{};               ///< "nvenc", "qsv", "vaapi", or empty for software.
+  std::optional<Sound> sound{};
   /// Whether `write` heeds time stamps; `fps` is then the usual rate. Y4M and numbered frames never do.
   bool variable_rate = false;
   int frame_count = 0;  ///< If it is known, so that the end of a loop can be made as good as its start.
   /// Tags the frames as whole spheres with these eyes, where the format has such tags.
-  std::optional<EyeLayout> sphere;
+  std::optional<EyeLayout> sphere{};
 };
 
 /// Writes a clip: video in limited-range BT.709, a GIF, a WebP or numbered frames. It appears at `finish`,
 /// and not at all without it. One thread at a time may use a writer; the encoder has threads of its own.
-class VideoWriter {
+class ORIEL_API VideoWriter {
  public:
   /// The name picks the format. Fails with Errc::bad_option before anything is written.
   /// Turns libav's log off, which is a setting of the whole process.
-  [[nodiscard]] static Result<VideoWriter> open(const Path& path, const VideoOptions& options);
+  [[nodiscard]] static Result<VideoWriter> open(const std::filesystem::path& path,
+                                                const VideoOptions& options);
+
+  VideoWriter(VideoWriter&&) noexcept;
+  VideoWriter& operator=(VideoWriter&&) noexcept;
+  ~VideoWriter();
 
   [[nodiscard]] Size size() const { return size_; }
   [[nodiscard]] double fps() const { return fps_; }
   /// The name that the file will have.
-  [[nodiscard]] const Path& path() const { return path_; }
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
 
   /// Appends a frame of `size()`, and ignores its alpha. The pixels may be reused on return.
   /// At a variable rate the clip begins at the first `time_s`, a frame that is not later than the one before
@@ -58,24 +62,15 @@ class VideoWriter {
   /// Encodes the frames that are still held back and puts the file in place. Call it once, last.
   [[nodiscard]] Result<> finish();
 
-  class Sink {
-   public:
-    Sink() = default;
-    Sink(const Sink&) = delete;
-    Sink& operator=(const Sink&) = delete;
-    virtual ~Sink() = default;
-    virtual Result<> write(ImageView<const Rgba8> pixels, std::optional<double> time_s) = 0;
-    virtual Result<> finish() = 0;
-  };
+  class Sink;
 
  private:
-  VideoWriter(Path path, const VideoOptions& options, std::unique_ptr<Sink> sink)
-      : path_(std::move(path)), size_(options.size), fps_(options.fps), sink_(std::move(sink)) {}
+  VideoWriter(std::filesystem::path path, const VideoOptions& options, std::unique_ptr<Sink> sink);
 
-  Path path_;
+  std::filesystem::path path_;
   Size size_;
   double fps_;
-  std::unique_ptr<Sink> sink_;
+  std::unique_ptr<Sink> sink_;  ///< Null once it is finished.
   bool empty_ = true;
 };
 

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+
+namespace oriel {
+
+enum class DepthKind : std::uint8_t {
+  disparity,  ///< Linear in 1/distance, so larger is nearer.
+  distance,   ///< Larger is farther.
+};
+
+/// How the numbers of a depth map become distances.
+struct DepthRange {
+  float near_m = 1;           ///< Where the nearest value of a map with no true scale goes.
+  float far_m = 10;           ///< And the farthest. May be infinite.
+  float metres_per_unit = 1;  ///< For a map of true distances.
+  bool invert = false;        ///< Mirrors the values within their own range.
+};
+
+enum class DepthEncoding : std::uint8_t {
+  grey,        ///< The first channel.
+  unity_rgba,  ///< A fraction in base 255, one digit to a channel.
+};
+
+/// Which half of a picture holds its depth.
+enum class Packing : std::uint8_t { depth_right, depth_below, depth_left, depth_above };
+
+/// How a photo's file is read.
+struct LoadOptions {
+  // At most one of these three says where the depth comes from. With none it comes from NAME_depth beside
+  // the photo, or else from inside the photo, or else from the default model.
+  std::optional<std::filesystem::path> depth{};
+  std::optional<Packing> packing{};
+  std::optional<std::string> depth_model{};  ///< A name that `oriel models` lists, or an ONNX file.
+
+  std::optional<DepthKind> depth_kind{};  ///< Default: what the file's format implies.
+  DepthEncoding depth_encoding = DepthEncoding::grey;
+  DepthRange depth_range{};
+  std::optional<float> fov_deg{};  ///< Horizontal. Default: from EXIF, or else 60 on the long side.
+};
+
+}  // namespace oriel
