@@ -36,6 +36,14 @@ function(oriel_module name)
     POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 endfunction()
 
+# oriel_install(TARGET [option...]) installs a program or a shared library. It looks for libraries beside itself,
+# and in the environment that `make install` adds.
+function(oriel_install target)
+  set(origin $<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>)
+  set_property(TARGET ${target} APPEND PROPERTY INSTALL_RPATH ${origin}/../lib/oriel/env/lib ${origin}/../lib)
+  install(TARGETS ${target} ${ARGN} RUNTIME DESTINATION bin LIBRARY DESTINATION lib ARCHIVE DESTINATION lib)
+endfunction()
+
 # oriel_shaders(OUTPUT file...) joins WGSL files, which have no includes, into a string literal for the C++.
 function(oriel_shaders output)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${ARGN})

@@ -1,5 +1,4 @@
 find_package(CLI11 REQUIRED)
-find_package(nlohmann_json REQUIRED)
 
 # CLI11's functions are compiled once here, not in every command's file.
 file(CONFIGURE OUTPUT cli11.cpp CONTENT [[
@@ -25,12 +24,36 @@ if(NOT MSVC)
   target_compile_options(oriel_cli11 PUBLIC -O1)
 endif()
 
+# The commands that the library also runs, and the options that all commands share.
+oriel_module(commands
+  SOURCES
+    effect_options.cpp gaze_options.cpp layout_options.cpp model_options.cpp motion_options.cpp options.cpp
+    output_options.cpp panorama_options.cpp tracking_options.cpp window_options.cpp
+    help.cpp jobs.cpp spelling.cpp terminal.cpp
+    render_command.cpp track_command.cpp
+  PUBLIC oriel_pipeline oriel_cli11)
+target_include_directories(oriel_commands INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_definitions(oriel_commands PUBLIC ORIEL_VERSION="${PROJECT_VERSION}")
+if(NOT ORIEL_PROGRAM)
+  return()
+endif()
+
+find_package(nlohmann_json REQUIRED)
 add_executable(oriel
-  effect_options.cpp gaze_options.cpp layout_options.cpp panorama_options.cpp
-  main.cpp model_options.cpp motion_options.cpp options.cpp terminal.cpp window_options.cpp
-  track_command.cpp tracking_options.cpp
-  help.cpp output_options.cpp spelling.cpp
+  main.cpp manual_command.cpp
   calibrate_command.cpp view_command.cpp
-  depth_command.cpp doctor_command.cpp info_command.cpp models_command.cpp render_command.cpp)
-target_compile_definitions(oriel PRIVATE ORIEL_VERSION="${PROJECT_VERSION}")
-target_link_libraries(oriel PRIVATE oriel_pipeline oriel_viewer oriel_cli11 nlohmann_json::nlohmann_json)
+  depth_command.cpp doctor_command.cpp info_command.cpp models_command.cpp)
+target_link_libraries(oriel PRIVATE oriel_commands oriel_viewer nlohmann_json::nlohmann_json)
+oriel_install(oriel)
+
+# The program writes these from its own options, so they cannot go stale.
+set(manuals man/man1/oriel.1 bash-completion/completions/oriel zsh/site-functions/_oriel
+  fish/vendor_completions.d/oriel.fish)
+set(forms man bash zsh fish)
+foreach(manual form IN ZIP_LISTS manuals forms)
+  cmake_path(GET manual PARENT_PATH folder)
+  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/${folder})
+  add_custom_command(TARGET oriel POST_BUILD
+    COMMAND oriel manual ${form} -o ${PROJECT_BINARY_DIR}/share/${manual} VERBATIM)
+  install(FILES ${PROJECT_BINARY_DIR}/share/${manual} DESTINATION share/${folder})
+endforeach()

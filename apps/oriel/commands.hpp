@@ -22,6 +22,7 @@ using Run = std::function<Result<>(const Monitor&)>;
 [[nodiscard]] Run add_track_command(CLI::App& command);
 [[nodiscard]] Run add_info_command(CLI::App& command);
 [[nodiscard]] Run add_models_command(CLI::App& command);
+[[nodiscard]] Run add_manual_command(CLI::App& command);
 [[nodiscard]] Run add_doctor_command(CLI::App& command);
 
 }  // namespace oriel::cli

@@ -30,6 +30,7 @@ constexpr auto examples = std::to_array<Example>({
     {"info photo.heic", "Its size, lens and depth"},
     {"models depth-anything-v2-small", "Download it now, to work offline"},
     {"doctor", "The GPU, encoders and models"},
+    {"manual bash -o oriel.bash", "Completions, to source from .bashrc"},
 });
 
 void open_with_examples(CLI::App& command, const std::vector<Example>& shown) {

@@ -29,6 +29,7 @@ Result<> run(int argc, char** argv) {
   add("info", add_info_command, "Say how a photo or a video would be read");
   add("models", add_models_command, "List the models, or download some");
   add("doctor", add_doctor_command, "Report what this machine offers");
+  add("manual", add_manual_command, "Write the man page, or completions for a shell");
 
   add_examples(app);
   try {

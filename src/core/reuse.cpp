@@ -1,6 +1,5 @@
 #include "core/reuse.hpp"
 
-#include <cassert>
 #include <map>
 #include <mutex>
 #include <optional>
@@ -9,19 +8,19 @@ namespace oriel {
 namespace {
 
 std::mutex kept_mutex;
+int open_scopes = 0;
 std::optional<std::map<std::string, std::shared_ptr<void>>> kept_objects;
 
 }  // namespace
 
 ReuseScope::ReuseScope() {
   const std::scoped_lock lock(kept_mutex);
-  assert(!kept_objects);
-  kept_objects.emplace();
+  if (open_scopes++ == 0) kept_objects.emplace();
 }
 
 ReuseScope::~ReuseScope() {
   const std::scoped_lock lock(kept_mutex);
-  kept_objects.reset();
+  if (--open_scopes == 0) kept_objects.reset();
 }
 
 std::shared_ptr<void> ReuseScope::find(const std::string& key) {

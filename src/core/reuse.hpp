@@ -8,7 +8,7 @@
 namespace oriel {
 
 /// While one exists, `reused` keeps what it makes, for all threads. It is for things that are slow to open
-/// and serve any number of inputs, such as a model or a device. Only one may exist at a time.
+/// and serve any number of inputs, such as a model or a device. The last one to end lets go.
 class ReuseScope {
  public:
   ReuseScope();

@@ -2,9 +2,11 @@ oriel_module(clip SOURCES clip.cpp PUBLIC oriel_video)
 oriel_test(clip SOURCES pipeline/clip_test.cpp LINK oriel_clip decode_video)
 
 oriel_module(tracking
-  SOURCES face_models.cpp pose_feed.cpp pose_source.cpp track_job.cpp tracking_files.cpp
+  SOURCES eye_tracker.cpp face_models.cpp own_file.cpp pose_feed.cpp pose_source.cpp track_job.cpp tracking_files.cpp
   PUBLIC oriel_track oriel_video
-  PRIVATE oriel_infer oriel_io PkgConfig::libuv)
+  PRIVATE oriel_infer oriel_io oriel_photo PkgConfig::libuv ${CMAKE_DL_LIBS})
+# The macros of windows.h would break any file after it in a unit.
+set_source_files_properties(own_file.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION "${WIN32}")
 add_dependencies(oriel_tracking face_models)
 
 if(ORIEL_TESTS AND ORIEL_FACE_MODELS)
@@ -21,12 +23,12 @@ endif()
 find_package(tomlplusplus REQUIRED)
 oriel_module(pipeline
   SOURCES
-    batch.cpp
+    batch.cpp files.cpp
     depth_choice.cpp depth_estimate.cpp source.cpp
     exhibit.cpp model_stage.cpp
     footage.cpp footage_depth.cpp footage_job.cpp footage_layers.cpp footage_steadier.cpp
     camera_take.cpp keyframe_file.cpp
     photo_layers.cpp photo_stage.cpp portrait.cpp render_job.cpp take.cpp window_take.cpp
     panorama_input.cpp panorama_layers.cpp panorama_stage.cpp panorama_take.cpp
-  PUBLIC oriel_infer oriel_io oriel_model_file oriel_raster oriel_clip oriel_prepare oriel_render oriel_tracking
+  PUBLIC oriel_infer oriel_io oriel_model_file oriel_raster oriel_clip oriel_photo oriel_tracking
   PRIVATE tomlplusplus::tomlplusplus)

@@ -108,33 +108,6 @@ std::vector<Path> distinct_inputs(std::vector<Path> files) {
   return files;
 }
 
-/// Each input's stem. Where those clash, even in letter case alone, the extension is added, or else the
-/// folder, or else a number.
-std::vector<std::string> distinct_names(const std::vector<Path>& inputs) {
-  const auto name_at = [&](std::size_t i, int level) {
-    const Path& input = inputs[i];
-    std::string name = utf8(level == 1 ? input.filename() : input.stem());
-    if (level == 1 && input.has_extension()) name[name.rfind('.')] = '_';
-    if (level == 2)
-      name = utf8(std::filesystem::absolute(input).lexically_normal().parent_path().filename()) + '_' + name;
-    if (level > 2) name += std::format("_{}", i + 1 + (level - 3) * inputs.size());
-    std::ranges::replace(name, ':', '_');
-    std::ranges::replace(name, '%', '_');  // Or it could be taken for the place of a frame's number.
-    return name;
-  };
-  std::vector<std::string> names(inputs.size());
-  std::set<std::string> taken;
-  for (int level = 0; taken.size() < inputs.size(); ++level) {
-    std::map<std::string, std::vector<std::size_t>> claims;
-    for (std::size_t i = 0; i < inputs.size(); ++i)
-      if (names[i].empty()) claims[lower_case(name_at(i, level))].push_back(i);
-    for (const auto& [name, claimants] : claims)
-      if (claimants.size() == 1 && !name.empty() && taken.insert(name).second)
-        names[claimants[0]] = name_at(claimants[0], level);
-  }
-  return names;
-}
-
 Result<std::string> output_pattern(const Batch& batch) {
   const Path& output = batch.output;
   if (utf8(output).contains(name_field)) return utf8(output);
@@ -214,6 +187,35 @@ Result<std::vector<Path>> files_of(const Batch& batch, const Monitor& monitor) {
 }
 
 }  // namespace
+
+Result<std::vector<Path>> inputs_in(const Path& folder) {
+  return files_of({.inputs = {folder}}, {}).transform(distinct_inputs);
+}
+
+std::vector<std::string> distinct_names(const std::vector<Path>& inputs) {
+  const auto name_at = [&](std::size_t i, int level) {
+    const Path& input = inputs[i];
+    std::string name = utf8(level == 1 ? input.filename() : input.stem());
+    if (level == 1 && input.has_extension()) name[name.rfind('.')] = '_';
+    if (level == 2)
+      name = utf8(std::filesystem::absolute(input).lexically_normal().parent_path().filename()) + '_' + name;
+    if (level > 2) name += std::format("_{}", i + 1 + (level - 3) * inputs.size());
+    std::ranges::replace(name, ':', '_');
+    std::ranges::replace(name, '%', '_');  // Or it could be taken for the place of a frame's number.
+    return name;
+  };
+  std::vector<std::string> names(inputs.size());
+  std::set<std::string> taken;
+  for (int level = 0; taken.size() < inputs.size(); ++level) {
+    std::map<std::string, std::vector<std::size_t>> claims;
+    for (std::size_t i = 0; i < inputs.size(); ++i)
+      if (names[i].empty()) claims[lower_case(name_at(i, level))].push_back(i);
+    for (const auto& [name, claimants] : claims)
+      if (claimants.size() == 1 && !name.empty() && taken.insert(name).second)
+        names[claimants[0]] = name_at(claimants[0], level);
+  }
+  return names;
+}
 
 bool is_batch(const Batch& batch) {
   std::error_code absent;

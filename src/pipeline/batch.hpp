@@ -22,6 +22,13 @@ struct Batch {
 /// Whether the call is for a batch, and not for one input and one name.
 [[nodiscard]] bool is_batch(const Batch& batch);
 
+/// What a batch takes from a folder.
+[[nodiscard]] Result<std::vector<Path>> inputs_in(const Path& folder);
+
+/// Each input's stem. Where those clash, even in letter case alone, the extension is added, or else the
+/// folder, or else a number.
+[[nodiscard]] std::vector<std::string> distinct_names(const std::vector<Path>& inputs);
+
 using RunOne = std::function<Result<>(const Path& input, const Path& output)>;
 
 /// Gives each input an output of its own, and goes on after a failure; the error then sums them up.

@@ -1,10 +1,9 @@
 #include "pipeline/face_models.hpp"
 
-#include <uv.h>
-
 #include <cstdlib>
 
 #include "infer/session.hpp"
+#include "pipeline/own_file.hpp"
 
 namespace oriel {
 namespace {
@@ -31,10 +30,10 @@ Result<Network> load_network(const Path& file) {
 Path face_models_folder() {
   if (const char* chosen = std::getenv("ORIEL_FACE_MODEL_DIR"); chosen != nullptr && *chosen != '\0')
     return chosen;
-  std::u8string program(4096, u8'\0');
-  std::size_t size = program.size();
-  program.resize(uv_exepath(reinterpret_cast<char*>(program.data()), &size) == 0 ? size : 0);
-  return Path(program).parent_path().parent_path() / "share" / "oriel";
+  const Path folder = own_file().parent_path();
+  std::error_code absent;
+  const bool in_package = std::filesystem::is_directory(folder / "share" / "oriel", absent);
+  return (in_package ? folder : folder.parent_path()) / "share" / "oriel";
 }
 
 Result<> check_face_models() {

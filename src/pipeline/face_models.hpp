@@ -6,7 +6,7 @@
 
 namespace oriel {
 
-/// ORIEL_FACE_MODEL_DIR, or else ../share/oriel from the running program.
+/// ORIEL_FACE_MODEL_DIR, or else ../share/oriel from the program or library. The Python package has its own.
 [[nodiscard]] Path face_models_folder();
 
 /// Fails with Errc::unavailable, and the remedy, if the models were not built or not installed.

@@ -1,6 +1,5 @@
 #include "pipeline/photo_layers.hpp"
 
-#include <future>
 #include <utility>
 
 #include "core/reuse.hpp"
@@ -10,15 +9,11 @@
 namespace oriel {
 namespace {
 
-Result<LayeredImage> prepare_for(const Source& source, const Coverage& coverage, const LayerOptions& wanted,
-                                 const ModelStore& models, const Monitor& monitor) {
-  PrepareOptions options{.shift_px_m = coverage.shift_px_m,
-                         .margins = coverage.margins,
-                         .layer_limit = wanted.render.method == Method::layers ? max_layers : 1,
-                         .fill = fill_of(wanted)};
-  ORIEL_TRY(options.inpaint, open_inpaint(options.fill, models, monitor));
-  ORIEL_TRY(const Image<Rgba8> colour, read_colour(source, coverage.scaled, coverage.crop));
-  return prepare(covered_photo(colour, source.inverse_depth, coverage), options, monitor);
+ColourSource colours_of(const Source& source, const ModelStore& models) {
+  return {.read = [picture = source.picture](Size scaled,
+                                             Rect crop) { return read_colour(picture, scaled, crop); },
+          .open_inpaint =
+              [models](const Monitor& monitor) { return open_inpaint(Fill::learned, models, monitor); }};
 }
 
 }  // namespace
@@ -39,18 +34,24 @@ Result<PhotoLayers> make_photo_layers(const Source& source, const Coverage& cove
                                       const LayerOptions& options, Backend backend, const ModelStore& models,
                                       const Monitor& monitor) {
   if (source.footage != nullptr) return make_footage_layers(source, coverage, options.render, backend);
-  // A driver takes a good part of a second to load, most of it waiting.
-  std::future<Result<Processor>> opening = std::async(std::launch::async, open_processor, backend);
-  ORIEL_TRY(LayeredImage scene, prepare_for(source, coverage, options, models, monitor));
-  ORIEL_TRY(const Processor processor, opening.get());
-  PhotoLayers layers{.scene = std::make_unique<const LayeredImage>(std::move(scene))};
-  ORIEL_TRY(layers.renderer, make_renderer(processor, *layers.scene, options.render));
-  return layers;
+  return make_still_layers(colours_of(source, models), source.inverse_depth, coverage, options, backend,
+                           monitor);
 }
 
-PhotoCamera camera_of(const Source& source) {
-  return {.size = source.size,
-          .lens = centred_lens(source.size, focal_length_px(source.size.width, source.fov_deg))};
+Photo take_photo(Source& source, const ModelStore& models) {
+  const auto photo =
+      std::make_shared<Photo::Impl>(source.size, source.fov_deg, std::move(source.inverse_depth));
+  photo->make_layers = std::bind_front(make_still_layers, colours_of(source, models));
+  if (source.footage != nullptr)
+    photo->make_layers = [footage = source.footage](ImageView<const float> plan, const Coverage& coverage,
+                                                    const LayerOptions& options, Backend backend,
+                                                    const Monitor&) {
+      return make_footage_layers({.inverse_depth = Image<float>(plan), .footage = footage}, coverage,
+                                 options.render, backend);
+    };
+  return Photo(photo);
 }
+
+PhotoCamera camera_of(const Source& source) { return camera_of(source.size, source.fov_deg); }
 
 }  // namespace oriel

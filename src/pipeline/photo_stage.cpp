@@ -5,33 +5,12 @@
 #include <glm/common.hpp>
 #include <utility>
 
+#include "photo/placement.hpp"
+
 #include "pipeline/model_stage.hpp"
 
 namespace oriel {
 namespace {
-
-/// Turns the source's inverse depth into relief.
-Result<PhotoInWindow> place_photo(Source& source, const PhotoStageOptions& options) {
-  if (options.focus_m && std::isinf(*options.focus_m))
-    return fail(Errc::bad_option, "in a window the focus plane is on the glass, so --focus cannot be inf");
-  DepthSummary depth = summarise(source.inverse_depth);
-  if (options.focus_at) depth.subject = depth_at(source.inverse_depth, *options.focus_at);
-  const float farthest = depth.all.farthest;
-  for (float& value : source.inverse_depth.pixels()) value -= farthest;
-
-  const bool flat = depth.usual.span() <= 1e-4f * depth.usual.nearest;
-  // The sky cannot lie on the glass at any strength.
-  const float inverse_focus =
-      options.focus_m ? 1 / *options.focus_m
-                      : std::max({depth.subject, options.focus_at ? 0 : 0.05f * depth.usual.nearest, 1e-6f});
-  return PhotoInWindow{.photo = camera_of(source),
-                       .relief = {.nearest = depth.all.span()},
-                       .usual_span = flat ? 0 : depth.usual.span(),
-                       .focus = inverse_focus - farthest,
-                       .viewing_distance_m = options.viewing_distance_m,
-                       .gain_m = options.strength.transform([&](float s) { return s / inverse_focus; }),
-                       .farthest = farthest};
-}
 
 Result<float> default_zoom(const PhotoInWindow& placed, const Audience& audience,
                            ImageView<const float> relief) {
@@ -76,7 +55,11 @@ Result<std::unique_ptr<PhotoStage>> PhotoStage::open(Source& source, const Audie
   auto stage = std::make_unique<PhotoStage>();
   PhotoInWindow& placed = stage->placed_;
   stage->eased_ = audience.eyes_m.empty();
-  ORIEL_TRY(placed, place_photo(source, options));
+  ORIEL_TRY(placed, place_photo(camera_of(source), source.inverse_depth,
+                                {.viewing_distance_m = options.viewing_distance_m,
+                                 .strength = options.strength,
+                                 .focus_m = options.focus_m,
+                                 .focus_at = options.focus_at}));
   ORIEL_TRY(placed.zoom, options.zoom ? *options.zoom : default_zoom(placed, audience, source.inverse_depth));
   ORIEL_TRY(const Coverage coverage,
             stage->eased_ ? coverage_for_budget(placed, audience.frame)

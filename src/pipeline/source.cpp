@@ -3,6 +3,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "photo/photo.hpp"
 #include "pipeline/depth_choice.hpp"
 #include "pipeline/panorama_input.hpp"
 
@@ -49,13 +50,11 @@ void warn_of_likely_mistakes(const Source& source, std::string_view name, bool m
 float field_of_view_deg(const Picture& picture, const SourceOptions& options) {
   if (picture.is_equirect && picture.part) return picture.part->width_deg;
   if (options.fov_deg) return *options.fov_deg;
+  if (!picture.focal_35mm_mm) return usual_fov_deg(picture.region.size());
   constexpr float deg_per_rad = 180 / std::numbers::pi_v<float>;
-  constexpr float usual_long_side_deg = 60;
   const auto width = static_cast<float>(picture.region.width);
   const auto height = static_cast<float>(picture.region.height);
-  const float focal_px = picture.focal_35mm_mm
-                             ? *picture.focal_35mm_mm * std::hypot(width, height) / std::hypot(36.0f, 24.0f)
-                             : std::max(width, height) / 2 / std::tan(usual_long_side_deg / 2 / deg_per_rad);
+  const float focal_px = *picture.focal_35mm_mm * std::hypot(width, height) / std::hypot(36.0f, 24.0f);
   return 2 * std::atan(width / 2 / focal_px) * deg_per_rad;
 }
 

@@ -13,6 +13,7 @@ LAYERS = [
     {"view"},
     {"scene"},
     {"prepare", "render", "track", "infer", "io"},
+    {"photo"},
     {"pipeline"},
     {"apps"},
 ]

@@ -17,13 +17,13 @@ def defined_twice(headers: Iterable[str]) -> list[str]:
                 scopes.append(opened[1])
             elif line.startswith("}  // namespace"):
                 scopes = scopes[:-1]
-            elif defined := re.match(r"(?:struct|class|enum class) (\w+) [^;]*\{", line):
+            elif defined := re.match(r"(?:struct|class|enum class) (?:ORIEL_API )?(\w+) [^;]*\{", line):
                 counts["::".join([*scopes, defined[1]])] += 1
     return [name for name, count in counts.items() if count > 1]
 
 
 def test_no_two_headers_define_the_same_type() -> None:
-    files = [file for folder in ("src", "apps") for file in (ROOT / folder).rglob("*.hpp")]
+    files = [file for folder in ("include", "src", "apps") for file in (ROOT / folder).rglob("*.hpp")]
     assert files
     assert defined_twice(file.read_text(encoding="utf-8") for file in files) == []
 

@@ -1,0 +1,3 @@
+oriel_module(photo
+  SOURCES arguments.cpp layers.cpp photo.cpp placement.cpp resample.cpp scene.cpp window_scene.cpp
+  PUBLIC oriel_depth_map oriel_prepare oriel_render)

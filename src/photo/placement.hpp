@@ -1,0 +1,21 @@
+#pragma once
+
+#include <optional>
+
+#include "view/window_photo.hpp"
+
+namespace oriel {
+
+/// Whatever is left unset is chosen from the photo.
+struct PlacementOptions {
+  float viewing_distance_m = default_viewing_distance_m;
+  std::optional<float> strength;
+  std::optional<float> focus_m;
+  std::optional<vec2> focus_at;
+};
+
+/// Sets a photo behind the glass, and turns its inverse depth into relief.
+[[nodiscard]] Result<PhotoInWindow> place_photo(const PhotoCamera& camera, Image<float>& inverse_depth,
+                                                const PlacementOptions& options);
+
+}  // namespace oriel

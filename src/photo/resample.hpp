@@ -1,0 +1,11 @@
+#pragma once
+
+#include "oriel/image.hpp"
+
+namespace oriel {
+
+/// The part `crop` of the picture after a Lanczos filter has made it `scaled`, with opaque pixels. Where
+/// the size stays the same, so do the colours. It stands in for the picture library where that is not linked.
+[[nodiscard]] Image<Rgba8> resampled_colour(ImageView<const Rgba8> picture, Size scaled, Rect crop);
+
+}  // namespace oriel

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "oriel/scene.hpp"
+#include "photo/photo.hpp"
+
+// What the commands use of a scene beyond its public face: keyframes, several eyes, and depth.
+
+namespace oriel {
+
+struct Scene::Impl {
+  Shot shot;
+  Effects effects;
+  PhotoLayers layers;
+
+  /// One view of a frame, on a target of about the shot's shape. `phase` is as for `Shot::view`.
+  [[nodiscard]] Result<> draw(double phase, double fps, const Tile& tile, ImageView<Rgba8> target) const;
+};
+
+[[nodiscard]] Result<Shot> plan_shot(const Photo& photo, const ShotOptions& options);
+
+[[nodiscard]] Result<Scene> prepare(const Photo& photo, const Shot& shot, const Effects& effects,
+                                    const LayerOptions& options, Backend backend, const Monitor& monitor);
+
+}  // namespace oriel
