@@ -1,6 +1,7 @@
 # The usual jobs, each with all of its set-up. docs/building.md describes them.
 
 ORIEL_ENV ?= .tools/env
+PREFIX ?= $(HOME)/.local
 PHOTO = build/sample/sample.jpg
 
 # Not $(abspath), which splits a path at its spaces.
@@ -16,7 +17,7 @@ export CCACHE_NOHASHDIR := 1
 unexport PYTHONHOME PYTHONPATH
 
 .NOTPARALLEL:
-.PHONY: demo build test test-release test-sanitize bench lint format configure environment lint-environment
+.PHONY: demo build install package test test-release test-sanitize bench lint format configure environment lint-environment
 
 demo: configure
 	cmake --build build --target oriel oriel-sample
@@ -26,6 +27,16 @@ demo: configure
 
 build: configure
 	cmake --build build
+
+install: configure
+	cmake --build build --target oriel oriel_libraries
+	bash scripts/install.sh "$(PREFIX)"
+
+# The build gets the caller's variables, which may hold a proxy or a mirror for npm.
+package: environment
+	@bash scripts/install-environment.sh "$$CONDA_PREFIX" packaging/environment-package.yml
+	env -u CONDA_PREFIX rattler-build build --recipe packaging --output-dir build/package \
+	  --channel conda-forge --env-isolation none
 
 test: test-release test-sanitize
 

@@ -5,6 +5,11 @@ add_executable(oriel-bench
 target_include_directories(oriel-bench PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(oriel-bench PRIVATE oriel_prepare oriel_raster oriel_render benchmark::benchmark)
 
+if(TARGET oriel_python)
+  add_executable(oriel-frame-timer frame_timer.cpp)
+  target_link_libraries(oriel-frame-timer PRIVATE oriel::oriel)
+endif()
+
 if(TARGET with_drawn_faces)
   add_executable(oriel-track-bench track_bench.cpp)
   target_include_directories(oriel-track-bench PRIVATE ${PROJECT_SOURCE_DIR}/tests)

@@ -5,11 +5,14 @@ if(ORIEL_SANITIZE)
   return()
 endif()
 
+add_custom_target(oriel_libraries)
+
 # oriel_library(NAME FILE module...) makes oriel::NAME, which exports the public functions of those modules.
 function(oriel_library name file)
   set(target oriel_${name}_library)
   add_library(${target} SHARED)
   add_library(oriel::${name} ALIAS ${target})
+  add_dependencies(oriel_libraries ${target})
   foreach(module IN LISTS ARGN)
     target_sources(${target} PRIVATE $<TARGET_OBJECTS:oriel_${module}>)
     target_link_libraries(${target} PRIVATE oriel_${module})

@@ -21,12 +21,12 @@ failed=()
 cpp=('*.cpp' '*.hpp' '*.h')
 if [[ ${1:-} == --format ]]; then
   on "${cpp[@]}" -- clang-format -i
-  on '*.py' -- ruff check --quiet --select I --fix
-  on '*.py' -- ruff format --quiet
+  on '*.py' '*.pyi' -- ruff check --quiet --select I --fix
+  on '*.py' '*.pyi' -- ruff format --quiet
 else
   on "${cpp[@]}" -- clang-format --dry-run --Werror
-  on '*.py' -- ruff format --quiet --diff
-  on '*.py' -- ruff check --quiet
+  on '*.py' '*.pyi' -- ruff format --quiet --diff
+  on '*.py' '*.pyi' -- ruff check --quiet
   on '*.py' ':!tests/' -- mypy
   on '*.sh' .ci/run -- shellcheck
   on '*.cpp' -- python scripts/tidy.py

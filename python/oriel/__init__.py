@@ -1,0 +1,48 @@
+"""Oriel shows a picture from a viewpoint that moves.
+
+photo = oriel.load("photo.jpg")
+oriel.prepare(photo, motion="circle").encode("clip.mp4")
+"""
+
+from oriel._core import Photo
+from oriel._core import version as __version__
+from oriel.errors import (
+    BadFileError,
+    Error,
+    NotFoundError,
+    OptionError,
+    OrielWarning,
+    ReadWriteError,
+    TooLargeError,
+    UnavailableError,
+)
+from oriel.jobs import render_file, track_file
+from oriel.photos import load, save
+from oriel.scenes import Effects, Scene, WindowScene, prepare, prepare_window
+from oriel.tracking import Eyes, EyeTracker
+from oriel.video import VideoWriter
+
+__all__ = [
+    "BadFileError",
+    "Effects",
+    "Error",
+    "EyeTracker",
+    "Eyes",
+    "NotFoundError",
+    "OptionError",
+    "OrielWarning",
+    "Photo",
+    "ReadWriteError",
+    "Scene",
+    "TooLargeError",
+    "UnavailableError",
+    "VideoWriter",
+    "WindowScene",
+    "__version__",
+    "load",
+    "prepare",
+    "prepare_window",
+    "render_file",
+    "save",
+    "track_file",
+]

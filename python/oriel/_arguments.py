@@ -1,0 +1,105 @@
+"""From what Python callers pass to what the compiled module takes."""
+
+import enum
+import logging
+import os
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from oriel.errors import OptionError, OrielWarning
+
+type File = str | os.PathLike[str]
+type Pixels = NDArray[np.uint8]
+type Depth = NDArray[np.float32]
+type Triple = tuple[float, float, float]
+type Progress = Callable[[str, float], object]
+
+log = logging.getLogger("oriel")
+
+
+@dataclass
+class Listener:
+    """Hears long work, on the caller's thread."""
+
+    on_progress: Progress | None = None
+
+    def note(self, line: str) -> None:
+        log.info("%s", line)
+
+    def warn(self, line: str) -> None:
+        warnings.warn(line, OrielWarning, skip_file_prefixes=(f"{Path(__file__).parent}{os.sep}",))
+
+    def progress(self, task: str, done: float) -> None:
+        if self.on_progress:
+            self.on_progress(task, done)
+
+
+def chosen[E: enum.Enum](kind: type[E], name: str, word: str | None) -> E | None:
+    """The member that the command line calls `word`."""
+    members = {key.replace("_", "-"): member for key, member in kind.__members__.items()}
+    if word is None:
+        return None
+    if (member := members.get(str(word).replace("_", "-"))) is None:
+        raise OptionError(f"{name} must be one of {', '.join(members)}, not {word!r}")
+    return member
+
+
+def rgba(picture: ArrayLike) -> Pixels:
+    """Grey, RGB or RGBA bytes as RGBA. It is a copy only if the layout calls for one."""
+    mode = getattr(picture, "mode", None)
+    if isinstance(mode, str) and mode not in (
+        "L",
+        "RGB",
+        "RGBA",
+        "r",
+        "r+",
+        "w+",
+        "c",
+    ):  # Pillow, or a memmap.
+        raise OptionError(f'a picture in mode {mode} is not RGB; use picture.convert("RGB")')
+    array = np.asarray(picture)
+    if array.dtype != np.uint8:
+        raise TypeError(f"a picture must be an array of uint8, not {array.dtype}")
+    if array.ndim == 2:
+        array = array[..., np.newaxis]
+    if array.ndim != 3 or array.shape[2] not in (1, 3, 4) or array.size == 0:
+        raise OptionError(f"a picture's shape must be (height, width, 3 or 4), not {np.shape(picture)}")
+    if array.shape[2] == 4 and array.flags.c_contiguous and array.ctypes.data % 4 == 0:
+        return array
+    whole = np.full((*array.shape[:2], 4), 255, np.uint8)
+    for channel in range(3):
+        whole[..., channel] = array[..., channel % array.shape[2]]
+    return whole
+
+
+def depth_values(depth: ArrayLike) -> tuple[Depth, float]:
+    """As floats, with the step that they were rounded to."""
+    array = np.asarray(depth)
+    if array.dtype.kind not in "buif":
+        raise TypeError(f"depth must be an array of real numbers, not {array.dtype}")
+    if array.ndim == 3 and array.shape[2] == 1:
+        array = array[..., 0]
+    if array.ndim != 2 or array.size == 0:
+        raise OptionError(f"the depth's shape must be (height, width), not {array.shape}")
+    values = np.require(array, np.float32, ["C", "A"])
+    if isinstance(depth, np.ma.MaskedArray):
+        values = np.where(np.ma.getmaskarray(depth).reshape(array.shape), np.float32("nan"), values)
+    return values, 0 if array.dtype.kind == "f" else 1
+
+
+def frame_for(size: tuple[int, int], out: Pixels | None) -> Pixels:
+    """`out` is written in place, so it cannot be converted."""
+    if out is None:
+        return np.empty((size[1], size[0], 4), np.uint8)
+    if not isinstance(out, np.ndarray) or out.dtype != np.uint8:
+        raise TypeError(f"out must be an array of uint8, not {getattr(out, 'dtype', type(out).__name__)}")
+    if out.ndim != 3 or out.shape[2] != 4:
+        raise OptionError(f"the shape of out must be (height, width, 4), not {out.shape}")
+    if not out.flags.writeable:
+        raise OptionError("out is read-only")
+    return out

@@ -1,0 +1,58 @@
+"""Pictures in, and stills out."""
+
+import os
+from typing import Literal
+
+from numpy.typing import ArrayLike
+
+from oriel import _core
+from oriel._arguments import File, Listener, Progress, chosen, depth_values, rgba
+from oriel._core import Photo
+from oriel.errors import OptionError
+
+
+def load(
+    photo: File | ArrayLike,
+    depth: File | ArrayLike | None = None,
+    *,
+    depth_model: File | None = None,
+    depth_kind: Literal["disparity", "distance"] | None = None,
+    near_m: float = 1,
+    far_m: float = 10,
+    metres_per_unit: float = 1,
+    invert_depth: bool = False,
+    fov_deg: float | None = None,
+    progress: Progress | None = None,
+) -> Photo:
+    """A photo and its depth, each from a file or an array. They may differ in size.
+
+    Without `depth`, it comes from NAME_depth beside the file, from inside it, or from a model.
+    A file must stay until the photo is prepared. Arrays are copied.
+    """
+    options = {
+        "depth_model": None if depth_model is None else os.fspath(depth_model),
+        "depth_kind": chosen(_core.DepthKind, "depth_kind", depth_kind),
+        "depth_step": 0.0,
+        "near_m": near_m,
+        "far_m": far_m,
+        "metres_per_unit": metres_per_unit,
+        "invert_depth": bool(invert_depth),
+        "fov_deg": fov_deg,
+    }
+    if depth is not None and depth_model is not None:
+        raise OptionError("give only one of depth and depth_model")
+    if depth is None or isinstance(depth, str | os.PathLike):
+        if isinstance(photo, str | os.PathLike):
+            return _core.load(photo, options | {"depth": depth}, Listener(progress))
+        if depth is not None:
+            raise TypeError("with a photo in an array, give the depth as an array too")
+        return _core.estimate_photo(rgba(photo), options, Listener(progress))
+    values, options["depth_step"] = depth_values(depth)
+    if isinstance(photo, str | os.PathLike):
+        return _core.load_with_depth(photo, values, options)
+    return _core.make_photo(rgba(photo), values, options)
+
+
+def save(picture: ArrayLike, file: File) -> None:
+    """Writes a .png, .jpg, .webp, .avif, .jxl or .tif without alpha, whole or not at all."""
+    _core.save(rgba(picture), file)
