@@ -86,7 +86,7 @@ Result<> render_inputs(const CLI::App& command, Batch batch, RenderJob job, cons
   const bool prores = job.video.codec == CodecId::prores || job.video.codec == CodecId::prores_4444;
   batch.extension = prores ? ".mov" : ".mp4";
   const bool stands_still =
-      job.eye_m && command.count("--motion") == 0 && std::ranges::none_of(batch.inputs, is_footage_name);
+      job.eye_m && !job.motion && !job.panorama.sweep_deg && std::ranges::none_of(batch.inputs, is_footage_name);
   if (job.time_s || stands_still) batch.extension = ".png";
   // A rerun looks for a quilt under the name that it gets.
   batch.extension = utf8(with_quilt_tag("_" + batch.extension, job.layout, job.size)).substr(1);

@@ -6,7 +6,9 @@
 
 namespace oriel::cli {
 
-/// How a panorama is looked at. Only a file can hold the whole sphere, so a window gets no --view.
+void add_look_option(CLI::App& command, std::optional<Look>& look);
+
+/// How a panorama is looked at. A file can hold a turn or the whole sphere; a window gets only a first look.
 void add_panorama_options(CLI::App& command, PanoramaOptions& options, bool to_file);
 
 }  // namespace oriel::cli

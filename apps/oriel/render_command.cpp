@@ -5,7 +5,6 @@
 #include "layout_options.hpp"
 #include "model_options.hpp"
 #include "motion_options.hpp"
-#include "number_lists.hpp"
 #include "options.hpp"
 #include "output_options.hpp"
 #include "panorama_options.hpp"
@@ -20,13 +19,7 @@ namespace {
 void add_camera_options(CLI::App& command, RenderJob& job) {
   command.option_defaults()->group("Camera");
   add_eye_option(command, job.eye_m, "One exact viewpoint in metres: right, up and back");
-  add_parsed(command, "--look", "YAW,PITCH[,ROLL]", "Degrees to the right, up and clockwise",
-             [&](const std::string& text) {
-               const std::vector v = numbers_in<float>(text, ',', 2, 3);
-               if (!v.empty())
-                 job.look = Look{.yaw_deg = v[0], .pitch_deg = v[1], .roll_deg = v.size() > 2 ? v[2] : 0};
-               return !v.empty();
-             });
+  add_look_option(command, job.look);
 }
 
 void add_window_options(CLI::App& command, TrackingArguments& viewer) {

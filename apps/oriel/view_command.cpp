@@ -4,6 +4,7 @@
 #include "core/limits.hpp"
 #include "model_options.hpp"
 #include "options.hpp"
+#include "panorama_options.hpp"
 #include "tracking_options.hpp"
 #include "view.hpp"
 #include "window_options.hpp"
@@ -62,7 +63,9 @@ Run add_view_command(CLI::App& command) {
   const auto arguments = std::make_shared<ViewArguments>();
   viewer::SceneRequest& scene = arguments->job.scene;
   scene.input = builtin_names().front();
-  command.add_option("input", scene.input, "A photo, a 3D model, builtin:box (the default), builtin:void or builtin:watcher")
+  command
+      .add_option("input", scene.input,
+                  "A photo, a panorama, a 3D model, builtin:box (default), builtin:void or builtin:watcher")
       ->type_name("FILE");
   command.add_option("--track", arguments->tracking.input, std::string(tracking_input_help) + "; or mouse")
       ->type_name("SOURCE");
@@ -70,6 +73,7 @@ Run add_view_command(CLI::App& command) {
   add_tracking_options(command, arguments->tracking);
   add_source_options(command, scene.source);
   add_photo_options(command, scene.photo);
+  add_panorama_options(command, scene.panorama, /*to_file=*/false);
   add_model_options(command, scene.model);
   return [arguments, &command](const Monitor& monitor) { return run_view(command, *arguments, monitor); };
 }

@@ -70,7 +70,9 @@ class Viewer {
       wishes.screenshot = false;
     }
     if (wishes.new_path) keys_ = {};
-    if (wishes.keyframe && showcase_.stage() != nullptr)
+    if (wishes.keyframe && showcase_.panorama() != nullptr)
+      keys_.add(showcase_.panorama()->last_key(), notices_);
+    else if (wishes.keyframe && showcase_.stage() != nullptr)
       keys_.add({.screen_m = now_.pane.size_m, .eye_m = now_.viewpoint.eye_m},
                 settings_.profile.viewing_distance_m,
                 showcase_.photo() != nullptr ? &showcase_.photo()->placement() : nullptr, notices_);
@@ -235,7 +237,7 @@ Result<> view(const ViewJob& job, const Monitor& monitor) {
   DesktopOptions options{.title = "Oriel", .size = job.size, .full_screen = job.full_screen};
   if (!is_model_name(job.scene.input)) {
     ORIEL_TRY(const DepthChoice photo, choose_depth(job.scene.input, job.scene.source, {}));
-    options.shape = photo.picture.region.size();
+    if (!photo.picture.is_equirect) options.shape = photo.picture.region.size();
   }
   std::optional<PoseSource> tracker;
   if (job.tracking) {

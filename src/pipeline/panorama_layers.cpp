@@ -9,6 +9,7 @@
 #include "pipeline/panorama_input.hpp"
 #include "prepare/sphere_layers.hpp"
 #include "render/splat/warper.hpp"
+#include "scene/sphere_sampling.hpp"
 
 namespace oriel {
 namespace {
@@ -100,6 +101,15 @@ float near_inverse_depth(const Source& source) {
       samples.push_back(map(x * map.width() / count, (2 * y + 1) * map.height() / (2 * rows)));
   }
   return std::max(quantile(std::move(samples), 0.97f), 1e-4f);
+}
+
+float subject_inverse_depth(const Source& source, const Look& look) {
+  constexpr Size samples{.width = 32, .height = 24};
+  const SphereView middle{.look = look, .fov_deg = 45};
+  const Image<float> seen =
+      resample_sphere(depth_of_eye(source, 0), source.picture.part.value_or(SpherePart{}), samples,
+                      [&](vec2 pixel) { return ray_through(middle, samples, pixel).direction; });
+  return quantile({seen.pixels().begin(), seen.pixels().end()}, 0.75f);
 }
 
 Result<SphereScene> prepare_panorama(const Source& source, int eye, const SphereDemand& demand,

@@ -23,6 +23,9 @@ inline constexpr float comfortable_parallax_rad = 0.2f;
 /// In 1/m, and above zero: of what is near, less a few things that are nearer still.
 [[nodiscard]] float near_inverse_depth(const Source& source);
 
+/// In 1/m: of the nearer things in the middle of a view from the centre.
+[[nodiscard]] float subject_inverse_depth(const Source& source, const Look& look);
+
 /// Reads one eye of a panorama, splits it into layers and meshes them. A mono panorama has only eye 0.
 [[nodiscard]] Result<SphereScene> prepare_panorama(const Source& source, int eye, const SphereDemand& demand,
                                                    const LayerOptions& options, const ModelStore& models,

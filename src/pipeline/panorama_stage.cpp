@@ -5,6 +5,7 @@
 #include <glm/matrix.hpp>
 #include <glm/trigonometric.hpp>
 
+#include "pipeline/panorama_input.hpp"
 #include "scene/sphere_sampling.hpp"
 
 namespace oriel {
@@ -15,15 +16,17 @@ Result<std::unique_ptr<PanoramaStage>> PanoramaStage::open(const Source& source,
                                                            const ModelStore& models, const Monitor& monitor) {
   auto stage = std::make_unique<PanoramaStage>();
   stage->part_ = source.picture.part.value_or(SpherePart{});
-  stage->strength_ = options.strength.value_or(1);
+  // True to scale, unless all is so far that leaning would show nothing, or so near that it would hit things.
+  const float near_m = 1 / near_inverse_depth(source);
+  stage->strength_ = options.strength.value_or(near_m / std::clamp(near_m, 0.5f, 2.5f));
   // Without a known screen there is no true angle.
   stage->fits_fov_to_frame_ = !panorama.fov_deg && audience.screen_m.x <= 0;
   SphereInWindow& placed = stage->placed_;
-  placed = {
-      .viewing_distance_m = options.viewing_distance_m,
-      .look = panorama.look.value_or(first_look(stage->part_)),
-      .fov_deg = stage->fits_fov_to_frame_ ? default_fov_deg(extent_of(audience.frame)) : panorama.fov_deg,
-      .strength = stage->strength_};
+  placed = {.viewing_distance_m = options.viewing_distance_m,
+            .look = panorama.look.value_or(first_look(stage->part_)),
+            .fov_deg = stage->fits_fov_to_frame_ ? default_fov_deg(extent_of(audience.frame), stage->part_)
+                                                 : panorama.fov_deg,
+            .strength = stage->strength_};
 
   const bool for_any_eye = audience.eyes_m.empty();
   std::vector<SphereView> views;
@@ -32,21 +35,25 @@ Result<std::unique_ptr<PanoramaStage>> PanoramaStage::open(const Source& source,
   SphereDemand demand = demand_of(views, audience.frame, depth_range_of(source.inverse_depth));
   if (for_any_eye) {
     constexpr float seated_reach_m = 0.5f;
-    demand.reach_m = std::min(comfortable_parallax_rad / near_inverse_depth(source),
-                              seated_reach_m * std::max(1.0f, placed.strength));
+    demand.reach_m =
+        std::min(comfortable_parallax_rad * near_m, seated_reach_m * std::max(1.0f, placed.strength));
     demand.seen.clear();
     placed.reach_m = demand.reach_m;
   }
+  const float own_px_per_rad = grid_of(eye_of(source.picture, 0).region.size(), stage->part_).px_per_rad.x;
+  const float side_px = static_cast<float>(std::max(audience.frame.width, audience.frame.height));
+  const int sharpest_px = 1 + static_cast<int>(std::min(side_px * own_px_per_rad / demand.px_per_rad, 1e6f));
+  stage->sharpest_frame_ = {.width = sharpest_px, .height = sharpest_px};
   ORIEL_TRY(const Processor processor, open_processor(backend));
   ORIEL_TRY(stage->draw_, load_panorama(source, 0, demand, options.layers, processor, models, monitor));
   return stage;
 }
 
 Result<> PanoramaStage::draw(const Moment& moment, ImageView<Rgba8> frame) {
-  if (fits_fov_to_frame_) placed_.fov_deg = default_fov_deg(extent_of(frame.size()));
-  const SphereView view = view_through(placed_, moment.view, moment.viewer_m);
-  fov_deg_ = view.fov_deg;
-  return draw_(view, frame);
+  if (fits_fov_to_frame_) placed_.fov_deg = default_fov_deg(extent_of(frame.size()), part_);
+  last_view_ = view_through(placed_, moment.view, moment.viewer_m);
+  last_frame_ = frame.size();
+  return draw_(last_view_, frame);
 }
 
 Result<> PanoramaStage::draw_from_outside(const Moment& moment, const Camera& camera,

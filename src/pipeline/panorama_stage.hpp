@@ -5,6 +5,7 @@
 #include "pipeline/panorama_layers.hpp"
 #include "pipeline/panorama_options.hpp"
 #include "pipeline/photo_stage.hpp"
+#include "view/sphere_shot.hpp"
 #include "view/sphere_window.hpp"
 
 namespace oriel {
@@ -29,15 +30,29 @@ class PanoramaStage final : public Stage {
   [[nodiscard]] const Look& look() const { return placed_.look; }
   void set_look(const Look& look) { placed_.look = look; }
   /// `widths` of the frame, right and down.
-  void drag(vec2 widths) { set_look(dragged(look(), widths, fov_deg_, part_)); }
-  void set_emphasis(float emphasis) { placed_.strength = strength_ * emphasis; }
+  void drag(vec2 widths) { set_look(dragged(look(), widths, last_view_.fov_deg, part_)); }
+  /// A factor on the strength.
+  [[nodiscard]] float emphasis() const { return emphasis_; }
+  void set_emphasis(float emphasis) {
+    emphasis_ = emphasis;
+    placed_.strength = strength_ * emphasis;
+  }
+  /// A frame with a longer side than this one's shows no more of the panorama's detail.
+  [[nodiscard]] Size sharpest_frame() const { return sharpest_frame_; }
+  /// The key with which `oriel render --path` gives the last frame.
+  [[nodiscard]] KeyValues last_key() const {
+    return key_for(last_view_, last_frame_, default_fov_deg(extent_of(last_frame_), part_));
+  }
 
  private:
   SphereInWindow placed_;
   SpherePart part_;
   bool fits_fov_to_frame_ = false;
-  float fov_deg_ = default_view_fov_deg;  ///< Of the last frame.
+  SphereView last_view_;
+  Size last_frame_{.width = 1, .height = 1};
   float strength_ = 1;
+  float emphasis_ = 1;
+  Size sharpest_frame_;
   DrawSphere draw_;
 };
 

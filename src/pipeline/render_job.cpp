@@ -63,11 +63,13 @@ Result<Take> take_of(const RenderJob& job, const Monitor& monitor) {
   if (job.footage != nullptr ? job.footage->depth_choice().picture.is_equirect
                              : is_panorama(job.input, job.source))
     return panorama_take(job, monitor);
-  if (job.panorama.view != Projection::perspective || job.panorama.fov_deg)
-    return fail(Errc::bad_option,
-                "{}: --view and --view-fov are for panoramas; if it is one, add --projection equirect",
-                utf8(job.input));
-  return job.in_window || job.model.gaze.is_asked_for() ? window_take(job, monitor) : camera_take(job, monitor);
+  if (job.panorama.view != Projection::perspective || job.panorama.fov_deg || job.panorama.sweep_deg)
+    return fail(
+        Errc::bad_option,
+        "{}: --view, --view-fov and --sweep are for panoramas; if it is one, add --projection equirect",
+        utf8(job.input));
+  return job.in_window || job.model.gaze.is_asked_for() ? window_take(job, monitor)
+                                                        : camera_take(job, monitor);
 }
 
 bool is_clip(const RenderJob& job) {

@@ -53,6 +53,23 @@ DrawPhase composed(const Layout& layout,
   };
 }
 
+DrawPhase filmed(const RenderJob& job, const Layout& layout, double duration_s, Film film,
+                 std::function<Result<>(double phase, float side, ImageView<Rgba8> picture)> draw) {
+  return composed(
+      layout, [&job, duration_s, draw_view = std::move(draw), reel = std::make_shared<Film>(std::move(film))](
+                  double phase, const Tile& tile, ImageView<Rgba8> target) {
+        constexpr float samples_a_frame = 12;
+        const Effects effects = job.keys.effects_at(phase * duration_s, job.effects);
+        const int count = std::clamp(static_cast<int>(std::ceil(samples_a_frame * effects.motion_blur)), 1,
+                                     max_shutter_samples);
+        const auto draw_sample = [&](int index, ImageView<Rgba8> picture) {
+          return draw_view(phase + shutter_offset(effects, index, count) / (duration_s * job.video.fps),
+                           tile.side, picture);
+        };
+        return reel->expose(effects, 0, count, draw_sample, target);
+      });
+}
+
 Result<> check_frame(Size frame, const Path& output) {
   if (std::max(frame.width, frame.height) <= limits::output_side_px && frame.area() <= limits::output_area_px)
     return {};

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "pipeline/render_job.hpp"
+#include "render/effects/film.hpp"
 #include "view/layout.hpp"
 
 // What lies between a render job's input and its output file.
@@ -41,6 +42,11 @@ inline constexpr double default_duration_s = 5;
     const Layout& layout,
     std::function<Result<>(double phase, const Tile& tile, ImageView<Rgba8> target)> draw);
 
+/// Draws whole frames with the effects that need no depth, given how to draw one view without them.
+[[nodiscard]] DrawPhase filmed(
+    const RenderJob& job, const Layout& layout, double duration_s, Film film,
+    std::function<Result<>(double phase, float side, ImageView<Rgba8> picture)> draw);
+
 /// Fails with Errc::too_large past the limits on output.
 [[nodiscard]] Result<> check_frame(Size frame, const Path& output);
 
@@ -62,7 +68,7 @@ inline constexpr double default_duration_s = 5;
 [[nodiscard]] Result<Take> camera_take(const RenderJob& job, const Monitor& monitor);
 /// A panorama, from within.
 [[nodiscard]] Result<Take> panorama_take(const RenderJob& job, const Monitor& monitor);
-/// A photo or a model, through the glass.
+/// A photo, a panorama or a model, through the glass.
 [[nodiscard]] Result<Take> window_take(const RenderJob& job, const Monitor& monitor);
 
 }  // namespace oriel

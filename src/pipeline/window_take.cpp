@@ -3,6 +3,8 @@
 #include <memory>
 #include <utility>
 
+#include "pipeline/panorama_input.hpp"
+#include "pipeline/panorama_stage.hpp"
 #include "pipeline/take.hpp"
 
 namespace oriel {
@@ -89,24 +91,19 @@ class Course {
 /// Any stage, with the effects that need no depth.
 DrawPhase filmed(const RenderJob& job, const Layout& layout, const Course& course,
                  std::shared_ptr<Stage> stage, Film film) {
-  return composed(
-      layout, [&job, course, shown = std::move(stage), reel = std::make_shared<Film>(std::move(film))](
-                  double phase, const Tile& tile, ImageView<Rgba8> target) {
-        constexpr float samples_a_frame = 12;
-        const Effects effects = job.keys.effects_at(phase * course.duration_s(), job.effects);
-        const int count = std::clamp(static_cast<int>(std::ceil(samples_a_frame * effects.motion_blur)), 1,
-                                     max_shutter_samples);
-        const auto draw = [&](int index, ImageView<Rgba8> picture) {
-          return shown->draw(course.at(phase, tile.side, shutter_offset(effects, index, count)), picture);
-        };
-        return reel->expose(effects, 0, count, draw, target);
-      });
+  return filmed(job, layout, course.duration_s(), std::move(film),
+                [course, shown = std::move(stage)](double phase, float side, ImageView<Rgba8> picture) {
+                  return shown->draw(course.at(phase, side), picture);
+                });
+}
+
+/// For what has no shape of its own.
+Size natural_glass_px(const RenderJob& job) {
+  return job.screen_m ? size_in_shape(*job.screen_m, 1920) : Size{.width = 1920, .height = 1080};
 }
 
 Result<Take> model_take(const RenderJob& job, const Monitor& monitor) {
-  const Size natural =
-      job.screen_m ? size_in_shape(*job.screen_m, 1920) : Size{.width = 1920, .height = 1080};
-  ORIEL_TRY(const Glass glass, glass_for(job, natural, monitor));
+  ORIEL_TRY(const Glass glass, glass_for(job, natural_glass_px(job), monitor));
   ORIEL_TRY(const Processor processor, open_processor(job.backend));
   ORIEL_TRY(ModelStage model, open_model_stage(job.input, job.model, processor, monitor));
   std::error_code absent;
@@ -150,11 +147,33 @@ Result<Take> photo_take(const RenderJob& job, const Monitor& monitor) {
               .prepare = prepare};
 }
 
+Result<Take> sphere_take(const RenderJob& job, const Monitor& monitor) {
+  const auto source = std::make_shared<Source>();
+  ORIEL_TRY(*source, open_photo_of(job, monitor));
+  ORIEL_TRY(const Glass glass, glass_for(job, natural_glass_px(job), monitor));
+  const Course course(job, glass.screen_m, 0);
+
+  const auto prepare = [=, &job, &monitor]() -> Result<DrawPhase> {
+    const Audience audience{
+        .frame = glass.layout.picture, .screen_m = glass.screen_m, .eyes_m = course.exact_eyes()};
+    PanoramaOptions panorama = job.panorama;
+    panorama.look = job.look;
+    ORIEL_TRY(std::shared_ptr<Stage> stage, PanoramaStage::open(*source, audience, job.photo, panorama,
+                                                                job.backend, job.source.models, monitor));
+    return filmed(job, glass.layout, course, std::move(stage), Film());
+  };
+  return Take{.frame = glass.layout.frame,
+              .duration_s = course.duration_s(),
+              .moves = course.moves(),
+              .prepare = prepare};
+}
+
 }  // namespace
 
 Result<Take> window_take(const RenderJob& job, const Monitor& monitor) {
   constexpr float nearest_eye_m = 0.001f;
-  if (job.look)
+  const bool is_sphere = !is_model_name(job.input) && is_panorama(job.input, job.source);
+  if (job.look && !is_sphere)
     return fail(Errc::bad_option, "--look has no meaning in a window, where the eye alone sets the view");
   if (job.eye_m && job.eye_m->z < nearest_eye_m)
     return fail(
@@ -179,6 +198,7 @@ Result<Take> window_take(const RenderJob& job, const Monitor& monitor) {
             Errc::bad_option,
             "the key at {:g} s has z = {:g}; in a window z counts from the screen and must be above 0",
             key.time_s, key.value);
+  if (is_sphere) return sphere_take(job, monitor);
   return is_model_name(job.input) ? model_take(job, monitor) : photo_take(job, monitor);
 }
 

@@ -72,7 +72,7 @@ double eased(Easing easing, double t) {
 /// The angle, in turns, at a phase of the clip.
 double angle_at(const MotionOptions& options, double phase) {
   const Preset& preset = preset_of(options);
-  const bool loops = options.style.loop.value_or(preset.loops);
+  const bool loops = is_loop(options);
   const Easing easing =
       options.style.easing.value_or(preset.round && loops ? Easing::linear : Easing::in_out);
   const double t = options.style.reverse ? 1 - phase : phase;
@@ -101,30 +101,33 @@ float wander(int channel, double angle, float duration_s) {
   return static_cast<float>(sum);
 }
 
-/// Where a motion has the camera, with its intensity counted in.
-struct Stance {
-  vec3 move;
-  vec2 pan_widths{0};
-  float roll_deg = 0;
-};
+float bounded_forward(vec3 move) { return std::clamp(move.z, -30.0f, 20.0f); }
+
+}  // namespace
+
+bool is_loop(const MotionOptions& options) { return options.style.loop.value_or(preset_of(options).loops); }
 
 Stance stance_at(const MotionOptions& options, float phase) {
   const Preset& preset = preset_of(options);
   const vec3 amplitude = options.intensity * options.style.amplitude.value_or(preset.amplitude);
   const double angle = angle_at(options, phase);
   const glm::dvec3 angles = angle + glm::dvec3(preset.phase + options.style.phase);
+  const auto lens_zoom = [&](vec3 move) { return std::pow(1 + preset.lens_zoom, bounded_forward(move)); };
   if (options.motion == Motion::handheld) {
     const auto hand = [&](int channel) { return wander(channel, angles[channel % 3], options.duration_s); };
-    return {.move = amplitude * vec3(hand(0), hand(1), hand(2)),
+    const vec3 move = amplitude * vec3(hand(0), hand(1), hand(2));
+    return {.move = move,
             .pan_widths = 0.012f * vec2(amplitude) * vec2(hand(3), hand(4)),
-            .roll_deg = 0.3f * options.intensity * hand(5)};
+            .roll_deg = 0.3f * options.intensity * hand(5),
+            .lens_zoom = lens_zoom(move)};
   }
   const vec3 wave(-glm::cos(full_turn * angles));
   const vec3 move = amplitude * vec3(wave.x, wave.y, (1 + wave.z) / 2);
-  return {.move = move, .pan_widths = preset.pan_widths * vec2(move)};
+  return {.move = move,
+          .pan_widths = preset.pan_widths * vec2(move),
+          .lens_zoom = lens_zoom(move),
+          .holds_size = preset.holds_size};
 }
-
-}  // namespace
 
 std::vector<std::pair<std::string, Motion>> motion_names() {
   std::vector<std::pair<std::string, Motion>> names;
@@ -146,7 +149,6 @@ int steps_to_sample(const MotionOptions& options) { return options.motion == Mot
 
 View view_at(const MotionOptions& options, float phase, const View& rest, Size frame, InverseDepthRange depth,
              vec2 anchor) {
-  const Preset& preset = preset_of(options);
   const Stance stance = stance_at(options, phase);
   const vec2 y_down(1, -1);
   View view = rest;
@@ -157,14 +159,12 @@ View view_at(const MotionOptions& options, float phase, const View& rest, Size f
   const vec2 anchor_px = glm::clamp(rest.lens.centre_px + anchor * rest.lens.focal_px * y_down, vec2(0),
                                     extent_of(frame) - 1.0f);
   // The share of the way to the nearest thing. It eases towards 1, so the eye never gets there.
-  const float forward = std::clamp(stance.move.z, -30.0f, 20.0f);
-  const float forward_m =
-      (1 - std::exp(-0.12f * forward)) / std::max({depth.nearest, rest.inverse_focus, 1e-6f});
+  const float forward_m = (1 - std::exp(-0.12f * bounded_forward(stance.move))) /
+                          std::max({depth.nearest, rest.inverse_focus, 1e-6f});
   view.eye_m += forward_m * vec3((anchor_px - rest.lens.centre_px) / rest.lens.focal_px * y_down, -1);
   // Undoing the focus plane's hold makes this a true dolly.
-  if (!preset.holds_size)
-    view.lens = zoomed(view.lens, anchor_px,
-                       std::pow(1 + preset.lens_zoom, forward) / (1 - forward_m * rest.inverse_focus));
+  if (!stance.holds_size)
+    view.lens = zoomed(view.lens, anchor_px, stance.lens_zoom / (1 - forward_m * rest.inverse_focus));
   view.lens.centre_px -= stance.pan_widths * y_down * extent_of(frame).x;
   return view;
 }

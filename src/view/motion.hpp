@@ -40,6 +40,20 @@ struct MotionOptions {
 /// The move across the photo that slides near against far by `parallax` frame widths; 0 if all is flat.
 [[nodiscard]] float baseline_for(float parallax, const Lens& lens, Size frame, InverseDepthRange depth);
 
+/// Where a motion has the camera, with its intensity counted in.
+struct Stance {
+  vec3 move;  ///< Right, up and forward, in amplitudes.
+  vec2 pan_widths{0};
+  float roll_deg = 0;
+  float lens_zoom = 1;      ///< What a move forward adds, so that the sky grows too.
+  bool holds_size = false;  ///< The subject's, in place of that.
+};
+
+[[nodiscard]] Stance stance_at(const MotionOptions& options, float phase);
+
+/// Whether the motion comes back to its start.
+[[nodiscard]] bool is_loop(const MotionOptions& options);
+
 /// How many even steps through the clip find the motion's extremes.
 [[nodiscard]] int steps_to_sample(const MotionOptions& options);
 

@@ -7,9 +7,26 @@
 
 namespace oriel {
 
-float default_fov_deg(vec2 extent) {
-  const float tangent = std::tan(glm::radians(default_view_fov_deg / 2));
-  return 2 * glm::degrees(std::atan(tangent * extent.x / std::max(extent.x, extent.y)));
+float default_fov_deg(vec2 extent, const SpherePart& part, float yaw_deg) {
+  constexpr float narrowest_tangent = 0.02f;
+  const SphereGrid unit = grid_of({.width = 1, .height = 1}, part);
+  const Look look = first_look(part);
+  const auto is_covered = [&](vec2 half_tangents) {
+    // Room for what leaning brings in.
+    const vec2 outer = half_tangents + vec2(0.15f, 0.05f) * half_tangents.x;
+    for (const float x : {-1.0f, 0.0f, 1.0f})
+      for (const float y : {-1.0f, 0.0f, 1.0f}) {
+        const mat3 turn =
+            world_from_view({.yaw_deg = look.yaw_deg + x * yaw_deg, .pitch_deg = look.pitch_deg});
+        const vec2 place = glm::abs(unit.pixel_at(angles_of(turn * vec3(vec2(x, y) * outer, -1))));
+        if (place.y > 0.5f || (place.x > 0.5f && !part.wraps())) return false;
+      }
+    return true;
+  };
+  vec2 half_tangents =
+      std::tan(glm::radians(default_view_fov_deg / 2)) * extent / std::max(extent.x, extent.y);
+  while (half_tangents.x > narrowest_tangent && !is_covered(half_tangents)) half_tangents *= 0.98f;
+  return 2 * glm::degrees(std::atan(half_tangents.x));
 }
 
 SphereView view_through(const SphereInWindow& placed, const WindowView& window, vec3 viewer_m) {
@@ -36,8 +53,10 @@ Look dragged(Look look, vec2 widths, float fov_deg, const SpherePart& part) {
   const vec2 turn_deg = widths * glm::degrees(2 * std::tan(glm::radians(fov_deg / 2)));
   const float middle_deg = part.west_deg + part.width_deg / 2;
   const float off_deg = std::remainder(look.yaw_deg - middle_deg, 360.0f) - turn_deg.x;
-  look.yaw_deg =
-      middle_deg + (part.wraps() ? off_deg : std::clamp(off_deg, -part.width_deg / 2, part.width_deg / 2));
+  // Whole turns are counted, so that keys saved along the way turn as the user did.
+  constexpr float most_keyed_deg = 3600;
+  look.yaw_deg = part.wraps() ? std::fmod(look.yaw_deg - turn_deg.x, most_keyed_deg)
+                              : middle_deg + std::clamp(off_deg, -part.width_deg / 2, part.width_deg / 2);
   look.pitch_deg = std::clamp(look.pitch_deg + turn_deg.y, part.north_deg - part.height_deg, part.north_deg);
   return look;
 }

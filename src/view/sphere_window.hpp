@@ -7,8 +7,9 @@ namespace oriel {
 
 inline constexpr float default_view_fov_deg = 90;  ///< On the frame's long side.
 
-/// The horizontal angle of a view whose angle was not given.
-[[nodiscard]] float default_fov_deg(vec2 extent);
+/// The horizontal angle of a view whose angle was not given. It is narrow enough that the first look, turned
+/// by up to `yaw_deg` either way and leaning a little, sees only what a cropped panorama covers.
+[[nodiscard]] float default_fov_deg(vec2 extent, const SpherePart& part = {}, float yaw_deg = 0);
 
 /// How a panorama stands round a viewer who rests at its centre, in front of the glass.
 struct SphereInWindow {

@@ -21,14 +21,24 @@ Result<LoadedScene> load_model(const SceneRequest& request, const Monitor& monit
 
 Result<LoadedScene> load_photo(const SceneRequest& request, Size frame, const Monitor& monitor) {
   ORIEL_TRY(Source source, open_source(request.input, request.source, monitor));
+  LoadedScene scene{.files = {request.input}};
+  if (source.depth_file) scene.files.push_back(*source.depth_file);
+  if (source.picture.is_equirect) {
+    ORIEL_TRY(std::unique_ptr<PanoramaStage> stage,
+              PanoramaStage::open(source, {.frame = frame}, request.photo, request.panorama, request.backend,
+                                  request.source.models, monitor));
+    scene.panorama = stage.get();
+    scene.stage = std::move(stage);
+    return scene;
+  }
   ORIEL_TRY(std::unique_ptr<PhotoStage> stage,
             PhotoStage::open(source, {.frame = frame}, request.photo, request.backend, request.source.models,
                              monitor));
   if (request.model.gaze.is_asked_for())
     ORIEL_CHECK(stage->follow_with_eyes(source, request.model.gaze, monitor));
-  LoadedScene scene{.photo = stage.get(), .files = {request.input}, .animated = stage->watches()};
+  scene.photo = stage.get();
+  scene.animated = stage->watches();
   scene.stage = std::move(stage);
-  if (source.depth_file) scene.files.push_back(*source.depth_file);
   return scene;
 }
 
@@ -47,6 +57,7 @@ SceneRequest request_for(const Path& input, const SceneRequest& like) {
   request.source.depth_model = like.source.depth_model;
   request.photo.focus_m.reset();
   request.photo.focus_at.reset();
+  request.panorama.look.reset();
   request.model.animation.clear();
   GazeOptions& gaze = request.model.gaze;
   gaze.kind.reset();

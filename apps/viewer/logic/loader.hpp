@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "pipeline/model_stage.hpp"
+#include "pipeline/panorama_stage.hpp"
 #include "pipeline/photo_stage.hpp"
 
 namespace oriel::viewer {
@@ -19,6 +20,7 @@ struct SceneRequest {
   SourceOptions source;
   PhotoStageOptions photo;
   ModelOptions model;
+  PanoramaOptions panorama;
   Backend backend = Backend::automatic;
 };
 
@@ -27,7 +29,8 @@ struct SceneRequest {
 
 struct LoadedScene {
   std::unique_ptr<Stage> stage;
-  PhotoStage* photo = nullptr;  ///< The stage, if it is one.
+  PhotoStage* photo = nullptr;        ///< The stage, if it is one.
+  PanoramaStage* panorama = nullptr;  ///< Likewise.
   std::vector<Path> files;
   bool animated = false;
 };

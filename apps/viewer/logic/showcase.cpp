@@ -44,6 +44,8 @@ void Showcase::take(LoadedScene scene) {
     watch_ = std::move(next_watch_);
     chosen_focus_.reset();
     if (!std::ranges::contains(choices_, shown_)) choices_.push_back(shown_);
+  } else if (scene.panorama != nullptr && scene_.panorama != nullptr) {
+    scene.panorama->set_look(scene_.panorama->look());
   }
   watch_.add(scene.files);
   scene_ = std::move(scene);
@@ -88,8 +90,10 @@ void Showcase::look_for_changes(Size frame) {
   constexpr double retry_after_s = 5;
   const bool settled = std::exchange(frame_, frame) == frame;
   if (loader_.busy()) return;
-  const bool outgrown = settled && scene_.photo != nullptr &&
-                        needs_preparing_again(scene_.photo->placement().photo.size, prepared_for_, frame);
+  std::optional<Size> sharpest;
+  if (scene_.photo != nullptr) sharpest = scene_.photo->placement().photo.size;
+  if (scene_.panorama != nullptr) sharpest = scene_.panorama->sharpest_frame();
+  const bool outgrown = settled && sharpest && needs_preparing_again(*sharpest, prepared_for_, frame);
   if (!watch_.saved_again() && !outgrown && since_fault_s_.value_or(0) < retry_after_s) return;
   since_fault_s_.reset();
   load(shown_);
@@ -98,6 +102,10 @@ void Showcase::look_for_changes(Size frame) {
 void Showcase::report_fault() { since_fault_s_ = since_fault_s_.value_or(0); }
 
 void Showcase::adjust_photo(double elapsed_s) {
+  if (scene_.panorama != nullptr && scene_.panorama->emphasis() != emphasis_) {
+    scene_.panorama->set_emphasis(emphasis_);
+    ++revision_;
+  }
   if (scene_.photo == nullptr) return;
   const PhotoInWindow& placed = scene_.photo->placement();
   const float focus = glided(placed.focus, chosen_focus_.value_or(placed.focus),
@@ -113,6 +121,12 @@ void Showcase::set_emphasis(float emphasis) { emphasis_ = std::clamp(emphasis, 0
 void Showcase::focus_on(const WindowView& window, vec2 share) {
   if (scene_.photo == nullptr) return;
   if (const Result<float> relief = scene_.photo->relief_at(window, share)) chosen_focus_ = *relief;
+}
+
+void Showcase::drag(vec2 widths) {
+  if (scene_.panorama == nullptr || widths == vec2(0)) return;
+  scene_.panorama->drag(widths);
+  ++revision_;
 }
 
 }  // namespace oriel::viewer

@@ -35,6 +35,8 @@ class Showcase {
   [[nodiscard]] Stage* stage() const { return scene_.stage.get(); }
   /// Null unless a photo is on show.
   [[nodiscard]] const PhotoStage* photo() const { return scene_.photo; }
+  /// Null unless a panorama is on show.
+  [[nodiscard]] const PanoramaStage* panorama() const { return scene_.panorama; }
   [[nodiscard]] bool animated() const { return scene_.animated; }
   /// Changes whenever the stage would draw the same moment differently.
   [[nodiscard]] int revision() const { return revision_; }
@@ -48,6 +50,8 @@ class Showcase {
   void set_emphasis(float emphasis);
   /// Brings what is seen at `share` of the window to the glass, if it is a photo.
   void focus_on(const WindowView& window, vec2 share);
+  /// Turns a panorama, so that it follows a pointer that has moved by `widths` of the window, right and down.
+  void drag(vec2 widths);
 
  private:
   void load(const Path& input);

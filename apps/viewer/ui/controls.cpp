@@ -60,16 +60,18 @@ void read_keys(Settings& settings, Showcase& showcase, bool full_screen, Wishes&
   wishes.hands.go_home = struck(ImGuiKey_Home);
 }
 
-void read_mouse(Settings& settings, Wishes& wishes) {
+void read_mouse(Settings& settings, Showcase& showcase, Wishes& wishes) {
   const ImGuiIO& io = ImGui::GetIO();
   const vec2 window_px(io.DisplaySize.x, io.DisplaySize.y);
   const vec2 share = vec2(io.MousePos.x, io.MousePos.y) / window_px;
   const vec2 moved_px(io.MouseDelta.x, io.MouseDelta.y);
-  const bool dragging = settings.sight == Sight::world && ImGui::IsMouseDown(ImGuiMouseButton_Left);
+  const bool dragging = (settings.sight == Sight::world || showcase.panorama() != nullptr) &&
+                        ImGui::IsMouseDown(ImGuiMouseButton_Left);
   if (settings.sight == Sight::world) {
     settings.orbit = turned(settings.orbit, dragging ? moved_px / window_px.y : vec2(0), io.MouseWheel);
   } else {
     wishes.hands.wheel = io.MouseWheel;
+    if (dragging) showcase.drag(moved_px / window_px.x);
   }
   if (!dragging && moved_px != vec2(0)) wishes.hands.pointer = share;
   if (settings.sight == Sight::illusion && ImGui::IsMouseClicked(ImGuiMouseButton_Left)) wishes.click = share;
@@ -95,13 +97,13 @@ void scene_controls(Settings& settings, Showcase& showcase) {
   }
   ImGui::TextDisabled("Drop a photo or a model here");
   choice_control("View", settings.sight, {"Illusion", "Camera", "World"});
-  if (showcase.photo() == nullptr) {
+  if (showcase.photo() == nullptr && showcase.panorama() == nullptr) {
     ImGui::Checkbox("Light follows the face", &settings.follow_light);
     return;
   }
   float emphasis = showcase.emphasis();
   if (ImGui::SliderFloat("Depth", &emphasis, 0, most_emphasis, "%.1f x")) showcase.set_emphasis(emphasis);
-  ImGui::TextDisabled("Click the photo to focus");
+  ImGui::TextDisabled("%s", showcase.photo() != nullptr ? "Click the photo to focus" : "Drag to look round");
 }
 
 void viewer_controls(Settings& settings, const TrackingReading* reading, Wishes& wishes) {
@@ -120,7 +122,7 @@ void viewer_controls(Settings& settings, const TrackingReading* reading, Wishes&
 Wishes read_controls(Settings& settings, Showcase& showcase, bool full_screen) {
   Wishes wishes;
   if (!ImGui::GetIO().WantTextInput) read_keys(settings, showcase, full_screen, wishes);
-  if (!ImGui::GetIO().WantCaptureMouse && ImGui::IsMousePosValid()) read_mouse(settings, wishes);
+  if (!ImGui::GetIO().WantCaptureMouse && ImGui::IsMousePosValid()) read_mouse(settings, showcase, wishes);
   return wishes;
 }
 
