@@ -13,6 +13,7 @@ from desktop import MONITOR_M, PIXELS, Window, x_display
 from faces import Head, write_face_video
 from PIL import Image
 from portraits import SIZE, iris_shifts_px, write_portrait
+from tiled_room import mismatch, sphere_rays, trace, view_rays, write_room
 
 # With the card on the glass, the spot on the wall goes the way of the head.
 PHOTO = ("a.png", "--focus", 1, "--zoom", 1)
@@ -193,7 +194,9 @@ def test_a_portrait_follows_the_mouse_while_the_viewer_sits_still(oriel, start):
 
 
 def test_a_character_with_no_animation_still_comes_to_life(start):
-    window = start("view", "builtin:watcher", "--track", "mouse", "--size", "120x160", "--fps", 10, *LIGHT_WORK[4:])
+    window = start(
+        "view", "builtin:watcher", "--track", "mouse", "--size", "120x160", "--fps", 10, *LIGHT_WORK[4:]
+    )
     window.says("showing builtin:watcher")
 
     def irises(picture: np.ndarray) -> int:
@@ -260,6 +263,36 @@ def test_calibration_measures_the_screen_and_the_lens(oriel, start):
     assert profile["screen"]["size_m"] == pytest.approx(MONITOR_M, abs=0.002)
     assert profile["camera"]["fov_deg"] == pytest.approx(70, abs=2.5)
     assert profile["camera"]["tilt_deg"] == pytest.approx(0, abs=1)
+
+
+def test_a_panorama_is_dragged_round_and_leant_into_and_a_key_renders_what_was_seen(oriel, start):
+    write_room(oriel.folder / "room.png", *trace(sphere_rays(1024)))
+    room = ("room.png", "--projection", "equirect", "--depth-kind", "distance")
+    window = start("view", *room, *LIGHT_WORK, "--look", "150,0", "--track", "mouse")
+
+    def from_the_centre(look):
+        truth = trace(view_rays((480, 270), look))[0]
+        return lambda seen: mismatch(seen[:220], truth[:220]) < 0.02
+
+    window.shows(from_the_centre((150, 0)))
+    # A pixel at the middle of the window is 1/240 of a radian.
+    window.point_at(0.5, 0.5)
+    window.xdotool(
+        "mousedown", 1, "sleep", 0.3, "mousemove_relative", "--", -200, -50, "sleep", 0.3, "mouseup", 1
+    )
+    window.press("Home")
+    turned = from_the_centre((150 + np.degrees(200 / 240), -np.degrees(50 / 240)))
+    window.shows(turned)
+
+    window.point_at(0.95, 0.5)
+    window.shows(lambda seen: not turned(seen))
+    window.shows(lambda seen: window.xdotool("sleep", 0.5) or (window.picture() == seen)[:220].all())
+    window.press("k")
+    window.says("saved the key")
+    oriel("render", *room, "--path", "oriel-001.toml", "--size", "480x270", "-o", "key.png")
+    keyed = np.asarray(Image.open(oriel.folder / "key.png").convert("RGB"))
+    window.shows(lambda seen: mismatch(seen[:220], keyed[:220]) < 0.01)
+    quit_cleanly(window)
 
 
 def test_calibration_that_is_left_saves_nothing(oriel, start):

@@ -1,6 +1,10 @@
 """A small room with a tiled floor, traced exactly from anywhere."""
 
+from pathlib import Path
+
 import numpy as np
+from numpy.typing import ArrayLike
+from PIL import Image
 
 # Low and high corners, and a colour. The first is the room; the second stands across the seam.
 BLOCKS = [
@@ -17,7 +21,22 @@ def sphere_rays(width: int) -> np.ndarray:
     return np.dstack([-np.sin(y) * np.sin(x), np.cos(y), np.sin(y) * np.cos(x)])
 
 
-def trace(rays: np.ndarray, eye: tuple[float, float, float] = (0, 0, 0)) -> tuple[np.ndarray, np.ndarray]:
+def view_rays(size: tuple[int, int], look: tuple[float, float] = (0, 0), fov_deg: float = 90) -> np.ndarray:
+    yaw, pitch = np.radians(look)
+    ahead = np.array([np.cos(pitch) * np.sin(yaw), np.sin(pitch), -np.cos(pitch) * np.cos(yaw)])
+    right = np.array([np.cos(yaw), 0, np.sin(yaw)])
+    y, x = (np.indices(size[::-1]) + 0.5)[..., None]
+    focal_px = size[0] / 2 / np.tan(np.radians(fov_deg / 2))
+    rays = ahead * focal_px + right * (x - size[0] / 2) + np.cross(right, ahead) * (size[1] / 2 - y)
+    return rays / np.linalg.norm(rays, axis=-1, keepdims=True)
+
+
+def beside(rays: np.ndarray, right_m: float) -> np.ndarray:
+    """Where one eye of an omnidirectional pair stands for each ray."""
+    return right_m * np.cross(rays, (0, 1, 0))
+
+
+def trace(rays: np.ndarray, eye: ArrayLike = (0, 0, 0)) -> tuple[np.ndarray, np.ndarray]:
     """Colour, and distance along the unit rays."""
     distance, colour = np.full(rays.shape[:2], np.inf), np.zeros(rays.shape)
     for index, (low, high, tint) in enumerate(BLOCKS):
@@ -31,3 +50,15 @@ def trace(rays: np.ndarray, eye: tuple[float, float, float] = (0, 0, 0)) -> tupl
             shade *= 0.85 + 0.15 * np.where(np.arange(3) == axis[..., None], 1, waves).prod(-1)
         distance[hit], colour[hit] = reach[hit], (shade[..., None] * tint)[hit]
     return colour.round().astype(np.uint8), distance.astype(np.float32)
+
+
+def write_room(path: Path, colour: np.ndarray, distance: np.ndarray, **options: object) -> None:
+    """With its distances beside it, which --depth-kind distance reads."""
+    Image.fromarray(colour).save(path, **options)
+    np.save(path.with_name(f"{path.stem}_depth.npy"), np.ascontiguousarray(distance))
+
+
+def mismatch(picture: np.ndarray, truth: np.ndarray) -> float:
+    """The share of pixels that are plainly wrong. Outlines alone give about 0.01 in a small frame."""
+    assert picture.shape == truth.shape
+    return float((np.abs(picture.astype(int) - truth).max(-1) > 24).mean())
