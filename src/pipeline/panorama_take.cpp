@@ -12,6 +12,8 @@
 namespace oriel {
 namespace {
 
+constexpr float usual_eyes_apart_m = 0.063f;
+
 bool shows_whole_sphere(const RenderJob& job) { return job.panorama.view == Projection::equirect; }
 
 /// Refuses what would break the seam, or would not be a sphere to a player.
@@ -99,6 +101,12 @@ float turn_of(const RenderJob& job, const SpherePart& part) {
   return job.panorama.sweep_deg.value_or(glances ? std::min(glance_deg, part.width_deg / 6) : 0);
 }
 
+RigWidth rig_for_panorama(const RenderJob& job, const Picture& picture, const Layout& layout) {
+  // A headset shows a sphere at its true size, and a screen does not.
+  if (!shows_whole_sphere(job) && !keeps_own_eyes(picture, layout)) return rig_for_photo(job.layout);
+  return {.metres = job.layout.baseline_m.value_or(job.layout.stereo_depth * usual_eyes_apart_m)};
+}
+
 SphereShot plan_sphere_shot(const RenderJob& job, const Source& source, const Layout& layout) {
   const SpherePart part = *source.picture.part;
   const bool whole = shows_whole_sphere(job);
@@ -120,10 +128,7 @@ SphereShot plan_sphere_shot(const RenderJob& job, const Source& source, const La
       .turn_style = job.style,
       .depth = {.farthest = std::min(near, depth_range_of(source.inverse_depth).farthest), .nearest = near},
       .inverse_focus = job.photo.focus_m ? 1 / *job.photo.focus_m : subject_inverse_depth(source, look),
-      // A headset shows a sphere at its true size, and a screen does not.
-      .rig = whole || keeps_own_eyes(source.picture, layout)
-                 ? RigWidth{.metres = rig_for_viewer_m(job.layout, 0)}
-                 : rig_for_photo(job.layout)};
+      .rig = rig_for_panorama(job, source.picture, layout)};
   const bool loops = shot.motion ? is_loop(*shot.motion) : job.style.loop.value_or(true);
   shot.turn_style.loop = loops;
   shot.duration_s =
@@ -165,7 +170,7 @@ Result<Take> panorama_take(const RenderJob& job, const Monitor& monitor) {
   const auto view_at = [own_eyes, shot](double phase, float side) {
     SphereView view = shot.view(phase, side);
     // Each half was taken from its eye's place already.
-    if (own_eyes) view.eye_offset_m -= side * rig_for_viewer_m({.arrangement = Arrangement::over_under}, 0);
+    if (own_eyes) view.eye_offset_m -= side * usual_eyes_apart_m;
     return view;
   };
 

@@ -1,5 +1,6 @@
 """Panoramas through `oriel render`, against a room that is traced from each new viewpoint."""
 
+import base64
 import json
 import subprocess
 
@@ -152,19 +153,19 @@ def test_vr180_is_two_front_halves(oriel):
     write_pair(oriel, np.hstack, columns=np.s_[128:384])
     front = ("room.png", "--projection", "vr180", *METRES, *VIEW, *MOVED)
     left, right = np.hsplit(still(oriel, *front, "--stereo", "side-by-side", "--focus", "inf"), 2)
-    apart = np.array([0.028, 0, 0])
-    assert mismatch(left, seen(EYE - apart)) < CLOSE
-    assert mismatch(right, without_blue(seen(EYE + apart))) < CLOSE
+    (true_left, _), (true_right, _) = eye_pair(EYE, view_rays(SIZE))
+    assert mismatch(left, true_left) < CLOSE
+    assert mismatch(right, without_blue(true_right)) < CLOSE
     assert not still(oriel, *front, *QUICK, "--look", "180,0").any()
 
 
 def test_a_pair_and_a_quilt_show_the_room_from_beside_the_eye(oriel):
     rig = (*ROOM, *VIEW, *QUICK, "--baseline", 0.3, "--focus", "inf")
-    pair = still(oriel, *rig, "--stereo", "side-by-side")
-    assert mismatch(pair, np.hstack([seen((x, 0, 0)) for x in (-0.15, 0.15)])) < CLOSE
+    views = [still(oriel, *ROOM, *VIEW, *QUICK, f"--eye={x},0,0") for x in (-0.15, 0, 0.15)]
+    assert mismatch(still(oriel, *rig, "--stereo", "side-by-side"), np.hstack(views[::2])) < 0.001
     oriel("render", *rig, "--quilt", "3x1", "-o", "q.png")
     quilt = read(oriel.folder / "q_qs3x1a1.333.png")
-    assert mismatch(quilt, np.hstack([seen((x, 0, 0)) for x in (-0.15, 0, 0.15)])) < CLOSE
+    assert mismatch(quilt, np.hstack(views)) < 0.001
 
 
 def test_depth_may_lie_below_the_colour(oriel):
@@ -201,7 +202,9 @@ def test_a_whole_sphere_is_tagged_as_one_and_a_view_is_not(oriel, extension):
         [-180, 180],
         [-90, 90],
     )
-    assert b'GPano:FullPanoWidthPixels="128"' in (oriel.folder / f"out.{extension}").read_bytes()
+    command = ["vipsheader", "-f", "xmp-data", oriel.folder / f"out.{extension}"]
+    xmp = base64.b64decode(subprocess.run(command, capture_output=True, check=True).stdout)
+    assert b'GPano:FullPanoWidthPixels="128"' in xmp
     assert info(*VIEW)["projection"] == "perspective"
 
 

@@ -37,6 +37,8 @@ void tag_as_sphere(AVFormatContext& muxer, AVCodecParameters& parameters, EyeLay
   if (stereo == nullptr) throw std::bad_alloc();
   stereo->type =
       std::array{AV_STEREO3D_2D, AV_STEREO3D_TOPBOTTOM, AV_STEREO3D_SIDEBYSIDE}.at(std::to_underlying(eyes));
+  // Otherwise MP4 also gets Apple's box for two eyes, which names no layout and overrules the one that does.
+  stereo->view = AV_STEREO3D_VIEW_UNSPEC;
   attach_side_data(parameters, AV_PKT_DATA_STEREO3D, stereo, size);
 }
 
