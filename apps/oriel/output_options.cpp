@@ -85,8 +85,8 @@ Result<> render_inputs(const CLI::App& command, Batch batch, RenderJob job, cons
   if (!is_batch(batch)) return run_one(batch.inputs[0], batch.output);
   const bool prores = job.video.codec == CodecId::prores || job.video.codec == CodecId::prores_4444;
   batch.extension = prores ? ".mov" : ".mp4";
-  const bool stands_still =
-      job.eye_m && !job.motion && !job.panorama.sweep_deg && std::ranges::none_of(batch.inputs, is_footage_name);
+  const bool stands_still = job.eye_m && !job.motion && !job.panorama.sweep_deg &&
+                            std::ranges::none_of(batch.inputs, is_footage_name);
   if (job.time_s || stands_still) batch.extension = ".png";
   // A rerun looks for a quilt under the name that it gets.
   batch.extension = utf8(with_quilt_tag("_" + batch.extension, job.layout, job.size)).substr(1);

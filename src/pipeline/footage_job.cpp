@@ -43,7 +43,7 @@ RenderJob job_for_stand_in(RenderJob job, Footage& footage, double length_s) {
   if (job.layout.arrangement != Arrangement::single && !job.motion && !job.eye_m && !job.in_window)
     job.eye_m = vec3(0);
   job.duration_s = length_s;
-  if (moves_in_a_loop(job))
+  if (moves_in_a_loop(job) && !job.panorama.sweep_deg)
     job.duration_s = length_s / std::max(1.0, std::round(length_s / default_duration_s));
   return job;
 }

@@ -58,11 +58,14 @@ Result<> render_clip(const RenderJob& job, const Take& take, const Monitor& moni
 
 }  // namespace
 
+bool shows_panorama(const RenderJob& job) {
+  if (job.footage != nullptr) return job.footage->depth_choice().picture.is_equirect;
+  return !is_model_name(job.input) && is_panorama(job.input, job.source);
+}
+
 Result<Take> take_of(const RenderJob& job, const Monitor& monitor) {
   if (is_model_name(job.input)) return window_take(job, monitor);
-  if (job.footage != nullptr ? job.footage->depth_choice().picture.is_equirect
-                             : is_panorama(job.input, job.source))
-    return panorama_take(job, monitor);
+  if (shows_panorama(job)) return panorama_take(job, monitor);
   if (job.panorama.view != Projection::perspective || job.panorama.fov_deg || job.panorama.sweep_deg)
     return fail(
         Errc::bad_option,

@@ -62,6 +62,8 @@ inline constexpr double default_duration_s = 5;
 
 // The job and the monitor must outlive the take.
 
+[[nodiscard]] bool shows_panorama(const RenderJob& job);
+
 /// Whichever of those below suits the job.
 [[nodiscard]] Result<Take> take_of(const RenderJob& job, const Monitor& monitor);
 /// A photo, from a camera that moves about the place where it was taken.

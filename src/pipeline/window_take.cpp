@@ -3,7 +3,6 @@
 #include <memory>
 #include <utility>
 
-#include "pipeline/panorama_input.hpp"
 #include "pipeline/panorama_stage.hpp"
 #include "pipeline/take.hpp"
 
@@ -172,7 +171,7 @@ Result<Take> sphere_take(const RenderJob& job, const Monitor& monitor) {
 
 Result<Take> window_take(const RenderJob& job, const Monitor& monitor) {
   constexpr float nearest_eye_m = 0.001f;
-  const bool is_sphere = !is_model_name(job.input) && is_panorama(job.input, job.source);
+  const bool is_sphere = shows_panorama(job);
   if (job.look && !is_sphere)
     return fail(Errc::bad_option, "--look has no meaning in a window, where the eye alone sets the view");
   if (job.eye_m && job.eye_m->z < nearest_eye_m)
