@@ -23,7 +23,8 @@ VIEW = ("--size", "160x120")
 QUICK = ("--method", "splat", "--backend", "cpu")
 EYE = (0.15, -0.05, 0.1)
 MOVED = ("--eye", "0.15,-0.05,0.1")
-CLOSE = 0.03
+# Outlines and the fill behind them make up to about 0.035; the view of the other eye of a pair is 0.2 off.
+CLOSE = 0.04
 
 
 @pytest.fixture(autouse=True)

@@ -59,6 +59,6 @@ def write_room(path: Path, colour: np.ndarray, distance: np.ndarray, **options: 
 
 
 def mismatch(picture: np.ndarray, truth: np.ndarray) -> float:
-    """The share of pixels that are plainly wrong. Outlines alone give about 0.01 in a small frame."""
+    """The share of pixels that are plainly wrong."""
     assert picture.shape == truth.shape
     return float((np.abs(picture.astype(int) - truth).max(-1) > 24).mean())
