@@ -3,6 +3,8 @@
 #include <future>
 #include <utility>
 
+#include "photo/grow_near.hpp"
+
 namespace oriel {
 namespace {
 
@@ -28,6 +30,7 @@ Result<PhotoLayers> make_still_layers(const ColourSource& colours, ImageView<con
   // A driver takes a good part of a second to load, most of it waiting.
   std::future<Result<Processor>> opening = std::async(std::launch::async, open_processor, backend);
   ORIEL_TRY(LayeredImage scene, prepare_for(colours, inverse_depth, coverage, options, monitor));
+  if (options.render.method == Method::splat) scene.nearness = with_near_grown(scene.nearness);
   ORIEL_TRY(const Processor processor, opening.get());
   PhotoLayers layers{.scene = std::make_unique<const LayeredImage>(std::move(scene))};
   ORIEL_TRY(layers.renderer, make_renderer(processor, *layers.scene, options.render));

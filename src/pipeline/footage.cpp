@@ -7,6 +7,7 @@
 
 #include "io/video/rescaler.hpp"
 #include "io/video/video_reader.hpp"
+#include "photo/grow_near.hpp"
 #include "pipeline/depth_estimate.hpp"
 #include "pipeline/footage_depth.hpp"
 #include "pipeline/footage_steadier.hpp"
@@ -75,6 +76,14 @@ struct Footage::State {
     return colour.now.pixels.view().crop(halves().colour);
   }
 
+  /// Small or estimated depth is soft, and its slopes must lie outside a thing's outline or that frays.
+  void cover_outlines() {
+    if (network || inverse_depth.width() < picture().width())
+      inverse_depth = with_near_grown(with_near_grown(inverse_depth));
+    else if (choice.picture.is_equirect)  // A flat video's is grown once it has the size of the layers.
+      inverse_depth = with_near_grown(inverse_depth);
+  }
+
   Result<> find_depth() {
     const Size size = choice.picture.region.size();
     if (network) {
@@ -94,7 +103,7 @@ struct Footage::State {
     } else {
       return {};
     }
-    inverse_depth = with_near_grown(inverse_depth);
+    cover_outlines();
     return {};
   }
 
@@ -221,8 +230,8 @@ Result<> Footage::start(const Monitor& monitor) {
   }
   const bool one_map = choice.file && !state.depth;
   if (one_map) {
-    ORIEL_TRY(const Image<float> map, depth_from_file(*choice.file, options));
-    state.inverse_depth = with_near_grown(map);
+    ORIEL_TRY(state.inverse_depth, depth_from_file(*choice.file, options));
+    state.cover_outlines();
   }
   ORIEL_CHECK(state.find_depth());
   monitor.note("depth: " + choice.description + (one_map ? ", for every frame" : ""));

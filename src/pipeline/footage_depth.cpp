@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <utility>
-#include <vector>
 
 #include "core/parallel.hpp"
 
@@ -57,20 +56,6 @@ Result<Image<float>> depth_from_file(const Path& file, const SourceOptions& opti
   if (std::optional<Image<float>> depth = to_inverse_depth(std::move(map), options.depth_range))
     return *std::move(depth);
   return fail(Errc::bad_file, "{}: has no valid depth value; pass another --depth", utf8(file));
-}
-
-Image<float> with_near_grown(ImageView<const float> inverse_depth) {
-  Image<float> grown(inverse_depth.size());
-  const int last_x = grown.width() - 1;
-  parallel_for(grown.height(), [&](int y) {
-    const float* const above = inverse_depth.row(std::max(y - 1, 0));
-    const float* const below = inverse_depth.row(std::min(y + 1, grown.height() - 1));
-    std::vector<float> nearest(grown.width());
-    for (int x = 0; x <= last_x; ++x) nearest[x] = std::max({above[x], inverse_depth(x, y), below[x]});
-    for (int x = 0; x <= last_x; ++x)
-      grown(x, y) = std::max({nearest[std::max(x - 1, 0)], nearest[x], nearest[std::min(x + 1, last_x)]});
-  });
-  return grown;
 }
 
 bool is_colourful(ImageView<const Rgba8> picture) {

@@ -19,10 +19,6 @@ namespace oriel {
 /// One map for every frame, read as a photo's is.
 [[nodiscard]] Result<Image<float>> depth_from_file(const Path& file, const SourceOptions& options);
 
-/// Grows what is near by a texel. The mixed colours along an outline then move with it, and leave no ghost,
-/// and soft depth falls away outside it.
-[[nodiscard]] Image<float> with_near_grown(ImageView<const float> inverse_depth);
-
 /// Whether a picture has more colour than compression gives to a grey one.
 [[nodiscard]] bool is_colourful(ImageView<const Rgba8> picture);
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "io/video/rescaler.hpp"
+#include "photo/grow_near.hpp"
 #include "render/splat/flat_scene.hpp"
 #include "render/splat/warper.hpp"
 
@@ -43,6 +44,7 @@ Result<PhotoLayers> make_footage_layers(const Source& stand_in, const Coverage& 
                      rescale = std::make_shared<Rescaler>()]() -> Result<> {
     ORIEL_TRY(const ImageView<const Rgba8> scaled, (*rescale)(footage.colour(), coverage.scaled));
     ORIEL_CHECK(flatten(scaled, footage.inverse_depth(), coverage, flat));
+    flat.nearness = with_near_grown(flat.nearness);
     flat.depth = {.farthest = flat.depth.farthest + shift, .nearest = flat.depth.nearest + shift};
     return splat.load();
   };

@@ -353,3 +353,14 @@ def test_memory_does_not_grow_with_length_and_stopping_leaves_nothing(oriel):
         process.send_signal(signal.SIGINT)
         assert process.wait() != 0
     assert set(oriel.folder.iterdir()) == before
+
+
+@pytest.mark.parametrize("source", ["b.mkv", "p.png"])
+def test_the_splat_leaves_no_ghost_of_a_soft_outline(oriel, source):
+    colour = card_frames((230, 60, 40), (30, 40, 120))[:1]
+    colour[:, 20:52, CARD_PX[0] + 12] = (130, 50, 80)  # Half card, but its depth is the wall's.
+    film(oriel.folder / "b.mkv", colour, "-c:v ffv1")
+    Image.fromarray(colour[0]).save(oriel.folder / "p.png")
+    Image.fromarray(DEPTH[0]).save(oriel.folder / "d.png")
+    (frame,) = rendered(oriel, *MOVED, "--depth", "d.png", "--method", "splat", source=source, name="out.png")
+    assert frame[20:52, CARD_PX[0] + 7 :, 0].max() < 50
