@@ -94,6 +94,18 @@ def test_the_unmoved_eye_gives_the_video_back(oriel):
     assert np.abs(error).mean() < 1.2
 
 
+@pytest.mark.no_sanitizer
+def test_a_phones_hdr_keeps_its_hues_and_white(oriel):
+    """HLG has white at 75%."""
+    tags = "scale=out_color_matrix=bt2020,setparams=color_primaries=bt2020:color_trc=arib-std-b67"
+    film(oriel.folder / "a.mp4", card_frames((150, 110, 80), (191, 191, 191)), f"-vf {tags} {H264}10le")
+    (frame,) = rendered(oriel, *UNMOVED, name="out.png").astype(int)
+    assert frame[60:].min() > 235
+    card = frame[26:46, 46:58]
+    assert np.ptp(card, axis=(0, 1)).max() < 5
+    assert np.diff(card).max() < -20
+
+
 @pytest.mark.parametrize(
     ("depth", "codec", "options", "shift_px"),
     [

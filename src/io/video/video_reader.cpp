@@ -89,8 +89,9 @@ struct VideoReader::State {
     decoder->pkt_timebase = stream->time_base;
     decoder->max_pixels = 2 * limits::video_area_px;  // Decoders count their padding.
     decoder->thread_count = is_camera ? 1 : 0;        // Each thread holds a frame back.
+    // With full chroma, libav's bilinear filter garbles HDR.
     scaler->flags = grey_scaler->flags =
-        SWS_BILINEAR | (decoding.exact ? SWS_ACCURATE_RND | SWS_FULL_CHR_H_INT : 0);
+        decoding.exact ? SWS_BICUBIC | SWS_ACCURATE_RND | SWS_FULL_CHR_H_INT : SWS_BILINEAR;
     if (const int status = avcodec_open2(decoder.get(), codec, nullptr); status < 0) return broken(status);
     return {};
   }

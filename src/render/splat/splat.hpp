@@ -7,12 +7,11 @@
 #include "view/sphere.hpp"
 
 // The splat, and `shift` and `search` along the same lines, for photos and spheres. splat.wgsl mirrors them,
-// and docs/splat.md gives the reasons.
+// and docs/edges.md describes them.
 //
 // 1. Clear the z-buffer.
-// 2. Move each texel to where the eye sees it, and keep the greatest nearness in each cell. A maximum does
-// not
-//    depend on the order of the writes.
+// 2. Move each texel to where the eye sees it, and keep the greatest nearness in each cell. A maximum
+//    does not depend on the order of the writes.
 // 3. For each pixel, follow its ray into the picture as far as the cells round it say, and take the colour
 //    there if the picture's depth agrees. If not, try the next surface behind. Failing that, halve the ray
 //    until it meets a surface, which closes a crack, or a cliff, whose far side fills the gap.
