@@ -44,6 +44,9 @@ add_executable(oriel
   calibrate_command.cpp view_command.cpp
   depth_command.cpp doctor_command.cpp info_command.cpp models_command.cpp)
 target_link_libraries(oriel PRIVATE oriel_commands oriel_viewer nlohmann_json::nlohmann_json)
+if(MSVC)
+  target_sources(oriel PRIVATE windows.manifest)
+endif()
 oriel_install(oriel)
 
 # The program writes these from its own options, so they cannot go stale.

@@ -23,7 +23,7 @@ Path find_own_file() {
   std::string name = dladdr(&landmark, &holder) != 0 ? holder.dli_fname : "";
   // For a program that is only the name that it was started by.
   const std::string last = utf8(Path(name).filename());
-  if (!last.contains(".so") && !last.ends_with(".dylib")) {
+  if (!last.ends_with(".so") && !last.contains(".so.") && !last.ends_with(".dylib")) {
     std::size_t size = 4096;
     name.resize(size);
     name.resize(uv_exepath(name.data(), &size) == 0 ? size : 0);

@@ -274,6 +274,7 @@ def test_a_manifest_is_read_as_spreadsheets_save_it(folder, saved):
         (b'input,motion\n"a.png,sway\nb.png,sway\n', "line 2: .*quotation marks"),
         (b"input,intensity\na.png,0,5\n", "line 2: has more cells"),
         (b"input;far\na.png;1,500\n", "line 2, far: .*thousands"),
+        (b"input;far\na.png;1.500\n", "line 2, far: .*thousands"),
         (b"input,motion\n,sway\n", "line 2: has no input"),
         (b"input,zoom,Zoom\na.png,1,2\n", "two columns called zoom"),
         (b"input,motoin\na.png,sway\n", "line 1: .*call it motion"),

@@ -3,6 +3,7 @@
 import csv
 import difflib
 import io
+import os
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -77,7 +78,7 @@ def check_header(names: list[str], types: Mapping[str, str], place: str) -> None
             log.info("%s: the column %s is no option of `oriel render`, and is left out", place, name)
 
 
-def value_of(cell: str, form: str, place: str) -> str | bool:
+def value_of(cell: str, form: str, separator: str, place: str) -> str | bool:
     """A cell as the command line would take it. `form` is what the help shows for the option's value."""
     if not form:
         if cell.lower() not in FLAG_WORDS:
@@ -90,10 +91,9 @@ def value_of(cell: str, form: str, place: str) -> str | bool:
     cell = cell.replace("\N{MINUS SIGN}", "-").replace("\N{MULTIPLICATION SIGN}", "x")
     if "," in form:
         return cell
-    if re.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}", cell):
-        raise BadFileError(
-            f"{place}: the comma in {cell} may mark decimals or thousands; write it without one"
-        )
+    # Spreadsheets that save semicolons group thousands with a point.
+    if re.fullmatch(r"[-+]?[1-9]\d{0,2}[,.]\d{3}", cell) and ("," in cell or separator == ";"):
+        raise BadFileError(f"{place}: {cell} may have decimals or thousands; drop the mark, or add a 0")
     return cell.replace(",", ".")
 
 
@@ -104,8 +104,11 @@ def read_manifest(file: Path, types: Mapping[str, str]) -> list[Row]:
     not_text = BadFileError(f'{file}: is not text in UTF-8; give a folder, or a table saved as "CSV UTF-8"')
     try:
         text = file.read_text(encoding="utf-8-sig")
+        os.fsencode(text)
     except UnicodeDecodeError:
         raise not_text from None
+    except UnicodeEncodeError:
+        raise BadFileError(f"{file}: has letters that this locale lacks; set PYTHONUTF8=1") from None
     if "\0" in text:
         raise not_text
 
@@ -126,7 +129,7 @@ def read_manifest(file: Path, types: Mapping[str, str]) -> list[Row]:
         if "input" not in named:
             raise BadFileError(f"{place}: has no input; fill it in or remove the row")
         options = {
-            name: value_of(cell, types[name], f"{place}, {name}")
+            name: value_of(cell, types[name], separator, f"{place}, {name}")
             for name, cell in named.items()
             if name in types
         }
