@@ -33,9 +33,9 @@ install: configure
 	bash scripts/install.sh "$(PREFIX)"
 
 # The build gets the caller's variables, which may hold a proxy or a mirror for npm.
-package: environment
-	@bash scripts/install-environment.sh "$$CONDA_PREFIX" packaging/environment-package.yml
-	env -u CONDA_PREFIX rattler-build build --recipe packaging --output-dir build/package \
+package:
+	@bash scripts/install-environment.sh "$$PWD/.tools/packager" packaging/environment-package.yml
+	env -u CONDA_PREFIX .tools/packager/bin/rattler-build build --recipe packaging --output-dir build/package \
 	  --channel conda-forge --env-isolation none
 
 test: test-release test-sanitize

@@ -1,5 +1,5 @@
-# Added to the environment by `make package` only.
-name: oriel
+# What `make package` runs. The recipe brings all else.
+name: oriel-packager
 channels:
   - conda-forge
   - nodefaults
