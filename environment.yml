@@ -60,5 +60,6 @@ dependencies:
   - pytest=9
   - numpy=2
   - pillow
+  - scikit-image  # For its photograph of a real face.
   - xdotool
   - onnx

@@ -7,6 +7,7 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
+from pictures_window import draw_window_pictures
 from PIL import Image, ImageDraw
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
@@ -82,6 +83,7 @@ def main() -> None:
     PICTURES.mkdir(exist_ok=True)
     draw_edges(studio)
     draw_recipes(studio)
+    draw_window_pictures(studio.programs / "oriel", studio.folder, PICTURES)
     hero = ("--size", "720x406", "--intensity", "1.5", "--fps", "15", "--duration", "3", "--crf", "35")
     studio.render(PICTURES / "sample.webp", *hero)
 

@@ -1,8 +1,10 @@
 """Eyes in a photo that follow the viewer, on a drawn head whose irises have a known place."""
 
+from importlib.resources import files
+
 import numpy as np
 import pytest
-from cards import write_card_photo
+from cards import centre_of, write_card_photo
 from faces import Head
 from PIL import Image
 from portraits import GLASS, IRISES_PX, iris_shifts_px, write_portrait
@@ -24,6 +26,21 @@ def test_irises_go_towards_the_target_and_nothing_else_changes(oriel):
         picture = rendered(oriel, *SQUARELY, f"--gaze={target}")
         assert (picture == plain)[~in_eyes].all()
         assert (sign * iris_shifts_px(picture, plain)[:, axis] > (2, 0.5)[axis]).all()
+
+
+def test_the_eyes_in_a_real_photograph_move_and_its_face_does_not(oriel):
+    (oriel.folder / "a.png").write_bytes((files("skimage") / "data" / "astronaut.png").read_bytes())
+    np.save(oriel.folder / "a_depth.npy", np.zeros((512, 512), np.float32))
+    left, right = (
+        rendered(oriel, "--screen", "0.3x0.3", "--backend", "cpu", f"--gaze={x},0,0.55") for x in (-0.3, 0.3)
+    )
+    in_eyes = np.zeros((512, 512), bool)
+    for eye in (np.s_[95:108, 193:215], np.s_[97:110, 236:258]):
+        in_eyes[eye] = True
+        before, after = (centre_of(np.clip(100 - seen[eye][..., 0], 0, None)) for seen in (left, right))
+        assert 22 * (after - before)[0] > 2
+    for seen in (left, right):
+        assert (seen == np.asarray(Image.open(oriel.folder / "a.png")))[~in_eyes].all()
 
 
 def test_the_viewer_is_followed_and_at_rest_sees_the_photo_as_it_is(oriel):
