@@ -61,7 +61,8 @@ void add_gaze_options(CLI::App& command, GazeOptions& options) {
   command.option_defaults()->group("Eyes");
   const std::vector<std::pair<std::string, bool>> on_off{{"on", true}, {"off", false}};
 
-  add_parsed(command, "--gaze", "viewer|mouse|off|X,Y,Z", "What eyes follow (default: the viewer for a model, and off for a photo)",
+  add_parsed(command, "--gaze", "viewer|mouse|off|X,Y,Z",
+             "What eyes follow (default: the viewer for a model, and off for a photo)",
              [&options](const std::string& text) {
                const std::optional<vec3> point_m = three_numbers(text);
                options.point_m = point_m.value_or(vec3(0));

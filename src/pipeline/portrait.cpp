@@ -75,7 +75,8 @@ void Portrait::draw(const PhotoInWindow& placed, const Moment& moment, vec3 targ
   for (Person& person : people_) {
     const vec2 iris_px = person.eyes.front().parts.iris_px();
     const vec2 photo_px = (iris_px + 0.5f) * extent_of(placed.photo.size) / extent_of(size_) - 0.5f;
-    const vec3 eye_m = place_in_room(placed, moment.view.screen_m, photo_px, relief_near(person.eyes.front(), iris_px));
+    const vec3 eye_m =
+        place_in_room(placed, moment.view.screen_m, photo_px, relief_near(person.eyes.front(), iris_px));
     const vec3 focus_m = eye_m + person.follower.at(moment.time_s, target_m - eye_m).focus;
     const vec2 turn = turn_towards(eye_m, focus_m, placed.viewing_distance_m);
     if (glm::length(turn) < 1e-4f) continue;
@@ -87,7 +88,8 @@ void Portrait::draw(const PhotoInWindow& placed, const Moment& moment, vec3 targ
     for (const Eye& eye : person.eyes)
       room = std::min(room, eye.parts.room_px(direction) / eye.parts.iris_radius_px());
     const float shift = room * std::tanh(pivot_to_iris * glm::length(turn) / room);
-    for (const Eye& eye : person.eyes) draw_eye(eye, direction * shift * eye.parts.iris_radius_px(), rays, frame);
+    for (const Eye& eye : person.eyes)
+      draw_eye(eye, direction * shift * eye.parts.iris_radius_px(), rays, frame);
   }
 }
 

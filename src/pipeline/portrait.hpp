@@ -17,7 +17,8 @@ class Portrait {
  public:
   /// The source's inverse depth must be relief already. `scale` is the share of its size that the photo is
   /// shown at. With no eyes to move, this notes why and gives a portrait that draws nothing.
-  [[nodiscard]] static Result<Portrait> find(const Source& source, float scale, int seed, const Monitor& monitor);
+  [[nodiscard]] static Result<Portrait> find(const Source& source, float scale, int seed,
+                                             const Monitor& monitor);
 
   [[nodiscard]] bool has_eyes() const { return !people_.empty(); }
 

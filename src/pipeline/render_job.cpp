@@ -65,7 +65,10 @@ bool shows_panorama(const RenderJob& job) {
 
 Result<Take> take_of(const RenderJob& job, const Monitor& monitor) {
   if (is_model_name(job.input)) return window_take(job, monitor);
-  if (shows_panorama(job)) return panorama_take(job, monitor);
+  if (shows_panorama(job)) {
+    if (job.model.gaze.is_asked_for()) monitor.warn("--gaze has no effect on a panorama");
+    return panorama_take(job, monitor);
+  }
   if (job.panorama.view != Projection::perspective || job.panorama.fov_deg || job.panorama.sweep_deg)
     return fail(
         Errc::bad_option,

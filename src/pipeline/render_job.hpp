@@ -25,7 +25,7 @@ struct RenderJob {
   Path output;  ///< The extension picks a still or a video, and the format.
   SourceOptions source;
   PhotoStageOptions photo;  ///< Its viewing distance also places the eye before a model.
-  ModelOptions model;  ///< Its gaze, if asked for, also moves the eyes in a photo, in a window.
+  ModelOptions model;       ///< Its gaze, if asked for, also moves the eyes in a photo, in a window.
   PanoramaOptions panorama;
 
   /// Shows a photo behind the glass, as a model always is. `eye_m` then counts from the screen's centre.

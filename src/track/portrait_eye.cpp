@@ -284,7 +284,8 @@ std::optional<PortraitEye> PortraitEye::take_apart(ImageView<const Rgba8> pictur
       const float past_lid = near_opening > 0 && shown < 1
                                  ? near_opening * iris_seen_level_with(picture, lids, *iris, rings, pixel)
                                  : 0;
-      const float rebuilt = near_opening * (1 - glm::smoothstep(iris->reach() - 0.3f * blur, iris->reach() + blur, distance));
+      const float rebuilt =
+          near_opening * (1 - glm::smoothstep(iris->reach() - 0.3f * blur, iris->reach() + blur, distance));
       parts.socket_(x, y) = {
           .white =
               rebuilt > 0 ? glm::mix(colour, white_behind(picture, lids, *iris, pixel), rebuilt) : colour,

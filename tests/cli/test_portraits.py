@@ -85,4 +85,6 @@ def test_with_no_eyes_to_move_it_says_so_and_carries_on(oriel, write, words):
 
 def test_an_option_for_a_models_eyes_is_not_silently_ignored(oriel):
     write_card_photo(oriel.folder / "a.png")
-    assert "--blink has no effect on a photo" in oriel("render", "a.png", "--blink", "off", "-o", "b.png").stderr
+    assert (
+        "--blink has no effect on a photo" in oriel("render", "a.png", "--blink", "off", "-o", "b.png").stderr
+    )
