@@ -17,7 +17,8 @@ export CCACHE_NOHASHDIR := 1
 unexport PYTHONHOME PYTHONPATH
 
 .NOTPARALLEL:
-.PHONY: demo build install package test test-release test-sanitize bench lint format configure environment lint-environment
+.PHONY: demo build install package test test-release test-web test-sanitize bench lint format configure environment \
+  lint-environment web-packages
 
 demo: configure
 	cmake --build build --target oriel oriel-sample
@@ -38,11 +39,14 @@ package:
 	env -u CONDA_PREFIX .tools/packager/bin/rattler-build build --recipe packaging --output-dir build/package \
 	  --channel conda-forge --env-isolation none
 
-test: test-release test-sanitize
+test: test-release test-web test-sanitize
 
 test-release: build
 	ctest --preset release
 	ORIEL="$$PWD/build/bin/oriel" pytest tests
+
+test-web: build web-packages
+	npm --prefix web test
 
 test-sanitize: environment
 	cmake --preset sanitize --log-level=warning
@@ -59,7 +63,7 @@ bench: configure
 	build/bin/oriel-bench build/bench/photo.ppm build/bench/depth.pgm $(ARGS)
 
 # After the build, because some sources include files that it generates.
-lint: lint-environment build
+lint: lint-environment build web-packages
 	bash scripts/lint.sh
 
 format: lint-environment
@@ -73,3 +77,6 @@ environment:
 
 lint-environment: environment
 	@bash scripts/install-environment.sh "$$CONDA_PREFIX" environment-lint.yml
+
+web-packages: environment
+	cd web && npm install --ignore-scripts --no-audit --no-fund --loglevel=error

@@ -53,6 +53,7 @@ requirements:
     - xorg-xorgproto
     - cli11 2.*
     - nlohmann_json 3.*
+    - cpp-httplib
     - python 3.13.*
     - nanobind 2.*
     # These two convert the face models.

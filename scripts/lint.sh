@@ -29,6 +29,7 @@ else
   on '*.py' '*.pyi' -- ruff check --quiet
   on '*.py' ':!tests/' -- mypy
   on '*.sh' .ci/run -- shellcheck
+  npm --prefix web run --silent lint || failed+=(web)
   on '*.cpp' -- python scripts/tidy.py
 fi
 

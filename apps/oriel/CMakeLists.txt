@@ -41,9 +41,9 @@ endif()
 find_package(nlohmann_json REQUIRED)
 add_executable(oriel
   main.cpp manual_command.cpp
-  calibrate_command.cpp view_command.cpp
+  calibrate_command.cpp export_command.cpp view_command.cpp
   depth_command.cpp doctor_command.cpp info_command.cpp models_command.cpp)
-target_link_libraries(oriel PRIVATE oriel_commands oriel_viewer nlohmann_json::nlohmann_json)
+target_link_libraries(oriel PRIVATE oriel_commands oriel_export oriel_viewer nlohmann_json::nlohmann_json)
 if(MSVC)
   target_sources(oriel PRIVATE windows.manifest)
 endif()

@@ -17,6 +17,7 @@ using Run = std::function<Result<>(const Monitor&)>;
 // Each adds its options to `command`. main.cpp gives them their names.
 [[nodiscard]] Run add_render_command(CLI::App& command);
 [[nodiscard]] Run add_view_command(CLI::App& command);
+[[nodiscard]] Run add_export_command(CLI::App& command);
 [[nodiscard]] Run add_calibrate_command(CLI::App& command);
 [[nodiscard]] Run add_depth_command(CLI::App& command);
 [[nodiscard]] Run add_track_command(CLI::App& command);

@@ -7,6 +7,7 @@ find_package(pugixml REQUIRED)
 oriel_module(io
   SOURCES
     input_file.cpp
+    image/encode.cpp
     image/exr.cpp image/gpano.cpp image/jpeg_layout.cpp image/picture.cpp image/still.cpp image/vips.cpp image/xmp.cpp
     depth/depth_file.cpp depth/depth_output.cpp depth/embedded_depth.cpp depth/heif_depth.cpp
     depth/jpeg_depth.cpp depth/raw_array.cpp

@@ -32,3 +32,11 @@ oriel_module(pipeline
     panorama_input.cpp panorama_layers.cpp panorama_stage.cpp panorama_take.cpp
   PUBLIC oriel_infer oriel_io oriel_model_file oriel_raster oriel_clip oriel_photo oriel_tracking
   PRIVATE tomlplusplus::tomlplusplus)
+
+if(ORIEL_PROGRAM)
+  oriel_module(export SOURCES export_job.cpp export_layers.cpp export_model.cpp PUBLIC oriel_pipeline PRIVATE oriel_web)
+  if(NOT MSVC)
+    # The JSON templates are slow to optimise, and the work is done elsewhere.
+    target_compile_options(oriel_export PRIVATE -O0)
+  endif()
+endif()

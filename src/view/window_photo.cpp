@@ -45,7 +45,7 @@ float easing_factor(float spent) {
 
 /// `spare_m` of the sideways budget is kept back.
 vec3 eased_within(const PhotoInWindow& placed, const WindowView& window, float spare_m) {
-  const float widths_per_m = gain_of(placed, window.screen_m) * placed.usual_span / window.screen_m.x;
+  const float widths_per_m = parallax_per_m(placed, window.screen_m);
   const float corner_m = glm::length(window.screen_m) / 2;
   const float budget = std::max(parallax_budget - spare_m * widths_per_m, 0.1f * parallax_budget);
   Departure moved = departure_of(window.eye_m, placed.viewing_distance_m);
@@ -125,6 +125,10 @@ vec3 place_in_room(const PhotoInWindow& placed, vec2 screen_m, vec2 photo_px, fl
   const float along =
       1 / std::max(1 + gain_of(placed, screen_m) * (relief - placed.focus), 1 / farthest_in_distances);
   return {glass_m * along, placed.viewing_distance_m * (1 - along)};
+}
+
+float parallax_per_m(const PhotoInWindow& placed, vec2 screen_m) {
+  return gain_of(placed, screen_m) * placed.usual_span / screen_m.x;
 }
 
 vec3 eased_eye(const PhotoInWindow& placed, const WindowView& window) {

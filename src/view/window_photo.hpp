@@ -41,6 +41,9 @@ struct PhotoInWindow {
 /// Where a pixel of the photo stands in the room. What would be past infinity is only far away.
 [[nodiscard]] vec3 place_in_room(const PhotoInWindow& placed, vec2 screen_m, vec2 photo_px, float relief);
 
+/// How many widths of the glass near slides against far, for each metre that the eye moves.
+[[nodiscard]] float parallax_per_m(const PhotoInWindow& placed, vec2 screen_m);
+
 /// The eye itself while it is within the budget. Past that, an eye that slows smoothly to a stop.
 [[nodiscard]] vec3 eased_eye(const PhotoInWindow& placed, const WindowView& window);
 

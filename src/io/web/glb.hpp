@@ -1,0 +1,39 @@
+#pragma once
+
+#include <bit>
+#include <nlohmann/json.hpp>
+#include <string>
+#include <vector>
+
+#include "oriel/result.hpp"
+#include "scene/model.hpp"
+
+namespace oriel {
+
+using GlbJson = nlohmann::json;
+
+struct GlbOptions {
+  GlbJson extras;                        ///< The scene's.
+  std::vector<GlbJson> material_extras;  ///< By material, as far as it goes.
+  /// For pictures with alpha, in place of PNG. It is far smaller, but viewers must know EXT_texture_webp.
+  bool webp = false;
+  int quality = 90;
+  GlbJson camera;  ///< A glTF camera, or null.
+  vec3 camera_at{0};
+};
+
+/// Nodes and materials keep their numbers. Each of a node's meshes gets a further node, and this is the
+/// first.
+[[nodiscard]] int glb_mesh_node(const Model3d& model, int node);
+
+/// The bytes of a binary glTF file.
+[[nodiscard]] Result<std::string> to_glb(const Model3d& model, const GlbOptions& options);
+
+/// Vectors, and matrices by column.
+template <class Numbers>
+[[nodiscard]] GlbJson json_numbers(const Numbers& numbers) {
+  const auto floats = std::bit_cast<std::array<float, sizeof numbers / sizeof(float)>>(numbers);
+  return std::vector(floats.begin(), floats.end());
+}
+
+}  // namespace oriel

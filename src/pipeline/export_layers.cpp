@@ -1,0 +1,157 @@
+#include <algorithm>
+#include <cmath>
+#include <glm/gtc/matrix_transform.hpp>
+#include <numbers>
+
+#include "io/image/encode.hpp"
+#include "io/web/layer_model.hpp"
+#include "pipeline/export_scene.hpp"
+#include "pipeline/panorama_layers.hpp"
+#include "prepare/mesher.hpp"
+#include "view/sphere_window.hpp"
+
+namespace oriel {
+namespace {
+
+/// The player's `nominalWidthM`.
+constexpr float exported_glass_m = 0.5f;
+constexpr float sky_m = 1000;
+constexpr float most_exported_reach_m = 0.5f;
+constexpr int poster_px = 640;
+constexpr int poster_quality = 50;
+
+GlbJson camera_json(float half_height, float aspect) {
+  return {{"type", "perspective"},
+          {"perspective", {{"yfov", 2 * std::atan(half_height)}, {"aspectRatio", aspect}, {"znear", 0.05}}}};
+}
+
+Result<Source> open_for_export(const ExportJob& job, const Monitor& monitor) {
+  if (job.photo.layers.render.method != Method::layers)
+    return fail(Errc::bad_option, "an export is always made of layers; leave out --method");
+  if (job.model.gaze.target.value_or(GazeTarget::off) != GazeTarget::off)
+    monitor.warn("--gaze has no effect on an exported photo, whose eyes stay as they are");
+  ORIEL_TRY(Source source, open_source(job.input, job.source, monitor));
+  ORIEL_CHECK(check_not_an_input(job.output, source));
+  return source;
+}
+
+/// The photo's own size, or its shape with as many pixels as a 1080p frame.
+Size default_view(Size photo) {
+  const double scale = std::min(1.0, std::sqrt(1920.0 * 1080 / static_cast<double>(photo.area())));
+  return size_in_shape(extent_of(photo), static_cast<int>(scale * std::max(photo.width, photo.height)));
+}
+
+/// It is square, so that covering a page of any shape with it gives the player's first view.
+Result<std::string> panorama_poster(const Source& source, const SphereView& view, const ExportJob& job,
+                                    const Monitor& monitor) {
+  Image<Rgba8> poster({.width = poster_px, .height = poster_px});
+  ORIEL_TRY(const Processor processor, open_processor(Backend::cpu));
+  ORIEL_TRY(const DrawSphere draw,
+            load_panorama(source, 0, {.px_per_rad = poster_px / 2.0f}, {.render = {.method = Method::shift}},
+                          processor, job.source.models, monitor));
+  ORIEL_CHECK(draw(view, poster));
+  return encode_image(poster, WebImage::jpeg, poster_quality);
+}
+
+}  // namespace
+
+Result<ExportedScene> export_photo(const ExportJob& job, const Monitor& monitor) {
+  ORIEL_TRY(Source source, open_for_export(job, monitor));
+  const Size frame = job.size.value_or(default_view(source.size));
+  const vec2 glass_m = exported_glass_m * extent_of(source.size) / extent_of(source.size).x;
+  ORIEL_TRY(const std::unique_ptr<PhotoStage> stage,
+            PhotoStage::open(source, {.frame = frame}, job.photo, Backend::cpu, job.source.models, monitor));
+  const PhotoInWindow& placed = stage->placement();
+  const LayeredImage& scene = stage->scene();
+  ORIEL_TRY(const Coverage coverage, coverage_for_budget(placed, frame));
+  const float shift_px_m = std::max(coverage.shift_px_m, 1.0f);
+  const LayerMesh mesh = mesh_layers(scene, {.shift_px_m = shift_px_m});
+
+  const vec3 rest_m(0, 0, placed.viewing_distance_m);
+  const auto place = [&](vec2 texel, float relief) {
+    const Lens& lens = placed.photo.lens;
+    const vec2 photo_px =
+        (texel - scene.lens.centre_px) / scene.lens.focal_px * lens.focal_px + lens.centre_px;
+    return place_in_room(placed, glass_m, photo_px, relief) - rest_m;
+  };
+  const GlbJson extras{{"version", export_format_version},
+                       {"kind", "photo"},
+                       {"glass", json_numbers(glass_m)},
+                       {"restM", rest_m.z},
+                       {"widthsPerM", parallax_per_m(placed, glass_m)}};
+  GlbOptions options{.extras = {{"oriel", extras}},
+                     .webp = true,
+                     .quality = job.quality,
+                     .camera = camera_json(glass_m.y / 2 / rest_m.z, glass_m.x / glass_m.y),
+                     .camera_at = rest_m};
+  Model3d model;
+  add_layer_stack({.size = scene.size,
+                   .colour = scene.colour,
+                   .mesh = &mesh,
+                   .depth = scene.depth,
+                   .shift_px_m = shift_px_m,
+                   .world_from_camera = glm::translate(mat4(1), rest_m),
+                   .place = place},
+                  model, options);
+
+  ExportedScene exported;
+  ORIEL_TRY(exported.glb, to_glb(model, options));
+  Image<Rgba8> poster(size_in_shape(glass_m, poster_px));
+  ORIEL_CHECK(stage->draw({.view = {.screen_m = glass_m, .eye_m = rest_m}}, poster));
+  ORIEL_TRY(exported.poster_jpeg, encode_image(poster, WebImage::jpeg, poster_quality));
+  return exported;
+}
+
+Result<ExportedScene> export_panorama(const ExportJob& job, const Monitor& monitor) {
+  ORIEL_TRY(const Source source, open_for_export(job, monitor));
+  if (job.photo.strength || job.photo.zoom || job.photo.focus_m || job.photo.focus_at)
+    monitor.warn(
+        "--strength, --zoom and --focus have no effect on an exported panorama, which is at true scale");
+  const float reach_m =
+      std::min(comfortable_parallax_rad / near_inverse_depth(source), most_exported_reach_m);
+  const float px_per_rad =
+      static_cast<float>(job.size ? job.size->width : 4096) / (2 * std::numbers::pi_v<float>);
+  ORIEL_TRY(const SphereScene scene,
+            prepare_panorama(source, 0, {.px_per_rad = px_per_rad, .reach_m = reach_m}, job.photo.layers,
+                             job.source.models, monitor));
+
+  const SpherePart part = source.picture.part.value_or(SpherePart{});
+  const Look look = job.panorama.look.value_or(first_look(part));
+  GlbJson extras{{"version", export_format_version},
+                 {"kind", "panorama"},
+                 {"reachM", reach_m},
+                 {"lookDeg", json_numbers(vec2(look.yaw_deg, look.pitch_deg))},
+                 {"pitchesDeg", json_numbers(part.north_deg - vec2(part.height_deg, 0))}};
+  if (!part.wraps()) extras["yawsDeg"] = json_numbers(part.west_deg + vec2(0, part.width_deg));
+  if (job.panorama.fov_deg) extras["fovDeg"] = *job.panorama.fov_deg;
+  GlbOptions options{.extras = {{"oriel", extras}},
+                     .webp = true,
+                     .quality = job.quality,
+                     .camera = camera_json(9.0f / 16, 16.0f / 9)};
+  Model3d model;
+  for (const Chart& chart : scene.charts) {
+    // What would be past the sky is kept in order, ever closer to twice its distance.
+    const auto place = [&](vec2 texel, float inverse_depth) {
+      const float beyond = std::max(0.0f, 1 - inverse_depth * sky_m);
+      const float distance_m = beyond > 0 ? sky_m * (1 + beyond / (1 + beyond)) : 1 / inverse_depth;
+      return direction_of(chart.grid.angles_at(texel)) * distance_m;
+    };
+    add_layer_stack({.size = chart.size,
+                     .colour = chart.colour,
+                     .mesh = &chart.mesh,
+                     .depth = chart.depth,
+                     .shift_px_m = mesh_error_px / scene.depth_error,
+                     .world_from_camera = mat4(chart.world_from_chart),
+                     .place = place,
+                     .on_sphere = true},
+                    model, options);
+  }
+  ExportedScene exported;
+  ORIEL_TRY(exported.glb, to_glb(model, options));
+  const SphereView first{.look = {.yaw_deg = look.yaw_deg, .pitch_deg = look.pitch_deg},
+                         .fov_deg = job.panorama.fov_deg.value_or(default_view_fov_deg)};
+  ORIEL_TRY(exported.poster_jpeg, panorama_poster(source, first, job, monitor));
+  return exported;
+}
+
+}  // namespace oriel

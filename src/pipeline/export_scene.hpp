@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+
+#include "pipeline/export_job.hpp"
+
+// Each kind of input as a GLB. What the player needs beyond glTF goes under "oriel" in the extras, and
+// web/src/format.ts is its other half.
+
+namespace oriel {
+
+inline constexpr int export_format_version = 1;
+
+struct ExportedScene {
+  std::string glb;
+  std::string poster_jpeg;  ///< May be empty.
+};
+
+[[nodiscard]] Result<ExportedScene> export_photo(const ExportJob& job, const Monitor& monitor);
+[[nodiscard]] Result<ExportedScene> export_panorama(const ExportJob& job, const Monitor& monitor);
+[[nodiscard]] Result<ExportedScene> export_model(const ExportJob& job, const Monitor& monitor);
+
+}  // namespace oriel

@@ -1,0 +1,33 @@
+// Usage: node bundle.js CHECKOUT VERSION. The build runs it in a folder of its own, beside node_modules.
+
+import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+
+import { buildSync } from "esbuild";
+
+const [checkout, version] = process.argv.slice(2);
+const script = "package/oriel-view.js";
+buildSync({
+  entryPoints: [join(checkout, "web/src/oriel-view.ts")],
+  nodePaths: [resolve("node_modules")],
+  outfile: script,
+  bundle: true,
+  minify: true,
+  format: "esm",
+  target: "es2022",
+  banner: { js: `/*! Oriel ${version}. MIT licence. */` },
+});
+
+const manifest = {
+  name: "oriel-view",
+  version,
+  description: "<oriel-view>: photos, panoramas and models that are seen as through a window",
+  license: "MIT",
+  type: "module",
+  exports: "./oriel-view.js",
+};
+writeFileSync("package/package.json", JSON.stringify(manifest, null, 2));
+copyFileSync(join(checkout, "LICENSE"), "package/LICENSE");
+copyFileSync("node_modules/three/LICENSE", "package/LICENSE.three");
+copyFileSync(join(checkout, "docs/web.md"), "package/README.md");
+writeFileSync("web_player.inc", `${readFileSync(script).join(",")},\n`);
