@@ -75,6 +75,26 @@ Result<> time_frames(benchmark::State& state, const Clip& clip, Method method) {
   return {};
 }
 
+/// Frames of video, each copied into the host's own memory as an encoder would.
+Result<> time_yuv(benchmark::State& state, const Clip& clip, Method method) {
+  constexpr int warm_up = 10;
+  ORIEL_TRY(const LayeredImage scene, clip.prepared(method));
+  ORIEL_TRY(const Processor processor, open_processor(Backend::gpu));
+  ORIEL_TRY(const std::unique_ptr<Renderer> renderer, make_renderer(processor, scene, {.method = method}));
+  state.SetLabel(processor.device->adapter().name);
+  const Size size = clip.shot.frame;
+  const Size half{.width = size.width / 2, .height = size.height / 2};
+  std::array planes{Image<std::uint8_t>(size), Image<std::uint8_t>(half), Image<std::uint8_t>(half)};
+  const auto keep = [&](int index, const Yuv420Frame& frame) -> Result<> {
+    copy_planes(frame, {.y = planes[0], .cb = planes[1], .cr = planes[2]});
+    if (index >= warm_up) state.KeepRunning();
+    return {};
+  };
+  return renderer->stream_yuv(
+      size, warm_up + static_cast<int>(state.max_iterations) + 1, [&](int index) { return clip.end(index); },
+      keep);
+}
+
 /// The GPU's kernels alone.
 Result<> time_kernels(benchmark::State& state, const Clip& clip, Method method) {
   ORIEL_TRY(const LayeredImage scene, clip.prepared(method));
@@ -125,6 +145,8 @@ void register_photo_benchmarks(Subject subject) {
   // A fixed number of iterations, because the library would otherwise prepare the scene again for each try.
   for (const Named<Size>& frame : {full_hd, ultra_hd, Named<Size>{"20MP", {5964, 3354}}})
     add("prepare", time_prepare, Method::layers, frame, sway)->Iterations(3)->UseRealTime();
+  for (const Named<Size>& frame : {full_hd, ultra_hd})
+    add("layers/yuv", time_yuv, Method::layers, frame, sway)->Iterations(300)->UseRealTime();
   add("layers/reference", time_reference, Method::layers, full_hd, sway)->Iterations(4)->UseRealTime();
   for (const auto& [name, method] : std::array<Named<Method>, 3>{
            {{"shift", Method::shift}, {"search", Method::search}, {"layers", Method::layers}}}) {

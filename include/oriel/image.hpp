@@ -111,4 +111,13 @@ class Image {
   Size size_;
 };
 
+/// Limited-range BT.709. The chroma planes have half the width and half the height. Chroma is sited as H.264
+/// assumes: on the even columns, halfway between two rows.
+template <class Level>
+struct Yuv420Planes {
+  ImageView<Level> y, cb, cr;
+};
+using Yuv420View = Yuv420Planes<std::uint8_t>;
+using Yuv420Frame = Yuv420Planes<const std::uint8_t>;
+
 }  // namespace oriel

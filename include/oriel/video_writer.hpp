@@ -59,6 +59,11 @@ class ORIEL_API VideoWriter {
   /// it is put just after it, and the last frame lasts as long as the one before it.
   [[nodiscard]] Result<> write(ImageView<const Rgba8> pixels, std::optional<double> time_s = {});
 
+  /// Whether the codec stores 8-bit 4:2:0, which can then be written as it is.
+  [[nodiscard]] bool takes_yuv() const;
+  /// Appends a frame of `size()` at the usual rate. Fails unless `takes_yuv()`.
+  [[nodiscard]] Result<> write(const Yuv420Frame& planes);
+
   /// Encodes the frames that are still held back and puts the file in place. Call it once, last.
   [[nodiscard]] Result<> finish();
 

@@ -2,11 +2,37 @@
 
 #include <cerrno>
 #include <fstream>
+#include <mutex>
 #include <random>
+#include <set>
 #include <system_error>
 #include <utility>
 
 namespace oriel {
+namespace {
+
+struct Unfinished {
+  std::mutex mutex;
+  std::set<Path> files;
+};
+
+Unfinished& unfinished() {
+  static auto* const all = new Unfinished;  // Never freed: a file may be closed while the program exits.
+  return *all;
+}
+
+void forget(const Path& staged) {
+  const std::scoped_lock lock(unfinished().mutex);
+  unfinished().files.erase(staged);
+}
+
+}  // namespace
+
+void remove_staged_files() {
+  const std::scoped_lock lock(unfinished().mutex);
+  std::error_code ignored;
+  for (const Path& file : unfinished().files) std::filesystem::remove(file, ignored);
+}
 
 Result<StagedFile> StagedFile::create(const Path& destination) {
   std::error_code ignored;
@@ -22,14 +48,19 @@ Result<StagedFile> StagedFile::create(const Path& destination) {
 }
 
 StagedFile::StagedFile(Path staged, Path destination)
-    : staged_(std::move(staged)), destination_(std::move(destination)) {}
+    : staged_(std::move(staged)), destination_(std::move(destination)) {
+  const std::scoped_lock lock(unfinished().mutex);
+  unfinished().files.insert(staged_);
+}
 
 StagedFile::StagedFile(StagedFile&& other) noexcept
     : staged_(std::exchange(other.staged_, {})), destination_(std::move(other.destination_)) {}
 
 StagedFile::~StagedFile() {
+  if (staged_.empty()) return;
   std::error_code ignored;
-  if (!staged_.empty()) std::filesystem::remove(staged_, ignored);
+  std::filesystem::remove(staged_, ignored);
+  forget(staged_);
 }
 
 Result<> StagedFile::commit() {
@@ -38,7 +69,7 @@ Result<> StagedFile::commit() {
   if (error)
     return fail(Errc::io_failed, "{}: cannot be replaced ({}); choose another name", utf8(destination_),
                 error.message());
-  staged_.clear();
+  forget(std::exchange(staged_, {}));
   return {};
 }
 

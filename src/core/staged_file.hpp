@@ -33,4 +33,7 @@ class StagedFile {
   Path destination_;
 };
 
+/// For a program that must end without unwinding.
+void remove_staged_files();
+
 }  // namespace oriel

@@ -6,6 +6,7 @@ find_path(WGPU_INCLUDE_DIR wgpu.h PATH_SUFFIXES webgpu REQUIRED)
 oriel_shaders(shaders.inc sample/sample.wgsl march/plan.wgsl march/march.wgsl warp/warp.wgsl)
 oriel_shaders(splat_shaders.inc sample/sample.wgsl splat/splat.wgsl)
 oriel_shaders(darkroom_shaders.inc effects/darkroom.wgsl)
+oriel_shaders(yuv_shaders.inc gpu/yuv.wgsl)
 
 oriel_module(render
   SOURCES
@@ -20,6 +21,7 @@ oriel_module(render
     gpu/kernel.cpp
     gpu/scene_bindings.cpp
     gpu/splat_pass.cpp
+    gpu/yuv_stream.cpp
     march/march_reference.cpp
     march/plan.cpp
     sample/sample.cpp

@@ -76,6 +76,21 @@ Result<> Renderer::render_depth(const View& view, ImageView<Rgba8> frame) {
   return {};
 }
 
+Result<> Renderer::stream_yuv(Size frame, int count, const std::function<View(int)>& view_at,
+                              const UseYuv& use) {
+  assert(streams_yuv(frame));
+  const auto scene_view_at = [&](int index) {
+    const View view = view_at(index);
+    return check_view(view, scene_->depth).transform([&] { return scene_view(*scene_, view); });
+  };
+  return stream(frame, count, scene_view_at, use);
+}
+
+Result<> Renderer::stream(Size /*frame*/, int /*count*/, const SceneViewAt& /*view_at*/,
+                          const UseYuv& /*use*/) {
+  return fail(Errc::unavailable, "only a GPU's renderer streams video");
+}
+
 Result<Processor> open_processor(Backend backend) {
   const std::string key = "processor " + std::to_string(std::to_underlying(backend));
   ORIEL_TRY(const auto processor, reused<Processor>(key, [=] { return new_processor(backend); }));

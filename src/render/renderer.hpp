@@ -1,9 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <utility>
 
+#include "core/yuv420.hpp"
 #include "oriel/image.hpp"
 #include "oriel/result.hpp"
 #include "render/effects/film.hpp"
@@ -17,6 +19,9 @@ namespace gpu {
 class Device;
 }
 struct SceneView;
+
+/// The planes are lent for the length of the call.
+using UseYuv = std::function<Result<>(int index, const Yuv420Frame& frame)>;
 
 /// Draws one scene, which must outlive it. A frame depends only on the scene and the view.
 class Renderer {
@@ -38,7 +43,16 @@ class Renderer {
   /// nearest. Requires Method::layers.
   [[nodiscard]] Result<> render_depth(const View& view, ImageView<Rgba8> frame);
 
+  /// Whether `stream_yuv` takes such frames. On the CPU it would gain nothing.
+  [[nodiscard]] virtual bool streams_yuv(Size /*frame*/) const { return false; }
+
+  /// Draws `count` frames as video and hands them over in order. Views are asked for a few frames ahead.
+  [[nodiscard]] Result<> stream_yuv(Size frame, int count, const std::function<View(int index)>& view_at,
+                                    const UseYuv& use);
+
  protected:
+  using SceneViewAt = std::function<Result<SceneView>(int index)>;
+
   /// Effects are worked on `device`, if there is one.
   explicit Renderer(const LayeredImage& scene, std::shared_ptr<gpu::Device> device = nullptr)
       : scene_(&scene), film_(std::move(device)) {}
@@ -46,6 +60,7 @@ class Renderer {
 
  private:
   virtual Result<> draw(const SceneView& view, ImageView<Rgba8> frame) = 0;
+  virtual Result<> stream(Size frame, int count, const SceneViewAt& view_at, const UseYuv& use);
   Result<> draw_view(const View& view, bool nearness_as_alpha, ImageView<Rgba8> frame);
 
   const LayeredImage* scene_;

@@ -88,6 +88,45 @@ TEST(Renderer, DrawsTheSameInSeveralGpuBandsAsInOne) {
   }
 }
 
+TEST(Renderer, StreamsTheBytesThatTheCpuWouldMakeOfItsFrames) {
+  const ClutterStage stage;
+  const auto renderer = renderer_on(Backend::gpu, stage.scene);
+  const auto view_at = [&](int index) { return stage.still.view({0.02f * static_cast<float>(index), 0, 0}); };
+  EXPECT_FALSE(renderer->streams_yuv({.width = 75, .height = 52}));
+  for (const Size size : {Size{74, 52}, Size{64, 2}, Size{2, 6}}) {
+    std::vector<Image<Rgba8>> frames;
+    frames.reserve(5);
+    for (int index = 0; index < 5; ++index) frames.push_back(frame_of(*renderer, view_at(index), size));
+    const Size half{.width = size.width / 2, .height = size.height / 2};
+    std::vector<int> order;
+    ASSERT_TRUE(renderer->streams_yuv(size));
+    or_throw(renderer->stream_yuv(size, 5, view_at, [&](int index, const Yuv420Frame& got) -> Result<> {
+      std::array wanted{Image<std::uint8_t>(size), Image<std::uint8_t>(half), Image<std::uint8_t>(half)};
+      for (int i = 0; i < half.area(); ++i)
+        bt709::convert_block(frames[index], {wanted[0], wanted[1], wanted[2]}, i % half.width * 2,
+                             i / half.width * 2);
+      for (int plane = 0; const auto& levels : {got.y, got.cb, got.cr})
+        EXPECT_TRUE(std::ranges::equal(Image<std::uint8_t>(levels).pixels(), wanted.at(plane++).pixels()));
+      order.push_back(index);
+      return {};
+    }));
+    EXPECT_THAT(order, testing::ElementsAre(0, 1, 2, 3, 4));
+  }
+}
+
+TEST(Renderer, AStreamEndsAtItsUsersErrorAndLeavesTheGpuUsable) {
+  const ClutterStage stage;
+  constexpr Size size{.width = 74, .height = 52};
+  const auto renderer = renderer_on(Backend::gpu, stage.scene);
+  const Image<Rgba8> before = frame_of(*renderer, stage.view, size);
+  const Result<> streamed = renderer->stream_yuv(
+      size, 100, [&](int) { return stage.view; },
+      [](int index, const Yuv420Frame&) -> Result<> { return fail(Errc::cancelled, "at {}", index); });
+  ASSERT_FALSE(streamed);
+  EXPECT_EQ(streamed.error().message, "at 0");
+  EXPECT_EQ(count_differing(frame_of(*renderer, stage.view, size), before), 0);
+}
+
 TEST(Renderer, LeavesASceneTooLargeForTheGpuToTheCpuUnlessToldNotTo) {
   const Size size{.width = static_cast<int>(the_gpu().device->limits().maxTextureDimension2D) + 1,
                   .height = 1};

@@ -194,9 +194,13 @@ int PictureEncoder::start(const AVCodec& implementation, const VideoCodec& codec
   return status < 0 ? status : av_frame_get_buffer(frame_.get(), 0);
 }
 
+bool PictureEncoder::takes_yuv() const {
+  return frame_->format == AV_PIX_FMT_YUV420P && frame_->width % 2 == 0 && frame_->height % 2 == 0;
+}
+
 int PictureEncoder::convert(ImageView<const Rgba8> pixels) {
   AVFrame& frame = *frame_;
-  if (frame.format == AV_PIX_FMT_YUV420P && frame.width % 2 == 0 && frame.height % 2 == 0) {
+  if (takes_yuv()) {
     to_yuv420(pixels, planes_of(frame));
   } else if (frame.format == AV_PIX_FMT_PAL8) {
     palette_.map(pixels, {frame.data[0], pixels.size(), frame.linesize[0]});
@@ -229,12 +233,21 @@ int PictureEncoder::convert(ImageView<const Rgba8> pixels) {
 int PictureEncoder::send(ImageView<const Rgba8> pixels, std::int64_t stamp) {
   int status = av_frame_make_writable(frame_.get());
   if (status >= 0) status = convert(pixels);
-  if (status < 0) return status;
+  return status < 0 ? status : send_frame(stamp);
+}
+
+int PictureEncoder::send(const Yuv420Frame& planes, std::int64_t stamp) {
+  if (const int status = av_frame_make_writable(frame_.get()); status < 0) return status;
+  copy_planes(planes, planes_of(*frame_));
+  return send_frame(stamp);
+}
+
+int PictureEncoder::send_frame(std::int64_t stamp) {
   frame_->pts = stamp;
   if (encoder_->hw_frames_ctx == nullptr) return avcodec_send_frame(context(), frame_.get());
 
   const libav::Frame uploaded(av_frame_alloc());
-  status = uploaded ? av_hwframe_get_buffer(encoder_->hw_frames_ctx, uploaded.get(), 0) : AVERROR(ENOMEM);
+  int status = uploaded ? av_hwframe_get_buffer(encoder_->hw_frames_ctx, uploaded.get(), 0) : AVERROR(ENOMEM);
   if (status >= 0) status = av_hwframe_transfer_data(uploaded.get(), frame_.get(), 0);
   if (status >= 0) status = av_frame_copy_props(uploaded.get(), frame_.get());
   return status < 0 ? status : avcodec_send_frame(context(), uploaded.get());

@@ -17,10 +17,14 @@ class PictureEncoder {
 
   /// `stamp` is in the context's time base. Returns libav's status.
   [[nodiscard]] int send(ImageView<const Rgba8> pixels, std::int64_t stamp);
+  /// Requires `takes_yuv`.
+  [[nodiscard]] int send(const Yuv420Frame& planes, std::int64_t stamp);
+  [[nodiscard]] bool takes_yuv() const;
 
  private:
   int start(const AVCodec& implementation, const VideoCodec& codec, const VideoOptions& options);
   int convert(ImageView<const Rgba8> pixels);
+  int send_frame(std::int64_t stamp);
 
   libav::Codec encoder_;
   libav::Frame frame_{av_frame_alloc()};

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <utility>
+
 #include "core/path.hpp"
 #include "io/video/video_format.hpp"
 #include "oriel/video_writer.hpp"
@@ -14,6 +16,9 @@ class VideoWriter::Sink {
   Sink& operator=(const Sink&) = delete;
   virtual ~Sink() = default;
   virtual Result<> write(ImageView<const Rgba8> pixels, std::optional<double> time_s) = 0;
+  [[nodiscard]] virtual bool takes_yuv() const { return false; }
+  /// Called only if `takes_yuv()`.
+  virtual Result<> write_yuv(const Yuv420Frame& /*planes*/) { std::unreachable(); }
   virtual Result<> finish() = 0;
 };
 

@@ -90,6 +90,29 @@ class MuxedClip final : public VideoWriter::Sink {
   }
 
   Result<> write(ImageView<const Rgba8> pixels, std::optional<double> time_s) override {
+    return advance(time_s).and_then([&](std::int64_t stamp) { return check(encoder_.send(pixels, stamp)); });
+  }
+
+  [[nodiscard]] bool takes_yuv() const override { return encoder_.takes_yuv(); }
+
+  Result<> write_yuv(const Yuv420Frame& planes) override {
+    return advance({}).and_then([&](std::int64_t stamp) { return check(encoder_.send(planes, stamp)); });
+  }
+
+  Result<> finish() override {
+    const std::int64_t end = ends_[*last_] = *last_ + step_;
+    ORIEL_CHECK(drain());
+    ORIEL_CHECK(check(avcodec_send_frame(encoder_.context(), nullptr)));
+    ORIEL_CHECK(drain());
+    if (sound_) ORIEL_CHECK(sound_->advance(seconds(end), /*last=*/true));
+    ORIEL_CHECK(check(av_write_trailer(muxer_.get())));
+    ORIEL_CHECK(check(avio_closep(&muxer_->pb)));
+    return file_ ? file_->commit() : Result<>{};
+  }
+
+ private:
+  /// The stamp for the next frame.
+  Result<std::int64_t> advance(std::optional<double> time_s) {
     const AVRational tick = encoder_.context()->time_base;
     std::int64_t stamp = last_ ? *last_ + step_ : 0;
     if (!last_) first_s_ = time_s.value_or(0);
@@ -105,21 +128,9 @@ class MuxedClip final : public VideoWriter::Sink {
       ORIEL_CHECK(drain());
     }
     last_ = stamp;
-    return check(encoder_.send(pixels, stamp));
+    return stamp;
   }
 
-  Result<> finish() override {
-    const std::int64_t end = ends_[*last_] = *last_ + step_;
-    ORIEL_CHECK(drain());
-    ORIEL_CHECK(check(avcodec_send_frame(encoder_.context(), nullptr)));
-    ORIEL_CHECK(drain());
-    if (sound_) ORIEL_CHECK(sound_->advance(seconds(end), /*last=*/true));
-    ORIEL_CHECK(check(av_write_trailer(muxer_.get())));
-    ORIEL_CHECK(check(avio_closep(&muxer_->pb)));
-    return file_ ? file_->commit() : Result<>{};
-  }
-
- private:
   /// Turns a libav status into a Result.
   [[nodiscard]] Result<> check(int status) const {
     if (status >= 0) return {};
@@ -222,6 +233,18 @@ Result<> VideoWriter::write(ImageView<const Rgba8> pixels, std::optional<double>
                 size_.width, size_.height, pixels.width(), pixels.height());
   empty_ = false;
   return sink_->write(pixels, time_s);
+}
+
+bool VideoWriter::takes_yuv() const { return sink_ && sink_->takes_yuv(); }
+
+Result<> VideoWriter::write(const Yuv420Frame& planes) {
+  if (!takes_yuv()) return fail(Errc::bad_option, "{}: takes no YUV frames", utf8(path()));
+  const Size half{size_.width / 2, size_.height / 2};
+  if (planes.y.size() != size_ || planes.cb.size() != half || planes.cr.size() != half)
+    return fail(Errc::bad_option, "{}: its planes are {}x{}, and half of that for chroma", utf8(path()),
+                size_.width, size_.height);
+  empty_ = false;
+  return sink_->write_yuv(planes);
 }
 
 Result<> VideoWriter::finish() {

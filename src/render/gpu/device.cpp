@@ -11,6 +11,8 @@
 namespace oriel::gpu {
 namespace {
 
+std::atomic<GpuLossHandler> loss_handler = nullptr;
+
 Instance create_instance() {
   // OpenGL is left out: it needs a display, which a server or container lacks.
   const WGPUInstanceExtras extras{.chain = {.sType = static_cast<WGPUSType>(WGPUSType_InstanceExtras)},
@@ -88,9 +90,9 @@ Result<std::shared_ptr<Device>> Device::open_on(Instance instance, WGPUAdapter a
       .requiredFeatures = &timestamps,
       .requiredLimits = &self->limits_,
       .deviceLostCallbackInfo = {.mode = WGPUCallbackMode_AllowSpontaneous,
-                                 .callback = [](const WGPUDevice*, WGPUDeviceLostReason,
+                                 .callback = [](const WGPUDevice*, WGPUDeviceLostReason reason,
                                                 WGPUStringView message, void* device,
-                                                void*) { record_fault(message, device); },
+                                                void*) { record_loss(reason, message, device); },
                                  .userdata1 = self.get()},
       .uncapturedErrorCallbackInfo = {.callback = [](const WGPUDevice*, WGPUErrorType, WGPUStringView message,
                                                      void* device, void*) { record_fault(message, device); },
@@ -117,6 +119,16 @@ void Device::record_fault(WGPUStringView message, void* device) {
     self.fault_ = from_wgpu(message).empty() ? "no reason given" : one_line(from_wgpu(message));
 }
 
+void Device::record_loss(WGPUDeviceLostReason reason, WGPUStringView message, void* device) {
+  record_fault(message, device);
+  const GpuLossHandler handler = loss_handler;
+  if (reason == WGPUDeviceLostReason_Destroyed || handler == nullptr) return;
+  handler(fail(Errc::unavailable,
+               "the GPU ({}) was lost, as when its driver resets; try again, or use --backend cpu",
+               static_cast<Device*>(device)->adapter_.name)
+              .error());
+}
+
 Result<> Device::status() const {
   const std::scoped_lock lock(fault_mutex_);
   if (fault_.empty()) return {};
@@ -134,26 +146,41 @@ Result<> Device::submit(const std::function<void(WGPUCommandEncoder)>& record) c
   const CommandBuffer commands(wgpuCommandEncoderFinish(encoder.get(), nullptr));
   ORIEL_CHECK(status());
   WGPUCommandBuffer list = commands.get();
-  wgpuQueueSubmit(queue(), 1, &list);
+  const std::uint64_t index = wgpuQueueSubmitForIndex(queue(), 1, &list);
+  // Another thread may have submitted since.
+  for (std::uint64_t last = last_submission_; last < index;)
+    last_submission_.compare_exchange_weak(last, index);
+  return {};
+}
+
+Device::Reading Device::start_reading(WGPUBuffer buffer, std::size_t bytes) const {
+  using Flag = std::shared_ptr<std::atomic<bool>>;
+  Flag mapped = std::make_shared<std::atomic<bool>>(false);
+  // The callback has a share of its own, since a reading may be given up before it comes.
+  wgpuBufferMapAsync(buffer, WGPUMapMode_Read, 0, bytes,
+                     {.mode = WGPUCallbackMode_AllowSpontaneous,
+                      .callback =
+                          [](WGPUMapAsyncStatus outcome, WGPUStringView, void* share, void*) {
+                            const std::unique_ptr<Flag> flag(static_cast<Flag*>(share));
+                            **flag = outcome == WGPUMapAsyncStatus_Success;
+                          },
+                      .userdata1 = new Flag(mapped)});
+  return {.buffer = buffer, .bytes = bytes, .submission = last_submission_, .mapped = std::move(mapped)};
+}
+
+Result<> Device::finish_reading(const Reading& reading, const std::function<void(const void*)>& use) const {
+  wgpuDevicePoll(get(), /*wait=*/1, &reading.submission);
+  ORIEL_CHECK(status());
+  if (!*reading.mapped)
+    return fail(Errc::unavailable, "the GPU ({}) gave no picture back; use --backend cpu", adapter_.name);
+  use(wgpuBufferGetConstMappedRange(reading.buffer, 0, reading.bytes));
+  wgpuBufferUnmap(reading.buffer);
   return {};
 }
 
 Result<> Device::read(WGPUBuffer buffer, std::size_t bytes,
                       const std::function<void(const void*)>& use) const {
-  bool mapped = false;
-  wgpuBufferMapAsync(
-      buffer, WGPUMapMode_Read, 0, bytes,
-      {.mode = WGPUCallbackMode_AllowSpontaneous,
-       .callback = [](WGPUMapAsyncStatus outcome, WGPUStringView, void* flag,
-                      void*) { *static_cast<bool*>(flag) = outcome == WGPUMapAsyncStatus_Success; },
-       .userdata1 = &mapped});
-  wgpuDevicePoll(get(), /*wait=*/1, nullptr);
-  ORIEL_CHECK(status());
-  if (!mapped)
-    return fail(Errc::unavailable, "the GPU ({}) gave no picture back; use --backend cpu", adapter_.name);
-  use(wgpuBufferGetConstMappedRange(buffer, 0, bytes));
-  wgpuBufferUnmap(buffer);
-  return {};
+  return finish_reading(start_reading(buffer, bytes), use);
 }
 
 Result<> Device::read_picture(WGPUBuffer buffer, ImageView<Rgba8> picture) const {
@@ -167,6 +194,8 @@ Result<> Device::read_picture(WGPUBuffer buffer, ImageView<Rgba8> picture) const
 }  // namespace oriel::gpu
 
 namespace oriel {
+
+void on_gpu_loss(GpuLossHandler handler) { gpu::loss_handler = handler; }
 
 std::vector<GpuAdapter> list_gpu_adapters() {
   const gpu::Instance instance = gpu::create_instance();

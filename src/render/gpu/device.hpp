@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -36,7 +37,19 @@ class Device {
   /// Submits what `record` encodes. wgpu aborts on submitting faulty work, so that is caught first.
   [[nodiscard]] Result<> submit(const std::function<void(WGPUCommandEncoder)>& record) const;
 
-  /// Waits for all submitted work, then lends the start of a mappable buffer to `use`.
+  /// The start of a mappable buffer, on its way to the host.
+  struct Reading {
+    WGPUBuffer buffer = nullptr;
+    std::size_t bytes = 0;
+    std::uint64_t submission = 0;
+    std::shared_ptr<std::atomic<bool>> mapped;
+  };
+  /// Asks for the buffer as the work submitted so far leaves it. More may be submitted meanwhile.
+  [[nodiscard]] Reading start_reading(WGPUBuffer buffer, std::size_t bytes) const;
+  /// Waits for it, and lends it to `use`.
+  [[nodiscard]] Result<> finish_reading(const Reading& reading,
+                                        const std::function<void(const void*)>& use) const;
+  /// Both at once.
   [[nodiscard]] Result<> read(WGPUBuffer buffer, std::size_t bytes,
                               const std::function<void(const void*)>& use) const;
   /// The same for a buffer of pixels with no gap between rows, which are copied into `picture`.
@@ -46,11 +59,13 @@ class Device {
   [[nodiscard]] static Result<std::shared_ptr<Device>> open_on(Instance instance, WGPUAdapter adapter,
                                                                GpuAdapter description);
   static void record_fault(WGPUStringView message, void* device);
+  static void record_loss(WGPUDeviceLostReason reason, WGPUStringView message, void* device);
 
   // Declared first, since releasing the device may still report to them.
   mutable std::mutex fault_mutex_;
   std::string fault_;
 
+  mutable std::atomic<std::uint64_t> last_submission_ = 0;
   GpuAdapter adapter_;
   WGPULimits limits_{};
   Instance instance_;

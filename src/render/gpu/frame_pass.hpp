@@ -22,6 +22,9 @@ class FramePass {
 
   void encode(WGPUComputePassEncoder pass) const;
 
+  /// What it draws into, until the band changes size.
+  [[nodiscard]] WGPUBuffer pixels() const { return scene_.pixels(); }
+
   /// Draws a whole frame, in bands of at most `band_bytes`, and fetches it.
   [[nodiscard]] Result<> draw(const SceneView& view, ImageView<Rgba8> frame, std::size_t band_bytes);
 

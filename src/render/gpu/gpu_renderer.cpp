@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "render/gpu/frame_pass.hpp"
+#include "render/gpu/yuv_stream.hpp"
 
 namespace oriel::gpu {
 namespace {
@@ -16,7 +17,15 @@ class GpuRenderer final : public Renderer {
         pass_(std::move(pass)),
         band_bytes_(band_bytes) {}
 
+  [[nodiscard]] bool streams_yuv(Size frame) const override {
+    return frame.width % 2 == 0 && frame.height % 2 == 0 && frame.area() * sizeof(Rgba8) <= band_bytes_;
+  }
+
  private:
+  Result<> stream(Size frame, int count, const SceneViewAt& view_at, const UseYuv& use) override {
+    return gpu::stream_yuv(*device_, pass_, frame, count, view_at, use);
+  }
+
   Result<> draw(const SceneView& view, ImageView<Rgba8> frame) override {
     return pass_.draw(view, frame, band_bytes_);
   }

@@ -27,6 +27,7 @@ class SceneBindings {
 
   [[nodiscard]] Size texels() const { return size_; }
   [[nodiscard]] Size band() const { return band_; }
+  [[nodiscard]] WGPUBuffer pixels() const { return pixels_.get(); }
 
   /// Calls `aim_at` and `encode` for each band of at most `band_bytes`, and fetches what they draw.
   [[nodiscard]] Result<> draw(ImageView<Rgba8> frame, std::size_t band_bytes,
