@@ -41,4 +41,11 @@ oriel_test(render
     render/splat_test.cpp
   LINK oriel_render oriel_prepare hwy::hwy TBB::tbb)
 
+if(ORIEL_TESTS AND NOT ORIEL_RENDERER_ONLY AND LINUX)
+  find_library(LAVAPIPE_LIBRARY vulkan_lvp REQUIRED)
+  add_library(failing_driver MODULE ${PROJECT_SOURCE_DIR}/tests/support/failing_driver.cpp)
+  target_compile_definitions(failing_driver PRIVATE LAVAPIPE="${LAVAPIPE_LIBRARY}")
+  set_target_properties(failing_driver PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+endif()
+
 add_subdirectory(raster)

@@ -3,6 +3,7 @@
 import io
 import struct
 import subprocess
+import zlib
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +16,17 @@ def quadrants() -> np.ndarray:
     """Four flat colours, so that every turn and mirroring looks different."""
     colours = np.array([[[200, 40, 40], [40, 180, 60]], [[40, 60, 200], [220, 210, 90]]], np.uint8)
     return colours.repeat(HEIGHT // 2, 0).repeat(WIDTH // 2, 1)
+
+
+def png_header(width: int, height: int) -> bytes:
+    chunks = [
+        b"IHDR" + struct.pack(">IIBBBBB", width, height, 8, 2, 0, 0, 0),
+        b"IDAT" + zlib.compress(b""),
+        b"IEND",
+    ]
+    return b"\x89PNG\r\n\x1a\n" + b"".join(
+        struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk)) for chunk in chunks
+    )
 
 
 def slope() -> np.ndarray:

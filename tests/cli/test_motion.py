@@ -86,7 +86,7 @@ def test_the_left_eye_is_where_the_layout_says_by_its_parallax(oriel, layout, si
     assert parallax(*np.split(pair, 2, axis)[::order]) == pytest.approx([0.025, 0], abs=0.002)
 
 
-@pytest.mark.parametrize(("camera", "z"), [(EXACT, 0), (WINDOW + ("--zoom", 1), 0.55)])
+@pytest.mark.parametrize(("camera", "z"), [(EXACT, 0), ((*WINDOW, "--zoom", 1, "--strength", 0.5), 0.55)])
 def test_each_eye_is_the_view_from_half_the_baseline_aside(oriel, camera, z):
     pair = still(oriel, *camera, "--stereo", "side-by-side", "--baseline", 0.1)
     eyes = [still(oriel, *camera, f"--eye={x},0,{z}") for x in (-0.05, 0.05)]

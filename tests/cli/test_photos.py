@@ -3,14 +3,12 @@
 import io
 import json
 import math
-import struct
 import subprocess
-import zlib
 
 import numpy as np
 import phone_jpegs as phone
 import pytest
-from pictures import as_stored, colour_of, encode, exif, grey, quadrants, slope, vips
+from pictures import as_stored, colour_of, encode, exif, grey, png_header, quadrants, slope, vips
 from PIL import Image, ImageCms
 
 
@@ -113,17 +111,6 @@ def test_info_reports_the_projection(oriel, tags, projection):
     pano = phone.xmp(f'xmlns:p="{phone.GOOGLE}1.0/panorama/" {tags}')
     (oriel.folder / "a.jpg").write_bytes(phone.with_segments(encode(quadrants(), "JPEG"), pano))
     assert f"projection    {projection}\n" in oriel("info", "a.jpg").stdout
-
-
-def png_header(width: int, height: int) -> bytes:
-    chunks = [
-        b"IHDR" + struct.pack(">IIBBBBB", width, height, 8, 2, 0, 0, 0),
-        b"IDAT" + zlib.compress(b""),
-        b"IEND",
-    ]
-    return b"\x89PNG\r\n\x1a\n" + b"".join(
-        struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk)) for chunk in chunks
-    )
 
 
 NOISE = np.random.default_rng(1).integers(0, 256, (64, 96, 3), np.uint8)

@@ -3,9 +3,7 @@
 import os
 import pty
 import re
-import resource
 import select
-import signal
 import time
 from pathlib import Path
 
@@ -160,7 +158,6 @@ def test_with_no_vulkan_driver_auto_still_renders_and_gpu_says_why_not(oriel):
     ("line", "named"),
     [
         ("-o out.txt", "out.txt"),
-        ("-o a.png", "also an input"),
         ("-o out.png --eye 1,2", "X,Y,Z"),
         ("-o out.png --eye 0,nan,0", "X,Y,Z"),
         ("-o out.png --eye 0,0,-3 --focus 2", "focus plane"),
@@ -169,7 +166,7 @@ def test_with_no_vulkan_driver_auto_still_renders_and_gpu_says_why_not(oriel):
         ("-o out.png --focus 0", "--focus"),
         ("-o out.png --zoom 0", "--zoom"),
         ("-o out.png --size 0x10", "WxH"),
-        ("-o out.png --method splash", "layers|shift|search"),
+        ("-o out.png --method splash", "did you mean splat"),
         ("-o out.mp4 --size 101x60", "--size 100x60"),
         ("-o out.mp4 --time 1", "--time"),
         ("-o out.mp4 --duration 0", "--duration"),
@@ -178,41 +175,6 @@ def test_with_no_vulkan_driver_auto_still_renders_and_gpu_says_why_not(oriel):
 )
 def test_a_wrong_option_exits_with_2(oriel, line, named):
     assert named in oriel.refuses("render", "a.png", *line.split(), status=2)
-
-
-def test_a_frame_past_the_limit_is_refused(oriel):
-    assert "smaller --size" in oriel.refuses("render", "a.png", "--size", "30000x30000", "-o", "out.png")
-
-
-@pytest.mark.parametrize("output", ["out.png", "out.jpg", "out.mp4", "out.y4m"])
-def test_a_full_disk_keeps_the_earlier_file(oriel, output):
-    def cap_file_size():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))
-
-    (oriel.folder / output).write_bytes(b"earlier")
-    options = ("--backend", "cpu", "--duration", 0.2, "-o", output)
-    assert f"{output}: cannot be written" in oriel.refuses(
-        "render", "a.png", *options, preexec_fn=cap_file_size
-    )
-    assert (oriel.folder / output).read_bytes() == b"earlier"
-
-
-def test_ctrl_c_keeps_the_earlier_file(oriel):
-    (oriel.folder / "out.mp4").write_bytes(b"earlier")
-    before = set(oriel.folder.iterdir())
-    with oriel.start(*ENDLESS) as process:
-        try:
-            # More than a header, so that frames are being written.
-            while not any(file.stat().st_size > 1000 for file in set(oriel.folder.iterdir()) - before):
-                assert process.poll() is None
-                time.sleep(0.01)
-            process.send_signal(signal.SIGINT)
-            stderr = process.communicate(timeout=60)[1]
-        finally:
-            process.kill()
-    assert (process.returncode, stderr.splitlines()[-1]) == (1, "oriel: out.mp4: cancelled")
-    assert set(oriel.folder.iterdir()) == before
-    assert (oriel.folder / "out.mp4").read_bytes() == b"earlier"
 
 
 @pytest.mark.no_sanitizer

@@ -22,7 +22,6 @@ RANK = {module: rank for rank, layer in enumerate(LAYERS) for module in layer}
 LIBRARY_HOMES = {
     r"lib(av|sw)\w+/": "src/io/video/",
     r"vips/|libheif/|OpenEXR/|Imf": "src/io/",
-    r"toml\+\+/": "src/track/",
     r"onnxruntime": "src/infer/",
     r"(webgpu/|webgpu\.h|wgpu\.h)": "src/render/",
     r"CLI/|indicators/": "apps/",
