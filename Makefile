@@ -17,7 +17,7 @@ export CCACHE_NOHASHDIR := 1
 unexport PYTHONHOME PYTHONPATH
 
 .NOTPARALLEL:
-.PHONY: demo build install package test test-release test-web test-sanitize bench lint format configure environment \
+.PHONY: demo build install package test test-release test-web test-sanitize bench pictures lint format configure environment \
   lint-environment web-packages
 
 demo: configure
@@ -61,6 +61,10 @@ bench: configure
 	ffmpeg -v error -y -i "$(PHOTO)" -pix_fmt rgb24 build/bench/photo.ppm
 	ffmpeg -v error -y -i build/bench/depth.png build/bench/depth.pgm
 	build/bin/oriel-bench build/bench/photo.ppm build/bench/depth.pgm $(ARGS)
+
+pictures: configure
+	cmake --build build --target oriel oriel-sample
+	python scripts/pictures.py build/bin build/pictures
 
 # After the build, because some sources include files that it generates.
 lint: lint-environment build web-packages

@@ -1,6 +1,6 @@
 """Times DepthFlow and Oriel in one run, on the same photo and depth at 1080p with the same parallax.
 
-Run it in a scratch environment that has `pip install depthflow==1.0.0`, after `make bench` has written the inputs.
+Run it in an environment that has `pip install depthflow==1.0.0`, after `make bench` has written the inputs.
 """
 
 import argparse

@@ -7,6 +7,7 @@
 #include "oriel/monitor.hpp"
 #include "oriel/result.hpp"
 #include "oriel/video_writer.hpp"
+#include "render/renderer.hpp"
 
 namespace oriel {
 
@@ -17,6 +18,10 @@ using DrawFrame = std::function<Result<>(int index, ImageView<Rgba8> frame)>;
 /// finishes the file.
 [[nodiscard]] Result<> write_clip(VideoWriter writer, int frame_count, const DrawFrame& draw,
                                   const Monitor& monitor);
+
+/// The same with no RGB frame on the host. Requires `Renderer::streams_yuv` and `VideoWriter::takes_yuv`.
+[[nodiscard]] Result<> stream_clip(VideoWriter writer, int frame_count, Renderer& renderer,
+                                   const std::function<View(int index)>& view_at, const Monitor& monitor);
 
 /// Draws the next frame and returns its time in seconds, or nothing at the end.
 using DrawTimedFrame = std::function<Result<std::optional<double>>(ImageView<Rgba8> frame)>;

@@ -176,8 +176,7 @@ Result<Take> panorama_take(const RenderJob& job, const Monitor& monitor) {
 
   const auto prepare = [=, &job, &monitor]() -> Result<DrawPhase> {
     ORIEL_TRY(const Processor processor, open_processor(job.backend));
-    const Size drawn{.width = layout.picture.width * job.effects.supersample,
-                     .height = layout.picture.height * job.effects.supersample};
+    const Size drawn = supersampled(layout.picture, job.effects.supersample);
     std::array<DrawSphere, 2> draws;
     for (int eye = 0; eye <= eye_for(1); ++eye) {
       std::vector<SphereView> views;

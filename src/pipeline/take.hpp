@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <vector>
 
 #include "pipeline/render_job.hpp"
@@ -14,6 +15,12 @@ namespace oriel {
 /// `phase` runs from 0 to 1 over the clip, and on past it.
 using DrawPhase = std::function<Result<>(double phase, ImageView<Rgba8> frame)>;
 
+/// Frames that are each one view with no effects, which a GPU can turn into video by itself.
+struct PlainViews {
+  std::shared_ptr<Renderer> renderer;
+  std::function<View(double phase)> view_at;
+};
+
 struct Take {
   Size frame;
   double duration_s = 0;
@@ -21,6 +28,7 @@ struct Take {
   /// The slow part, which is left until the output is known to be writable. Call it once.
   std::function<Result<DrawPhase>()> prepare;
   std::optional<EyeLayout> sphere;  ///< Set if each eye's part of the frame is a whole sphere.
+  std::shared_ptr<const PlainViews> plain;  ///< Null if the frames are not such. `prepare` fills it in.
 };
 
 inline constexpr double default_duration_s = 5;

@@ -12,6 +12,10 @@ namespace oriel {
 
 inline constexpr int max_supersample = 4;
 
+[[nodiscard]] constexpr Size supersampled(Size frame, int factor) {
+  return {.width = frame.width * factor, .height = frame.height * factor};
+}
+
 /// One number of `Effects`, as an option and a keyframe name it.
 struct EffectNumber {
   std::string_view name;

@@ -178,7 +178,10 @@ Result<Shot> plan_shot(const PhotoCamera& photo, ImageView<const float> inverse_
     slide_frame(shot, free * glm::trunc(glm::clamp((place - 0.5f) * shown_px, -room_px, room_px)),
                 border_zoom);
   }
-  shot.coverage = coverage_of(sample_views(shot), frame, photo, depth.all);
+  const Size drawn = supersampled(frame, options.supersample);
+  std::vector<View> views = sample_views(shot);
+  for (View& view : views) view.lens = resized(view.lens, frame, drawn);
+  shot.coverage = coverage_of(views, drawn, photo, depth.all);
   return shot;
 }
 

@@ -35,6 +35,7 @@ struct ShotOptions {
   std::optional<vec2> crop_at;  ///< What a crop is centred on, as far as the borders allow.
   bool keeps_subject = true;    ///< Without `crop_at`, whether a frame of another shape follows the subject.
   RigWidth rig;
+  int supersample = 1;  ///< The photo keeps the detail for this many samples along each side of a pixel.
 };
 
 /// How far a photo is extended past its borders.

@@ -3,6 +3,7 @@
 #include <wgpu.h>
 
 #include <algorithm>
+#include <csignal>
 #include <utility>
 #include <vector>
 
@@ -12,6 +13,29 @@ namespace oriel::gpu {
 namespace {
 
 std::atomic<GpuLossHandler> loss_handler = nullptr;
+/// Set while this thread is in one of the calls from which wgpu-native aborts on a lost device.
+thread_local const Device* device_at_risk = nullptr;
+
+template <class Call>
+auto at_risk(const Device* device, Call call) {
+  device_at_risk = device;
+  const auto result = call();
+  device_at_risk = nullptr;
+  return result;
+}
+
+Error loss_of(const Device& device) {
+  return fail(Errc::unavailable, "the GPU ({}) was lost, as when its driver resets; try again, or use --backend cpu",
+              device.adapter().name)
+      .error();
+}
+
+// A handler of the signal that abort() itself raises may call anything. If it returns, the abort goes on.
+// NOLINTBEGIN(bugprone-signal-handler)
+void report_abort(int /*signal*/) {
+  if (device_at_risk != nullptr) loss_handler.load()(loss_of(*device_at_risk));
+}
+// NOLINTEND(bugprone-signal-handler)
 
 Instance create_instance() {
   // OpenGL is left out: it needs a display, which a server or container lacks.
@@ -122,11 +146,7 @@ void Device::record_fault(WGPUStringView message, void* device) {
 void Device::record_loss(WGPUDeviceLostReason reason, WGPUStringView message, void* device) {
   record_fault(message, device);
   const GpuLossHandler handler = loss_handler;
-  if (reason == WGPUDeviceLostReason_Destroyed || handler == nullptr) return;
-  handler(fail(Errc::unavailable,
-               "the GPU ({}) was lost, as when its driver resets; try again, or use --backend cpu",
-               static_cast<Device*>(device)->adapter_.name)
-              .error());
+  if (reason != WGPUDeviceLostReason_Destroyed && handler != nullptr) handler(loss_of(*static_cast<Device*>(device)));
 }
 
 Result<> Device::status() const {
@@ -146,7 +166,7 @@ Result<> Device::submit(const std::function<void(WGPUCommandEncoder)>& record) c
   const CommandBuffer commands(wgpuCommandEncoderFinish(encoder.get(), nullptr));
   ORIEL_CHECK(status());
   WGPUCommandBuffer list = commands.get();
-  const std::uint64_t index = wgpuQueueSubmitForIndex(queue(), 1, &list);
+  const std::uint64_t index = at_risk(this, [&] { return wgpuQueueSubmitForIndex(queue(), 1, &list); });
   // Another thread may have submitted since.
   for (std::uint64_t last = last_submission_; last < index;)
     last_submission_.compare_exchange_weak(last, index);
@@ -169,7 +189,7 @@ Device::Reading Device::start_reading(WGPUBuffer buffer, std::size_t bytes) cons
 }
 
 Result<> Device::finish_reading(const Reading& reading, const std::function<void(const void*)>& use) const {
-  wgpuDevicePoll(get(), /*wait=*/1, &reading.submission);
+  at_risk(this, [&] { return wgpuDevicePoll(get(), /*wait=*/1, &reading.submission); });
   ORIEL_CHECK(status());
   if (!*reading.mapped)
     return fail(Errc::unavailable, "the GPU ({}) gave no picture back; use --backend cpu", adapter_.name);
@@ -195,7 +215,10 @@ Result<> Device::read_picture(WGPUBuffer buffer, ImageView<Rgba8> picture) const
 
 namespace oriel {
 
-void on_gpu_loss(GpuLossHandler handler) { gpu::loss_handler = handler; }
+void on_gpu_loss(GpuLossHandler handler) {
+  gpu::loss_handler = handler;
+  std::signal(SIGABRT, gpu::report_abort);
+}
 
 std::vector<GpuAdapter> list_gpu_adapters() {
   const gpu::Instance instance = gpu::create_instance();
