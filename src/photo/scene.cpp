@@ -83,7 +83,7 @@ Result<Scene> prepare(const Photo& photo, const SceneOptions& options, const Mon
                      .zoom = options.zoom,
                      .duration_s = options.duration_s,
                      .keeps_subject = !options.eye_m && !options.zoom && !options.look,
- .supersample = options.effects.supersample};
+                     .supersample = options.effects.supersample};
   if (moves)
     wanted.motion = {.motion = options.motion.value_or(Motion::sway),
                      .intensity = options.intensity,

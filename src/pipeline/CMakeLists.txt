@@ -1,4 +1,4 @@
-oriel_module(clip SOURCES clip.cpp PUBLIC oriel_video)
+oriel_module(clip SOURCES clip.cpp PUBLIC oriel_render oriel_video)
 oriel_test(clip SOURCES pipeline/clip_test.cpp LINK oriel_clip decode_video)
 
 oriel_module(tracking

@@ -8,7 +8,9 @@ namespace oriel {
 namespace {
 
 bool is_plain(const RenderJob& job, const Layout& layout) {
-  const auto has_no_effect = [&](double time_s) { return job.keys.effects_at(time_s, job.effects) == Effects(); };
+  const auto has_no_effect = [&](double time_s) {
+    return job.keys.effects_at(time_s, job.effects) == Effects();
+  };
   return is_clip(job) && job.layout.arrangement == Arrangement::single && layout.picture == layout.frame &&
          has_no_effect(0) && std::ranges::all_of(job.keys.telling_times_s(), has_no_effect);
 }
@@ -33,7 +35,7 @@ Result<Take> camera_take(const RenderJob& job, const Monitor& monitor) {
                             // Whoever sets the camera by numbers expects it to look at the middle.
                             .keeps_subject = !job.eye_m && !job.photo.zoom && !job.look,
                             .rig = rig_for_photo(job.layout),
- .supersample = job.effects.supersample};
+                            .supersample = job.effects.supersample};
   ORIEL_TRY(const Shot shot, plan_shot(photo, options));
 
   const auto plain = is_plain(job, layout) ? std::make_shared<PlainViews>() : nullptr;
@@ -52,7 +54,7 @@ Result<Take> camera_take(const RenderJob& job, const Monitor& monitor) {
               .duration_s = shot.duration_s,
               .moves = shot.motion || job.keys.end_s() > 0,
               .prepare = prepare_scene,
- .plain = plain};
+              .plain = plain};
 }
 
 }  // namespace oriel

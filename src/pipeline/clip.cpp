@@ -47,10 +47,11 @@ Result<> write_timed_clip(VideoWriter writer, double duration_s, const DrawTimed
 
 Result<> stream_clip(VideoWriter writer, int frame_count, Renderer& renderer,
                      const std::function<View(int index)>& view_at, const Monitor& monitor) {
-  ORIEL_CHECK(renderer.stream_yuv(writer.size(), frame_count, view_at, [&](int index, const Yuv420Frame& frame) {
-    monitor.progress(clip_task, static_cast<double>(index) / frame_count);
-    return check_wanted(writer, monitor).and_then([&] { return writer.write(frame); });
-  }));
+  ORIEL_CHECK(
+      renderer.stream_yuv(writer.size(), frame_count, view_at, [&](int index, const Yuv420Frame& frame) {
+        monitor.progress(clip_task, static_cast<double>(index) / frame_count);
+        return check_wanted(writer, monitor).and_then([&] { return writer.write(frame); });
+      }));
   return finish_clip(writer, monitor);
 }
 

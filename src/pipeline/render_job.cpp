@@ -47,8 +47,9 @@ Result<> render_clip(const RenderJob& job, const Take& take, const Monitor& moni
   // repeat the first. A recorded path keeps to its clock.
   const double frames_per_loop = job.path ? take.duration_s * options.fps : count;
   if (take.plain && take.plain->renderer->streams_yuv(take.frame) && writer.takes_yuv())
-    return stream_clip(std::move(writer), count, *take.plain->renderer,
-                       [&](int index) { return take.plain->view_at(index / frames_per_loop); }, monitor);
+    return stream_clip(
+        std::move(writer), count, *take.plain->renderer,
+        [&](int index) { return take.plain->view_at(index / frames_per_loop); }, monitor);
   ORIEL_CHECK(write_clip(
       std::move(writer), count,
       [&](int index, ImageView<Rgba8> frame) { return draw(index / frames_per_loop, frame); }, monitor));

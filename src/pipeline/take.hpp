@@ -27,7 +27,7 @@ struct Take {
   bool moves = false;
   /// The slow part, which is left until the output is known to be writable. Call it once.
   std::function<Result<DrawPhase>()> prepare;
-  std::optional<EyeLayout> sphere;  ///< Set if each eye's part of the frame is a whole sphere.
+  std::optional<EyeLayout> sphere;          ///< Set if each eye's part of the frame is a whole sphere.
   std::shared_ptr<const PlainViews> plain;  ///< Null if the frames are not such. `prepare` fills it in.
 };
 

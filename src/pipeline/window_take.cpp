@@ -126,8 +126,9 @@ Result<Take> photo_take(const RenderJob& job, const Monitor& monitor) {
   const Course course(job, glass.screen_m, 0);
 
   const auto prepare = [=, &job, &monitor]() -> Result<DrawPhase> {
-    const Audience audience{
-        .frame = supersampled(glass.layout.picture, job.effects.supersample), .screen_m = glass.screen_m, .eyes_m = course.exact_eyes()};
+    const Audience audience{.frame = supersampled(glass.layout.picture, job.effects.supersample),
+                            .screen_m = glass.screen_m,
+                            .eyes_m = course.exact_eyes()};
     ORIEL_TRY(const std::shared_ptr<PhotoStage> stage,
               PhotoStage::open(*source, audience, job.photo, job.backend, job.source.models, monitor));
     ORIEL_CHECK(write_debug_pictures(job, stage->scene(), *source, monitor));
@@ -153,8 +154,9 @@ Result<Take> sphere_take(const RenderJob& job, const Monitor& monitor) {
   const Course course(job, glass.screen_m, 0);
 
   const auto prepare = [=, &job, &monitor]() -> Result<DrawPhase> {
-    const Audience audience{
-        .frame = supersampled(glass.layout.picture, job.effects.supersample), .screen_m = glass.screen_m, .eyes_m = course.exact_eyes()};
+    const Audience audience{.frame = supersampled(glass.layout.picture, job.effects.supersample),
+                            .screen_m = glass.screen_m,
+                            .eyes_m = course.exact_eyes()};
     PanoramaOptions panorama = job.panorama;
     panorama.look = job.look;
     ORIEL_TRY(std::shared_ptr<Stage> stage, PanoramaStage::open(*source, audience, job.photo, panorama,

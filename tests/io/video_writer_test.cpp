@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "io/decode_video.hpp"
+#include "io/video/video_format.hpp"
 #include "support/scratch_folder.hpp"
 
 namespace oriel {

@@ -1,5 +1,6 @@
 // A Vulkan driver that hands everything to lavapipe, and then reports the device lost, as a card does when it
-// hangs or is unplugged. FAILING_CALL names the call that fails, and CALLS_THAT_WORK how often it works first.
+// hangs or is unplugged. FAILING_CALL names the call that fails, and CALLS_THAT_WORK how often it works
+// first.
 
 #include <dlfcn.h>
 
@@ -13,7 +14,8 @@ namespace {
 
 using Word = std::uintptr_t;
 using Lookup = void* (*)(void* object, const char* name);
-using Call = int (*)(Word, Word, Word, Word);  // Those that submit and wait have at most four plain arguments.
+using Call = int (*)(Word, Word, Word,
+                     Word);  // Those that submit and wait have at most four plain arguments.
 
 constexpr int device_lost = -4;
 

@@ -25,7 +25,8 @@ auto at_risk(const Device* device, Call call) {
 }
 
 Error loss_of(const Device& device) {
-  return fail(Errc::unavailable, "the GPU ({}) was lost, as when its driver resets; try again, or use --backend cpu",
+  return fail(Errc::unavailable,
+              "the GPU ({}) was lost, as when its driver resets; try again, or use --backend cpu",
               device.adapter().name)
       .error();
 }
@@ -146,7 +147,8 @@ void Device::record_fault(WGPUStringView message, void* device) {
 void Device::record_loss(WGPUDeviceLostReason reason, WGPUStringView message, void* device) {
   record_fault(message, device);
   const GpuLossHandler handler = loss_handler;
-  if (reason != WGPUDeviceLostReason_Destroyed && handler != nullptr) handler(loss_of(*static_cast<Device*>(device)));
+  if (reason != WGPUDeviceLostReason_Destroyed && handler != nullptr)
+    handler(loss_of(*static_cast<Device*>(device)));
 }
 
 Result<> Device::status() const {
