@@ -83,10 +83,13 @@ Numbers solved(std::vector<Numbers> rows, Numbers right) {
 }
 
 /// Least absolute differences, by reweighting. The product of the scales is held, and not their sum, or all
-/// but one view would agree by going flat.
-Numbers fit_views(const std::vector<std::pair<Opinion, Opinion>>& pairs, std::size_t view_count) {
+/// but one view would agree by going flat. Floors and ceilings are flat, and their estimates mostly noise, so
+/// the views up and down count for little in that product.
+Numbers fit_views(const std::vector<std::pair<Opinion, Opinion>>& pairs, const std::vector<Look>& looks) {
   constexpr int rounds = 40;
-  const std::size_t count = 2 * view_count;
+  const std::size_t count = 2 * looks.size();
+  Numbers powers(0.0, count);
+  for (std::size_t view = 0; view < looks.size(); ++view) powers[2 * view] = looks[view].pitch_deg == 0 ? 1 : 0.02;
   Numbers fit(1.0, count);
   for (int round = 0; round < rounds && !pairs.empty(); ++round) {
     std::vector rows(count, Numbers(0.0, count));
@@ -103,10 +106,10 @@ Numbers fit_views(const std::vector<std::pair<Opinion, Opinion>>& pairs, std::si
     Numbers pull(0.0, count);
     for (std::size_t i = 0; i < count; ++i) {
       rows[i][i] += 1e-6 * static_cast<double>(pairs.size());
-      if (i % 2 == 0) pull[i] = 1 / fit[i];
+      if (i % 2 == 0) pull[i] = powers[i] / fit[i];
     }
     const Numbers aim = solved(std::move(rows), pull);
-    fit = (fit + aim * (static_cast<double>(view_count) / (aim * pull).sum())) / 2.0;
+    fit = (fit + aim * (powers.sum() / (aim * pull).sum())) / 2.0;
     for (std::size_t i = 0; i < count; i += 2) fit[i] = std::max(fit[i], 1e-3);
   }
   return fit;
@@ -168,7 +171,7 @@ Result<Image<float>> estimate_sphere(ImageView<const Rgba8> colour, const Sphere
     for (std::size_t i = 0; i < found.size(); ++i)
       for (std::size_t j = 0; j < i; ++j) pairs.emplace_back(found[i], found[j]);
   }
-  const Numbers fit = fit_views(pairs, views.size());
+  const Numbers fit = fit_views(pairs, looks);
 
   const SphereGrid grid = grid_of(colour.size(), part);
   Image<float> depth(colour.size());
