@@ -58,6 +58,7 @@ dependencies:
   - benchmark=1.9
   - python=3.13
   - pytest=9
+  - pytest-xdist
   - numpy=2
   - pillow
   - scikit-image  # For its photograph of a real face.

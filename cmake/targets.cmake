@@ -3,8 +3,12 @@
 add_library(oriel_options INTERFACE)
 target_include_directories(oriel_options INTERFACE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
 # The kernels keep vectors in structs, which sizeless targets forbid, and use nothing past plain AVX-512.
-target_compile_definitions(oriel_options INTERFACE
-  "HWY_DISABLED_TARGETS=(HWY_ALL_SVE|HWY_RVV|HWY_SSSE3|HWY_AVX3_DL|HWY_AVX3_ZEN4|HWY_AVX3_SPR|HWY_AVX10_2)")
+set(unused_targets HWY_ALL_SVE|HWY_RVV|HWY_SSSE3|HWY_AVX3_DL|HWY_AVX3_ZEN4|HWY_AVX3_SPR|HWY_AVX10_2)
+if(ORIEL_SANITIZE)
+  # Instrumented kernels are slow to compile, and two widths of vector run all of their code.
+  string(APPEND unused_targets |HWY_SSE4|HWY_AVX3)
+endif()
+target_compile_definitions(oriel_options INTERFACE "HWY_DISABLED_TARGETS=(${unused_targets})")
 if(WIN32)
   target_compile_definitions(oriel_options INTERFACE ORIEL_EXPORTING NOMINMAX)
 endif()
@@ -31,6 +35,13 @@ function(oriel_module name)
   add_library(oriel_${name} STATIC ${arg_SOURCES} ${arg_KERNELS})
   set_source_files_properties(${arg_KERNELS} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   target_link_libraries(oriel_${name} PUBLIC oriel_options ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+  # Optimising instrumented code takes long, so it is kept for the modules that loop over pixels.
+  if(ORIEL_SANITIZE)
+    set_source_files_properties(${arg_KERNELS} PROPERTIES COMPILE_OPTIONS -O1)
+    if(name MATCHES "^(core|depth_map|prepare|render|scene)$")
+      target_compile_options(oriel_${name} PRIVATE -Og)
+    endif()
+  endif()
   # Modules also go into the shared libraries and the Python module.
   set_target_properties(oriel_${name} PROPERTIES
     POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
@@ -67,7 +78,7 @@ function(oriel_test name)
   target_link_libraries(${name}_test PRIVATE ${arg_LINK} GTest::gtest_main GTest::gmock)
   # One unit parses GoogleTest once, which is most of what a test file costs to compile.
   set_target_properties(${name}_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-  if(NOT MSVC)
+  if(NOT MSVC AND NOT ORIEL_SANITIZE)
     target_compile_options(${name}_test PRIVATE -O1)
   endif()
   add_test(NAME ${name} COMMAND ${name}_test)

@@ -10,7 +10,7 @@ installed=$prefix/conda-meta/oriel-$(basename "$file")
 
 if cmp -s "$file" "$installed"; then exit; fi
 
-if [[ $prefix == *[[:space:]:]* ]] && grep -q compiler "$file"; then
+if [[ $prefix == *[[:space:]:]* && $(<"$file") == *compiler* ]]; then
   echo "$prefix: conda's compilers do not work from a path with a space or a colon." >&2
   echo "Keep the environment elsewhere, for example: export ORIEL_ENV=/var/tmp/oriel-env" >&2
   exit 1

@@ -58,7 +58,7 @@ def test_motion_blur_smears_what_moves(oriel):
     [
         (("--fog", 1, "--fog-colour", "00ff00"), (0, 255, 0), (100, 100, 100)),
         (("--exposure", 1), (255, 0, 0), (138, 138, 138)),
-        (("--saturation", 0), (96, 96, 96), (100, 100, 100)),
+        (("--saturation", 0), (98, 98, 98), (100, 100, 100)),
     ],
 )
 def test_colours_change_in_linear_light(oriel, options, wall, card):

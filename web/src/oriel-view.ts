@@ -12,7 +12,7 @@ import { Viewpoint } from "./viewpoint.ts";
 const style = new CSSStyleSheet();
 style.replaceSync(`
 :host { display: block; position: relative; overflow: hidden; aspect-ratio: 16 / 9; touch-action: pan-y }
-:host([hidden]), [hidden] { display: none }
+:host([hidden]), [hidden] { display: none !important }
 div, img, video, canvas { position: absolute; inset: 0; width: 100%; height: 100%; object-fit: cover; user-select: none }
 nav { position: absolute; inset: auto 12px 12px; display: flex; gap: 8px; justify-content: end; flex-wrap: wrap }
 button, p { margin: 0; padding: 12px 16px; border: 0; border-radius: 22px; font: 15px/20px system-ui; color: #fff; background: #000b }

@@ -38,7 +38,9 @@ test("a character's eyes follow the viewer as they do natively", async (t) => {
   const page = await open(t, exportOf(".html", ...owl, "--viewpoint", "pointer"), { ...wide, reducedMotion: "reduce" });
   const eye = "-0.25,0.15,0.55";
   await set(page, { eye });
-  const pupils = (picture) => centreOf(picture, (...colour) => Math.max(...colour) < 30);
+  // The middle of the irises, which are all that is orange in the rows above the beak.
+  const isOrange = (red, green, blue) => red - blue > 150 && green > 130;
+  const pupils = ({ width, data }) => centreOf({ width, height: 102, data }, isOrange);
   const found = pupils(await settled(page));
   const [following, staring] = ["viewer", "off"].map((gaze) => {
     const { x, y } = pupils(nativeRender(...owl, "--size", "480x270", "--screen", "0.5x0.28125", "--eye", eye, "--gaze", gaze));

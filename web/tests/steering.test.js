@@ -45,6 +45,11 @@ function assertEyeMoved(rest, picture, { right = 0, up = 0 }) {
   }
 }
 
+/** Their white text would count as both marks. */
+function hideButtons(page) {
+  return page.addStyleTag({ content: "oriel-view::part(controls) { opacity: 0 }" });
+}
+
 async function turnDevice(page, alpha, beta, gamma) {
   page.devTools ??= await page.context().newCDPSession(page);
   await page.devTools.send("DeviceOrientation.setDeviceOrientationOverride", { alpha, beta, gamma });
@@ -100,10 +105,10 @@ for (const [name, device] of devices) {
     const address = await serve(t, ...stillCard, "--viewer-eye", "centre", "--tracking", "-o", name);
     copyFileSync(join(folder, `${name}.y4m`), cameraClip);
     const page = await open(t, address, { ...device, permissions: ["camera"] });
+    await hideButtons(page);
     const rest = marks(await settled(page));
     // A key, since a click would move the pointer too.
     await page.getByRole("button", { name: "Follow my head" }).press("Enter");
-    await page.addStyleTag({ content: "oriel-view::part(controls) { opacity: 0 }" });
     const way = name === "desktop" ? { right: 1, up: -1 } : { right: -1, up: -1 };
     await eventually(async () => assertEyeMoved(rest, await screenshot(page), way));
   });
@@ -111,10 +116,10 @@ for (const [name, device] of devices) {
 
 test("a refused camera is explained, and touch still works", async (t) => {
   const page = await open(t, await serve(t, ...stillCard, "--tracking", "-o", "refused"), { ...phone, permissions: [] });
+  await hideButtons(page);
   const rest = marks(await settled(page));
   await page.getByRole("button", { name: "Follow my head" }).tap();
   await page.getByRole("status").getByText("not available").waitFor();
-  await page.addStyleTag({ content: "oriel-view::part(controls) { opacity: 0 }" });
   const devTools = await page.context().newCDPSession(page);
   await devTools.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [{ x: 180, y: 320 }] });
   await devTools.send("Input.dispatchTouchEvent", { type: "touchMove", touchPoints: [{ x: 350, y: 320 }] });

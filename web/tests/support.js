@@ -88,7 +88,7 @@ export async function open(test, place, options = desktop, beforeLoad = () => un
   });
   const context = await (await browser).newContext(options);
   const page = await context.newPage();
-  page.setDefaultTimeout(120_000);
+  page.setDefaultTimeout(60_000);
   const address = place.startsWith("http") ? place : pathToFileURL(place).href;
   const faults = [];
   page.on("pageerror", (error) => faults.push(error.message));
@@ -113,7 +113,7 @@ export async function open(test, place, options = desktop, beforeLoad = () => un
 
 /** Waits until `check` stops throwing. */
 export async function eventually(check) {
-  for (const deadline = Date.now() + 120_000; ; await sleep(100)) {
+  for (const deadline = Date.now() + 60_000; ; await sleep(100)) {
     try {
       return await check();
     } catch (error) {
