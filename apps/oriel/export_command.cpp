@@ -19,6 +19,8 @@ void add_page_options(CLI::App& command, ExportJob& job) {
     return command.add_option_function<std::string>("--" + name, set, help);
   };
   add_text("alt", "What the picture shows, for those who cannot see it (default: the title)");
+  add_text("fit", "Show all of a photo (the default), or crop it to cover the page")
+      ->check(CLI::IsMember({"contain", "cover"}));
   add_text("viewer-eye", "The tracked eye (default: right)")
       ->check(CLI::IsMember({"right", "left", "centre"}));
   add_text("ipd", "The distance between the pupils (default: 64)")->type_name("MM")->check(between(20, 150));
@@ -60,7 +62,7 @@ Run add_export_command(CLI::App& command) {
       ->type_name("FILE");
   add_size_option(command, job->size,
                   "The largest sharp view (default: 2 MP), or a whole sphere (4096x2048)");
-  command.add_option("--quality", job->quality, "Of the pictures inside (default: 78)")
+  command.add_option("--quality", job->quality, "Of the pictures inside (default: 77)")
       ->check(between(1, 100));
   add_page_options(command, *job);
   add_source_options(command, job->source);

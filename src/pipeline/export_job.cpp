@@ -68,6 +68,7 @@ std::string page_of(const ExportJob& job, const ExportedScene& scene) {
             .attributes = job.attributes};
   // Of two attributes with one name, HTML keeps the first.
   page.attributes.emplace_back("alt", page.title);
+  page.attributes.emplace_back("fit", "contain");
   page.attributes.emplace_back("viewpoint", "pointer tilt drift");
   if (job.tracking) page.attributes.emplace_back("tracker", tracker_folder_name);
   return html_of(page);

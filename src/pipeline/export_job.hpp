@@ -20,7 +20,7 @@ struct ExportJob {
   ModelOptions model;
   /// The largest view that stays sharp, or for a panorama the size of the whole sphere.
   std::optional<Size> size;
-  int quality = 78;  ///< Of the layers' pictures, from 1 to 100.
+  int quality = 77;  ///< Of the layers' pictures, from 1 to 100.
 
   std::string title;                                            ///< Default: the input's name.
   std::vector<std::pair<std::string, std::string>> attributes;  ///< Of the page's element.

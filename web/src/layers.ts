@@ -88,6 +88,7 @@ function layeredScene(root: Object3D): Scene {
 export function photoShow(root: Object3D, photo: PhotoExtras): Show {
   return {
     scene: layeredScene(root),
+    aspect: photo.glass[0] / photo.glass[1],
     aim(camera, { aspect, eye, exact }) {
       const nominal: Pair = [nominalWidthM, nominalWidthM / aspect];
       const [x, y, z] = exact ? eye : easedEye(nominal, eye, nominalRestM, photo.widthsPerM);

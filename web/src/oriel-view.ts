@@ -14,6 +14,7 @@ style.replaceSync(`
 :host { display: block; position: relative; overflow: hidden; aspect-ratio: 16 / 9; touch-action: pan-y }
 :host([hidden]), [hidden] { display: none !important }
 div, img, video, canvas { position: absolute; inset: 0; width: 100%; height: 100%; object-fit: cover; user-select: none }
+:host([fit=contain i]) :is(img, canvas) { object-fit: contain }
 nav { position: absolute; inset: auto 12px 12px; display: flex; gap: 8px; justify-content: end; flex-wrap: wrap }
 button, p { margin: 0; padding: 12px 16px; border: 0; border-radius: 22px; font: 15px/20px system-ui; color: #fff; background: #000b }
 button { cursor: pointer }
@@ -24,12 +25,18 @@ function make<Tag extends keyof HTMLElementTagNameMap>(tag: Tag, fields: Partial
   return Object.assign(document.createElement(tag), fields);
 }
 
+/** The largest box of that shape in the middle of another. */
+function contained({ x, y, width, height }: DOMRect, aspect: number): DOMRect {
+  const inner = Math.min(width, height * aspect);
+  return new DOMRect(x + (width - inner) / 2, y + (height - inner / aspect) / 2, inner, inner / aspect);
+}
+
 function causeOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
 export class OrielView extends HTMLElement {
-  static observedAttributes = "src alt poster tracker see-through viewpoint eye look view-fov anaglyph anchored".split(" ");
+  static observedAttributes = "src alt poster fit tracker see-through viewpoint eye look view-fov anaglyph anchored".split(" ");
 
   private readonly poster = make("img", { alt: "", hidden: true, draggable: false });
   private readonly rearCamera = make("video", { hidden: true });
@@ -174,12 +181,13 @@ export class OrielView extends HTMLElement {
   private draw(nowMs: number): void {
     this.frame = 0;
     const { show, viewpoint } = this;
-    const box = this.getBoundingClientRect();
-    if (!this.onScreen || !show || !viewpoint || box.width * box.height === 0) return;
+    const whole = this.getBoundingClientRect();
+    if (!this.onScreen || !show || !viewpoint || whole.width * whole.height === 0) return;
     this.painter ??= this.openPainter();
     if (!this.painter || this.painter.canvas.hidden) return;
 
     const settings = settingsOf(this);
+    const box = settings.contain && show.aspect ? contained(whole, show.aspect) : whole;
     const stepS = this.lastMs === null ? 1 / 60 : Math.min((nowMs - this.lastMs) / 1000, 0.5);
     const [view, steering] = viewpoint.advance(settings, box, stepS, show.panorama);
     this.fovDeg = view.fovDeg;

@@ -5,6 +5,7 @@ import type { Pair, Triple } from "./format.ts";
 export interface Settings {
   uses: (name: string) => boolean;
   reducedMotion: boolean;
+  contain: boolean;
   anchored: boolean;
   anaglyph: boolean;
   eye: Triple | null;
@@ -37,6 +38,7 @@ export function settingsOf(element: HTMLElement): Settings {
     // With reduced motion, the view moves only when it is moved by hand.
     uses: (name) => ways.includes(name) && (name === "pointer" || !reducedMotion.matches),
     reducedMotion: reducedMotion.matches,
+    contain: element.getAttribute("fit")?.toLowerCase() === "contain",
     anchored: element.hasAttribute("anchored"),
     anaglyph: element.hasAttribute("anaglyph"),
     eye: numbers("eye", 3) as Triple | null,

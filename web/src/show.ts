@@ -33,6 +33,8 @@ export interface Moment {
 export interface Show {
   scene: Scene;
   panorama?: PanoramaExtras;
+  /** A photo's width over its height. */
+  aspect?: number;
   /** Returns whether the scene still moves by itself. */
   update?(moment: Moment): boolean;
   aim(camera: PerspectiveCamera, moment: Moment): void;

@@ -43,7 +43,7 @@ export class Viewpoint {
 
     const head = this.trackedEye(settings, box) ?? new Vector3(0, 0, nominalRestM).applyQuaternion(sinceRest);
     head.z = Math.max(head.z, 0.3 * nominalRestM);
-    const lean = this.eyes ? new Vector2() : this.controls.lean(nowS).multiply(fullLeanM);
+    const lean = this.eyes || settings.eye ? new Vector2() : this.controls.lean(nowS).multiply(fullLeanM);
     const first = new Vector2(...(settings.look ?? panorama?.lookDeg ?? [0, 0]));
     if (panorama) holdOnPicture(this.controls.turned.add(first), panorama).sub(first);
     const { turned } = this.controls;

@@ -56,6 +56,15 @@ test("a page drifts at first, and later draws nothing", async (t) => {
   assert.equal(await draws(page), before);
 });
 
+test("a page shows all of a photo, unless it is asked to cover", async (t) => {
+  const page = await open(t, exportOf(".html", "card.png", "--viewpoint", "pointer"), small);
+  const isBlueAt = ({ data, width, height }, share) => data[4 * (width * (height >> 1) + Math.floor(share * width)) + 2] > 100;
+  const blues = (picture) => [0.1, 0.15, 0.25, 0.75, 0.85].map((share) => isBlueAt(picture, share));
+  assert.deepEqual(blues(await settled(page)), [false, false, true, true, false]);
+  await set(page, { fit: "cover" });
+  assert.ok(blues(await settled(page)).every(Boolean));
+});
+
 test("markup in a title or in alt text stays text", async (t) => {
   const text = `</title><b>Tom & "Jerry's"</b> <!-- é`;
   const page = await open(t, exportOf(".html", ...card, "--title", text, "--viewpoint", "pointer"), small);

@@ -22,7 +22,7 @@ export const desktop = { viewport: { width: 800, height: 450 }, screen: { width:
 export const phone = { viewport: { width: 360, height: 640 }, deviceScaleFactor: 1.5, isMobile: true, hasTouch: true };
 export const devices = Object.entries({ desktop, phone });
 
-export const card = ["card.png", "--focus", "2", "--zoom", "1"];
+export const card = ["card.png", "--focus", "2", "--zoom", "1", "--fit", "cover"];
 export const room = "room.png --projection equirect --depth room_metres.npy --depth-kind distance".split(" ");
 
 let browser;

@@ -17,7 +17,7 @@ Result<std::string> encode_image(const Image<Rgba8>& picture, WebImage format, i
   else if (format == WebImage::png)
     blob = rgba.pngsave_buffer(options);
   else
-    blob = rgba.webpsave_buffer(options->set("Q", quality)->set("exact", true)->set("effort", 4));
+    blob = rgba.webpsave_buffer(options->set("Q", quality)->set("exact", true)->set("effort", 5));
   const std::unique_ptr<VipsArea, decltype(&vips_area_unref)> bytes(&blob->area, vips_area_unref);
   return std::string(static_cast<const char*>(bytes->data), bytes->length);
 } catch (const vips::VError& error) {

@@ -42,7 +42,8 @@ std::string html_of(const Page& page) {
 <title>{}</title>
 <link rel="icon" href="data:,">
 <style>
-html {{ height: 100%; background: #000 center / cover no-repeat; background-image: {} }}
+html {{ height: 100%; background: #000 center / contain no-repeat; background-image: {} }}
+html:has([fit=cover]) {{ background-size: cover }}
 oriel-view {{ position: fixed; inset: 0; width: 100%; height: 100%; touch-action: none }}
 </style>
 <oriel-view{} src="{}"></oriel-view>
