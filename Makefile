@@ -12,13 +12,11 @@ export CONDA_PREFIX := $(prefix)
 export PATH := $(prefix)/bin:$(PATH)
 export PKG_CONFIG_PATH := $(prefix)/lib/pkgconfig
 export PYTHONNOUSERSITE := 1
-export CCACHE_BASEDIR := $(CURDIR)
-export CCACHE_NOHASHDIR := 1
 unexport PYTHONHOME PYTHONPATH
 
 .NOTPARALLEL:
 .PHONY: demo build install package test test-release test-web test-sanitize bench pictures lint format configure environment \
-  lint-environment web-packages
+  sanitize-environment lint-environment web-packages
 
 demo: configure
 	cmake --build build --target oriel oriel-sample
@@ -42,17 +40,17 @@ package:
 test: test-release test-web test-sanitize
 
 test-release: build
-	ctest --preset release
-	ORIEL="$$PWD/build/bin/oriel" pytest tests
+	ctest --preset release --parallel
+	ORIEL="$$PWD/build/bin/oriel" pytest -n auto tests
 
 test-web: build web-packages
 	npm --prefix web test
 
-test-sanitize: environment
+test-sanitize: sanitize-environment
 	cmake --preset sanitize --log-level=warning
 	cmake --build build-sanitize
-	ctest --preset sanitize
-	ORIEL="$$PWD/build-sanitize/bin/oriel" pytest tests/cli -m "not no_sanitizer"
+	ctest --preset sanitize --parallel
+	ORIEL="$$PWD/build-sanitize/bin/oriel" pytest -n auto tests/cli -m "not no_sanitizer"
 
 bench: configure
 	cmake --build build --target oriel oriel-bench oriel-sample
@@ -78,6 +76,9 @@ configure: environment
 
 environment:
 	@bash scripts/install-environment.sh "$$CONDA_PREFIX" environment.yml
+
+sanitize-environment: environment
+	@bash scripts/install-environment.sh "$$CONDA_PREFIX" environment-sanitize.yml
 
 lint-environment: environment
 	@bash scripts/install-environment.sh "$$CONDA_PREFIX" environment-lint.yml

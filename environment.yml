@@ -9,7 +9,6 @@ dependencies:
   - cmake>=3.28
   - ninja
   - pkg-config
-  - ccache
   # Renderer
   - libhwy=1.4
   - tbb-devel=2023

@@ -4,6 +4,7 @@ add_executable(oriel-bench
   gpu_clock.cpp main.cpp photo_bench.cpp quilt_bench.cpp raster_bench.cpp sphere_bench.cpp splat_bench.cpp subject.cpp)
 target_include_directories(oriel-bench PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(oriel-bench PRIVATE oriel_prepare oriel_raster oriel_render benchmark::benchmark)
+oriel_uses_headers(oriel oriel-bench)
 
 if(TARGET oriel_python)
   add_executable(oriel-frame-timer frame_timer.cpp)
@@ -14,4 +15,5 @@ if(TARGET with_drawn_faces)
   add_executable(oriel-track-bench track_bench.cpp)
   target_include_directories(oriel-track-bench PRIVATE ${PROJECT_SOURCE_DIR}/tests)
   target_link_libraries(oriel-track-bench PRIVATE oriel_tracking with_drawn_faces benchmark::benchmark)
+  oriel_uses_headers(oriel oriel-track-bench)
 endif()

@@ -7,11 +7,13 @@ extern "C" {
 const char* __asan_default_options() { return "exitcode=86:allocator_may_return_null=1"; }
 const char* __ubsan_default_options() { return "exitcode=86:print_stacktrace=1"; }
 
-// lavapipe never frees the profiler hook that it makes for each shader, nor ONNX Runtime its
-// description of the processor.
+// lavapipe never frees the profiler hook that it makes for each shader, ONNX Runtime its description of the
+// processor, x264 a few bytes for each encoder, nor assimp what it has parsed of a damaged FBX file.
 const char* __lsan_default_suppressions() {
   return "leak:llvm::JITEventListener::createIntelJITEventListener\n"
-         "leak:cpuinfo_*_linux_init";
+         "leak:cpuinfo_*_linux_init\n"
+         "leak:x264_malloc\n"
+         "leak:Assimp::FBX::";
 }
 const char* __lsan_default_options() { return "print_suppressions=0"; }
 

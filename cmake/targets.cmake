@@ -18,33 +18,66 @@ else()
   # Designated initialisers leave out fields on purpose, and errno from sqrt only blocks vectorising.
   target_compile_options(oriel_options INTERFACE
     -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers
-    -fno-math-errno)
+    -fno-math-errno
+    # Modules also go into shared libraries. All else gets the same, or it could not share their headers.
+    -fPIC -pthread -fvisibility=hidden -fvisibility-inlines-hidden)
 endif()
 add_library(sanitizer_options OBJECT EXCLUDE_FROM_ALL ${CMAKE_CURRENT_LIST_DIR}/sanitizer_options.cpp)
 if(ORIEL_SANITIZE)
-  set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+  set(sanitizers -fsanitize=${ORIEL_SANITIZE} -fno-sanitize-recover=all
+    # These double the time to compile, and find little that the address sanitizer does not.
+    -fno-sanitize=null,object-size,pointer-overflow,vptr)
   target_compile_options(oriel_options INTERFACE ${sanitizers} -fno-omit-frame-pointer)
   target_link_options(oriel_options INTERFACE ${sanitizers})
   target_link_libraries(oriel_options INTERFACE sanitizer_options $<TARGET_OBJECTS:sanitizer_options>)
 endif()
 
-# oriel_module(NAME SOURCES file... [KERNELS file...] [PUBLIC target...] [PRIVATE target...]) makes the library
+# oriel_headers(KIND header...) precompiles library headers, which are half of what a typical file costs.
+# The kinds are oriel, which is fully optimised; plumbing, whose time goes to the libraries that it calls and whose
+# templates are slow to optimise; and test.
+function(oriel_headers kind)
+  add_library(${kind}_headers OBJECT EXCLUDE_FROM_ALL ${PROJECT_BINARY_DIR}/no_code.cpp)
+  target_link_libraries(${kind}_headers PRIVATE oriel_options glm::glm-header-only)
+  target_precompile_headers(${kind}_headers PRIVATE ${ARGN})
+  set_target_properties(${kind}_headers PROPERTIES UNITY_BUILD OFF)
+  if(NOT MSVC AND NOT kind STREQUAL "oriel")
+    target_compile_options(${kind}_headers PRIVATE -O1)
+  endif()
+endfunction()
+
+function(oriel_uses_headers kind target)
+  target_precompile_headers(${target} REUSE_FROM ${kind}_headers)
+  get_target_property(options ${kind}_headers COMPILE_OPTIONS)
+  if(options)
+    target_compile_options(${target} PRIVATE ${options})
+  endif()
+endfunction()
+
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/no_code.cpp CONTENT "")
+set(usual_headers <algorithm> <array> <atomic> <chrono> <cmath> <expected> <filesystem> <format> <fstream>
+  <functional> <future> <iostream> <map> <memory> <numeric> <optional> <random> <ranges> <set> <span> <string>
+  <thread> <variant> <vector> <glm/glm.hpp> <glm/gtc/quaternion.hpp>)
+find_package(glm REQUIRED)
+oriel_headers(oriel ${usual_headers})
+oriel_headers(plumbing ${usual_headers})
+if(ORIEL_TESTS)
+  find_package(GTest REQUIRED)
+  oriel_headers(test ${usual_headers} <gmock/gmock.h> <gtest/gtest.h>)
+  target_link_libraries(test_headers PRIVATE GTest::gmock)
+endif()
+
+# oriel_module(NAME [PLUMBING] SOURCES file... [KERNELS file...] [PUBLIC target...] [PRIVATE target...]) makes the library
 # oriel_NAME. A kernel is a source that includes itself for each SIMD target, so it is never part of a unity file.
 function(oriel_module name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;KERNELS;PUBLIC;PRIVATE")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "PLUMBING" "" "SOURCES;KERNELS;PUBLIC;PRIVATE")
   add_library(oriel_${name} STATIC ${arg_SOURCES} ${arg_KERNELS})
   set_source_files_properties(${arg_KERNELS} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   target_link_libraries(oriel_${name} PUBLIC oriel_options ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
-  # Optimising instrumented code takes long, so it is kept for the modules that loop over pixels.
-  if(ORIEL_SANITIZE)
-    set_source_files_properties(${arg_KERNELS} PROPERTIES COMPILE_OPTIONS -O1)
-    if(name MATCHES "^(core|depth_map|prepare|render|scene)$")
-      target_compile_options(oriel_${name} PRIVATE -Og)
-    endif()
+  if(arg_PLUMBING)
+    oriel_uses_headers(plumbing oriel_${name})
+  else()
+    oriel_uses_headers(oriel oriel_${name})
   endif()
-  # Modules also go into the shared libraries and the Python module.
-  set_target_properties(oriel_${name} PROPERTIES
-    POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 endfunction()
 
 # oriel_install(TARGET [option...]) installs a program or a shared library. It looks for libraries beside itself,
@@ -76,10 +109,7 @@ function(oriel_test name)
   add_executable(${name}_test ${arg_SOURCES})
   target_include_directories(${name}_test PRIVATE ${PROJECT_SOURCE_DIR}/tests)
   target_link_libraries(${name}_test PRIVATE ${arg_LINK} GTest::gtest_main GTest::gmock)
-  # One unit parses GoogleTest once, which is most of what a test file costs to compile.
+  oriel_uses_headers(test ${name}_test)
   set_target_properties(${name}_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-  if(NOT MSVC AND NOT ORIEL_SANITIZE)
-    target_compile_options(${name}_test PRIVATE -O1)
-  endif()
   add_test(NAME ${name} COMMAND ${name}_test)
 endfunction()

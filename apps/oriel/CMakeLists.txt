@@ -21,11 +21,11 @@ target_link_libraries(oriel_cli11 PUBLIC CLI11::CLI11)
 set_target_properties(oriel_cli11 PROPERTIES EXPORT_COMPILE_COMMANDS OFF
   POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 if(NOT MSVC)
-  target_compile_options(oriel_cli11 PUBLIC -O1)
+  target_compile_options(oriel_cli11 PRIVATE -O1)
 endif()
 
 # The commands that the library also runs, and the options that all commands share.
-oriel_module(commands
+oriel_module(commands PLUMBING
   SOURCES
     effect_options.cpp gaze_options.cpp layout_options.cpp model_options.cpp motion_options.cpp options.cpp
     output_options.cpp panorama_options.cpp tracking_options.cpp window_options.cpp
@@ -44,6 +44,7 @@ add_executable(oriel
   calibrate_command.cpp export_command.cpp view_command.cpp
   depth_command.cpp doctor_command.cpp info_command.cpp models_command.cpp)
 target_link_libraries(oriel PRIVATE oriel_commands oriel_export oriel_viewer nlohmann_json::nlohmann_json)
+oriel_uses_headers(plumbing oriel)
 if(MSVC)
   target_sources(oriel PRIVATE windows.manifest)
 endif()

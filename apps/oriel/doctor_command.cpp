@@ -2,6 +2,7 @@
 #include <memory>
 
 #include "commands.hpp"
+#include "core/formatted.hpp"
 #include "infer/session.hpp"
 #include "io/video/video_format.hpp"
 #include "io/video/video_reader.hpp"
@@ -14,7 +15,7 @@ namespace oriel::cli {
 namespace {
 
 void print_row(std::string_view topic, std::string_view finding) {
-  std::cout << std::format("{:11}{}\n", topic, finding);
+  std::cout << formatted("{:11}{}\n", topic, finding);
 }
 
 void print_tracking_rows() {
@@ -38,14 +39,14 @@ Result<> print_report(const ModelStore& store) {
   if (adapters.empty())
     print_row("GPU", "none found, so the CPU renders; if there is one, install its Vulkan driver");
   for (const VideoEncoder& encoder : video_encoders())
-    print_row("Encoder", std::format("{} for {}: {}{}", encoder.codec, encoder.extensions, encoder.encoder,
-                                     encoder.available ? "" : " is MISSING from this build of FFmpeg"));
+    print_row("Encoder", formatted("{} for {}: {}{}", encoder.codec, encoder.extensions, encoder.encoder,
+                                   encoder.available ? "" : " is MISSING from this build of FFmpeg"));
   print_row("Pictures", describe_decoders());
   print_row("Inference", describe_inference());
   ORIEL_TRY(const Model model, find_model(default_depth_model));
   print_row("Model", store.holds(model)
-                         ? std::format("{} is in {}", model.name, utf8(store.folder))
-                         : std::format("{} will be downloaded from {} on first use", model.name, store.hub));
+                         ? formatted("{} is in {}", model.name, utf8(store.folder))
+                         : formatted("{} will be downloaded from {} on first use", model.name, store.hub));
   print_tracking_rows();
   print_row("Cache", utf8(cache_folder()));
   return {};

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/formatted.hpp"
 #include "number_lists.hpp"
 #include "options.hpp"
 
@@ -19,7 +20,7 @@ void add_reach(CLI::App& command, const std::string& name, gaze::Reach& reach, f
   add_parsed(command, name, "SIDE,UP,DOWN", help, [&reach, name, most](const std::string& text) {
     const std::optional<vec3> given = three_numbers(text);
     if (given && glm::clamp(*given, 0.f, most) != *given)
-      throw CLI::ValidationError(name, std::format("each of {} must be from 0 to {:g}", text, most));
+      throw CLI::ValidationError(name, formatted("each of {} must be from 0 to {:g}", text, most));
     if (given) reach = {.side = given->x, .up = given->y, .down = given->z};
     return given.has_value();
   });

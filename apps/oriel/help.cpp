@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "core/formatted.hpp"
 #include "spelling.hpp"
 
 namespace oriel::cli {
@@ -40,12 +41,12 @@ void open_with_examples(CLI::App& command, const std::vector<Example>& shown) {
   for (const Example& example : shown) width = std::max(width, example.line.size());
   std::string text = shown.empty() ? "" : "Examples:\n";
   for (const Example& example : shown)
-    text += std::format("  oriel {:{}}   {}\n", example.line, width, example.purpose);
+    text += formatted("  oriel {:{}}   {}\n", example.line, width, example.purpose);
   // The usage line comes straight after the description, and a list of commands leaves it out.
   std::string usage = command.get_parent() == nullptr ? "oriel COMMAND" : "oriel " + command.get_name();
   for (const CLI::Option* option : command.get_options())
     if (option->get_positional())
-      usage += std::format(" {}{}", option->get_name(), option->get_items_expected_max() > 1 ? "..." : "");
+      usage += formatted(" {}{}", option->get_name(), option->get_items_expected_max() > 1 ? "..." : "");
   command.usage(text + "\nUsage: " + usage + " [OPTIONS]");
   command.get_formatter()->enable_description_formatting(false);
 }
@@ -69,11 +70,11 @@ void add_examples(CLI::App& program) {
 std::string describe_mistake(const CLI::App& program, const std::string& parser_message) {
   const bool has_command = !program.get_subcommands().empty();
   const CLI::App& command = has_command ? *program.get_subcommands()[0] : program;
-  const std::string see = std::format("see `oriel {}--help`", has_command ? command.get_name() + " " : "");
+  const std::string see = formatted("see `oriel {}--help`", has_command ? command.get_name() + " " : "");
   const std::vector<std::string> left = command.remaining();
   const auto is_option = [](const std::string& word) { return word.starts_with('-') && word != "--"; };
   const auto stray = has_command ? std::ranges::find_if(left, is_option) : left.begin();
-  if (stray == left.end()) return std::format("{}; {}", parser_message, see);
+  if (stray == left.end()) return formatted("{}; {}", parser_message, see);
 
   const std::string word = is_option(*stray) ? stray->substr(0, stray->find('=')) : *stray;
   std::vector<std::string> known;
@@ -84,8 +85,8 @@ std::string describe_mistake(const CLI::App& program, const std::string& parser_
     for (const CLI::App* other : program.get_subcommands({})) known.push_back(other->get_name());
   }
   const std::optional<std::string> meant = nearest_word(word, known);
-  return std::format("{} is not {}; {}", word, is_option(word) ? "an option" : "a command",
-                     meant ? "did you mean " + *meant + "?" : see);
+  return formatted("{} is not {}; {}", word, is_option(word) ? "an option" : "a command",
+                   meant ? "did you mean " + *meant + "?" : see);
 }
 
 }  // namespace oriel::cli

@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "commands.hpp"
+#include "core/formatted.hpp"
 #include "options.hpp"
 #include "pipeline/footage.hpp"
 #include "pipeline/source.hpp"
@@ -64,7 +65,7 @@ Result<> print_info(const InfoArguments& arguments, const Monitor& monitor) {
     return {};
   }
   for (const auto& [key, value] : info.items())
-    std::cout << std::format("{:14}{}\n", key, value.is_string() ? value.get<std::string>() : value.dump());
+    std::cout << formatted("{:14}{}\n", key, value.is_string() ? value.get<std::string>() : value.dump());
   return {};
 }
 

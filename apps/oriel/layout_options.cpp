@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/formatted.hpp"
 #include "number_lists.hpp"
 #include "options.hpp"
 #include "window_options.hpp"
@@ -47,7 +48,7 @@ bool choose_quilt(const std::string& text, LayoutOptions& layout) {
     return false;
   if (std::ranges::max(v) > most_a_side)
     throw CLI::ValidationError("--quilt",
-                               std::format("{} counts views, up to {} a side, as in 8x6", text, most_a_side));
+                               formatted("{} counts views, up to {} a side, as in 8x6", text, most_a_side));
   layout.quilt = {.grid = {static_cast<int>(v[0]), static_cast<int>(v[1])}};
   return true;
 }

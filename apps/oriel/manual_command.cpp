@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "commands.hpp"
+#include "core/formatted.hpp"
 #include "core/text_file.hpp"
 #include "options.hpp"
 
@@ -54,24 +55,23 @@ std::string words_for(const CLI::Option& option) {
 std::string roff(std::string_view text) { return "\\&" + with_escapes(text, "\\-"); }
 
 std::string man_page(const CLI::App& program) {
-  std::string page = std::format(
+  std::string page = formatted(
       ".TH ORIEL 1 \"\" \"oriel {}\"\n.nh\n.ad l\n.SH NAME\noriel \\- a parallax engine\n.SH SYNOPSIS\n"
       ".B oriel\n.I COMMAND\n[\\fIOPTIONS\\fR]\n.SH DESCRIPTION\n{}\n",
       ORIEL_VERSION, roff(program.get_description()));
   for (const CLI::App* command : commands_of(program)) {
-    page +=
-        std::format(".SH oriel {}\n{}.\n.PP\n.nf\n", command->get_name(), roff(command->get_description()));
+    page += formatted(".SH oriel {}\n{}.\n.PP\n.nf\n", command->get_name(), roff(command->get_description()));
     for (const std::string& line : CLI::detail::split(command->get_usage(), '\n')) page += roff(line) + '\n';
     page += ".fi\n";
     for (const std::string& group : command->get_groups()) {
       if (group != command->get_groups().front()) page += ".SS " + roff(group) + '\n';
       for (const CLI::Option* option : command->get_options()) {
         if (option->get_group() != group || option == command->get_help_ptr()) continue;
-        page += std::format(".TP\n\\fB{}\\fR {}\n{}\n",
-                            roff(option->get_positional() ? option->get_name()
-                                                          : CLI::detail::join(spellings_of(*option), ", ")),
-                            roff(takes_value(*option) ? option->get_type_name() : ""),
-                            roff(option->get_description()));
+        page += formatted(".TP\n\\fB{}\\fR {}\n{}\n",
+                          roff(option->get_positional() ? option->get_name()
+                                                        : CLI::detail::join(spellings_of(*option), ", ")),
+                          roff(takes_value(*option) ? option->get_type_name() : ""),
+                          roff(option->get_description()));
       }
     }
   }
@@ -89,12 +89,12 @@ std::string bash_completions(const CLI::App& program) {
       all += CLI::detail::join(spellings_of(*option), " ") + ' ';
       if (!takes_value(*option)) continue;
       for (const std::string& spelling : spellings_of(*option))
-        cases += std::format("    {}:{}:*) words='{}' ;;\n", name, spelling, words_for(*option));
+        cases += formatted("    {}:{}:*) words='{}' ;;\n", name, spelling, words_for(*option));
     }
-    cases += std::format("    {}:*:-*) words='{}' ;;\n", name, all);
+    cases += formatted("    {}:*:-*) words='{}' ;;\n", name, all);
   }
   // With no words the shell offers files.
-  return std::format(
+  return formatted(
       "_oriel() {{\n  local words=\n  case ${{COMP_WORDS[1]}}:$3:$2 in\n{}  esac\n"
       "  if ((COMP_CWORD == 1)); then words='{}--help --version'; fi\n"
       "  COMPREPLY=($(compgen -W \"$words\" -- \"$2\"))\n}}\ncomplete -o default -F _oriel oriel\n",
@@ -108,18 +108,18 @@ std::string zsh_completions(const CLI::App& program) {
   std::string names;
   std::string cases;
   for (const CLI::App* command : commands_of(program)) {
-    names += std::format("    '{}:{}'\n", command->get_name(), text(command->get_description()));
-    cases += std::format("  {})\n    _arguments \\\n", command->get_name());
+    names += formatted("    '{}:{}'\n", command->get_name(), text(command->get_description()));
+    cases += formatted("  {})\n    _arguments \\\n", command->get_name());
     for (const CLI::Option* option : dashed_options(*command)) {
       const std::string action = takes_file(*option) ? "_files" : "(" + words_for(*option) + ")";
       const std::string value =
           takes_value(*option) ? ":" + text(option->get_type_name()) + ":" + action : "";
       for (const std::string& spelling : spellings_of(*option))
-        cases += std::format("      '{}[{}]{}' \\\n", spelling, text(option->get_description()), value);
+        cases += formatted("      '{}[{}]{}' \\\n", spelling, text(option->get_description()), value);
     }
     cases += "      '*:file:_files' ;;\n";
   }
-  return std::format(
+  return formatted(
       "#compdef oriel\nif ((CURRENT == 2)); then\n  local -a names=(\n{}  )\n  _describe command names\n"
       "  return\nfi\nshift words\n((CURRENT--))\ncase $words[1] in\n{}esac\n",
       names, cases);
@@ -128,14 +128,14 @@ std::string zsh_completions(const CLI::App& program) {
 std::string fish_completions(const CLI::App& program) {
   std::string lines;
   for (const CLI::App* command : commands_of(program)) {
-    lines += std::format("complete -c oriel -f -n __fish_use_subcommand -a {} -d '{}'\n", command->get_name(),
-                         with_escapes(command->get_description(), "\\'"));
+    lines += formatted("complete -c oriel -f -n __fish_use_subcommand -a {} -d '{}'\n", command->get_name(),
+                       with_escapes(command->get_description(), "\\'"));
     for (const CLI::Option* option : dashed_options(*command)) {
-      lines += std::format("complete -c oriel -n '__fish_seen_subcommand_from {}'", command->get_name());
+      lines += formatted("complete -c oriel -n '__fish_seen_subcommand_from {}'", command->get_name());
       for (const std::string& name : option->get_snames()) lines += " -s " + name;
       for (const std::string& name : option->get_lnames()) lines += " -l " + name;
       if (takes_value(*option)) lines += takes_file(*option) ? " -r" : " -x -a '" + words_for(*option) + "'";
-      lines += std::format(" -d '{}'\n", with_escapes(option->get_description(), "\\'"));
+      lines += formatted(" -d '{}'\n", with_escapes(option->get_description(), "\\'"));
     }
   }
   return lines;

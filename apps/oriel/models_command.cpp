@@ -2,6 +2,7 @@
 #include <memory>
 
 #include "commands.hpp"
+#include "core/formatted.hpp"
 #include "options.hpp"
 
 namespace oriel::cli {
@@ -14,16 +15,15 @@ struct ModelsArguments {
 
 void list_models(const ModelStore& store) {
   const auto print_row = [](const auto&... cells) {
-    std::cout << std::format("{:26}{:17}{:>6}  {:25}{}\n", cells...);
+    std::cout << formatted("{:26}{:17}{:>6}  {:25}{}\n", cells...);
   };
   print_row("NAME", "JOB", "SIZE", "LICENCE", "DOWNLOADED");
   for (const Model& model : model_catalogue()) {
     const std::string job = model.kind == ModelKind::lama ? "inpainting" : "depth";
     print_row(model.name, model.name == default_depth_model ? job + " (default)" : job,
-              std::format("{} MB", model.size_mb), model.licence, store.holds(model) ? "yes" : "no");
+              formatted("{} MB", model.size_mb), model.licence, store.holds(model) ? "yes" : "no");
   }
-  std::cout << std::format("\nModels are kept in {}. `oriel models NAME` downloads one.\n",
-                           utf8(store.folder));
+  std::cout << formatted("\nModels are kept in {}. `oriel models NAME` downloads one.\n", utf8(store.folder));
 }
 
 Result<> run_models(const ModelsArguments& arguments, const Monitor& monitor) {

@@ -3,6 +3,7 @@
 #include <glm/common.hpp>
 #include <glm/vector_relational.hpp>
 
+#include "core/formatted.hpp"
 #include "number_lists.hpp"
 #include "options.hpp"
 #include "pipeline/keyframe_file.hpp"
@@ -19,7 +20,7 @@ void add_axes_option(CLI::App& command, const std::string& name, Target& target,
     const vec3 axes(v[0], v[1], v[2]);
     if (glm::any(glm::greaterThan(glm::abs(axes), vec3(most))))
       throw CLI::ValidationError(name,
-                                 std::format("{} is not three numbers from {:g} to {:g}", text, -most, most));
+                                 formatted("{} is not three numbers from {:g} to {:g}", text, -most, most));
     target = axes;
     return true;
   });
@@ -61,7 +62,7 @@ Result<> take_keyframes(const CLI::App& command, const Path& file, RenderJob& jo
   if (job.style.reverse) job.keys = job.keys.reversed();
   for (const char* name : {"--intensity", "--amplitude", "--phase", "--easing", "--loop", "--one-way"})
     if (!job.motion && command.count(name) > 0)
-      monitor.warn(std::format("{} has no effect on keyframes; it shapes a --motion on top of them", name));
+      monitor.warn(formatted("{} has no effect on keyframes; it shapes a --motion on top of them", name));
   if (!job.keys.window) return {};
 
   const KeyedWindow& window = *job.keys.window;

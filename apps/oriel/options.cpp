@@ -3,6 +3,8 @@
 #include <charconv>
 #include <cmath>
 
+#include "core/formatted.hpp"
+
 namespace oriel::cli {
 
 std::string not_empty(const std::string& text) { return text.empty() ? "the name is empty" : ""; }
@@ -12,7 +14,7 @@ CLI::Validator between(double least, double most) {
     char* end = nullptr;
     const double value = std::strtod(text.c_str(), &end);
     const bool fits = !text.empty() && *end == '\0' && value >= least && value <= most;
-    return fits ? std::string() : std::format("{} is not a number from {:g} to {:g}", text, least, most);
+    return fits ? std::string() : formatted("{} is not a number from {:g} to {:g}", text, least, most);
   };
   return {check, ""};
 }

@@ -1,6 +1,7 @@
 #include <memory>
 
 #include "commands.hpp"
+#include "core/formatted.hpp"
 #include "effect_options.hpp"
 #include "layout_options.hpp"
 #include "model_options.hpp"
@@ -45,7 +46,7 @@ Result<> take_window_options(const CLI::App& command, const TrackingArguments& v
   if (file.empty() || !holds_trace(file)) {
     for (const char* name : {"--viewer-eye", "--eye-offset"})
       if (command.count(name) > 0)
-        monitor.warn(std::format("{} has no effect without a trace for --path", name));
+        monitor.warn(formatted("{} has no effect without a trace for --path", name));
     return file.empty() ? Result<>() : take_keyframes(command, file, job, monitor);
   }
   for (const char* name : {"--eye", "--motion", "--intensity"})

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <atomic>
 #include <csignal>
-#include <format>
 #include <iostream>
 #include <mutex>
 #include <string>
@@ -13,6 +12,8 @@
 #include <io.h>
 #else
 #include <unistd.h>
+
+#include "core/formatted.hpp"
 #endif
 
 namespace oriel::cli {
@@ -49,8 +50,7 @@ void show(const std::string& line, const std::string& bar) {
 void draw_progress(std::string_view task, double done) {
   constexpr int width = 30;
   const std::string filled(static_cast<std::size_t>(std::clamp(done, 0.0, 1.0) * width), '=');
-  show("",
-       done < 1 ? std::format("{} [{:{}}] {:2}%", task, filled, width, static_cast<int>(done * 100)) : "");
+  show("", done < 1 ? formatted("{} [{:{}}] {:2}%", task, filled, width, static_cast<int>(done * 100)) : "");
 }
 
 }  // namespace
@@ -68,7 +68,7 @@ bool output_is_terminal() { return isatty(1) != 0; }
 
 void print_line(std::string_view prefix, std::string_view text) {
   // Names and libraries' messages may hold line breaks and escape codes.
-  std::string line = std::format("{}{}", prefix, text);
+  std::string line = formatted("{}{}", prefix, text);
   std::ranges::replace_if(line, [](char c) { return static_cast<unsigned char>(c) < ' '; }, ' ');
   show(line + '\n', "");
 }

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 
+#include "core/formatted.hpp"
 #include "number_lists.hpp"
 #include "options.hpp"
 #include "pipeline/depth_choice.hpp"
@@ -28,8 +29,8 @@ void add_screen_options(CLI::App& command, TrackingArguments& arguments, const s
     if (v.empty()) return false;
     if (std::ranges::min(v) < screen_bounds_m.least || std::ranges::max(v) > screen_bounds_m.most)
       throw CLI::ValidationError(
-          "--screen", std::format("{} is not in metres, with sides from {:g} to {:g}, as in 0.53x0.3", text,
-                                  screen_bounds_m.least, screen_bounds_m.most));
+          "--screen", formatted("{} is not in metres, with sides from {:g} to {:g}, as in 0.53x0.3", text,
+                                screen_bounds_m.least, screen_bounds_m.most));
     arguments.overrides.emplace_back([=](Profile& profile) { profile.screen_m = vec2(v[0], v[1]); });
     return true;
   });
@@ -102,10 +103,10 @@ void warn_of_idle_options(const CLI::App& command, const Path& input, const Moni
   for (const CLI::Option* option : command.get_options())
     if (option->count() > 0 && (option->get_group().starts_with(model ? "Photo" : "3D models") ||
                                 (video && option->get_name() == "--fill")))
-      monitor.warn(std::format("{} has no effect on {}", option->get_name(),
-                               model   ? "a 3D model"
-                               : video ? "a video"
-                                       : "a photo"));
+      monitor.warn(formatted("{} has no effect on {}", option->get_name(),
+                             model   ? "a 3D model"
+                             : video ? "a video"
+                                     : "a photo"));
 }
 
 }  // namespace oriel::cli

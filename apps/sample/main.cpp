@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <iostream>
 
+#include "core/formatted.hpp"
 #include "core/staged_file.hpp"
 #include "io/depth/depth_output.hpp"
 #include "io/image/still.hpp"
@@ -29,9 +30,9 @@ Result<> write_sample(const Path& folder, Size size, vec3 eye_m) {
   ORIEL_CHECK(colour_file.commit());
   ORIEL_CHECK(depth_file.commit());
 
-  std::cout << std::format("Wrote {} and its depth. Its true scale is --fov {} --near {:.4f} --far inf\n",
-                           utf8(colour_file.destination()), fov_deg,
-                           1 / std::ranges::max(photo.inverse_depth.pixels()));
+  std::cout << formatted("Wrote {} and its depth. Its true scale is --fov {} --near {:.4f} --far inf\n",
+                         utf8(colour_file.destination()), fov_deg,
+                         1 / std::ranges::max(photo.inverse_depth.pixels()));
   return {};
 }
 

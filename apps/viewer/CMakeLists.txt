@@ -12,16 +12,13 @@ find_package(SDL3 REQUIRED)
 # Not its CMake package, which would link SDL 2 for a back end that is not used. SDL 3 must come first, as the
 # two share names.
 find_library(IMGUI_LIBRARY imgui REQUIRED)
-oriel_module(viewer
+oriel_module(viewer PLUMBING
   SOURCES
     calibrate.cpp view.cpp
     ui/calibration_pages.cpp ui/controls.cpp ui/desktop.cpp ui/display_size.cpp ui/imgui_adapter.cpp
     ui/overlays.cpp
   PUBLIC oriel_viewer_logic
   PRIVATE SDL3::SDL3 ${IMGUI_LIBRARY})
-if(NOT MSVC)
-  target_compile_options(oriel_viewer PRIVATE -O1)
-endif()
 
 # Xlib's macros would break any file after it in a unit.
 set_source_files_properties(ui/display_size.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

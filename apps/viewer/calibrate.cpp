@@ -3,6 +3,7 @@
 #include <chrono>
 #include <thread>
 
+#include "core/formatted.hpp"
 #include "pipeline/tracking_files.hpp"
 #include "ui/calibration_pages.hpp"
 #include "ui/desktop.hpp"
@@ -41,7 +42,7 @@ Result<> calibrate(const TrackingOptions& options, const Path& output, const Mon
     std::this_thread::sleep_until(soonest);
   }
   ORIEL_CHECK(save_profile(calibration.profile, output));
-  monitor.note(std::format("saved {}", utf8(output)));
+  monitor.note(formatted("saved {}", utf8(output)));
   return {};
 }
 

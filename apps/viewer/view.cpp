@@ -5,6 +5,7 @@
 #include <thread>
 #include <utility>
 
+#include "core/formatted.hpp"
 #include "logic/key_recorder.hpp"
 #include "logic/screenshots.hpp"
 #include "pipeline/depth_choice.hpp"
@@ -87,7 +88,7 @@ class Viewer {
     profile.ipd_mm = settings_.profile.ipd_mm;
     const Path file = job_.profile_file.empty() ? default_profile_path() : job_.profile_file;
     ORIEL_CHECK(save_profile(profile, file));
-    notices_.tell(std::format("saved {}", utf8(file)));
+    notices_.tell(formatted("saved {}", utf8(file)));
     return {};
   }
 
@@ -164,12 +165,12 @@ class Viewer {
     draw_caption("progress", vec2(0.5f), showcase_.progress());
     frame_s_ += (elapsed_s - frame_s_) * std::min(1.0, 4 * elapsed_s);
     if (!settings_.show_timing) return;
-    std::string text = std::format("frame   {:5.1f} ms ({:.0f} a second)\ndraw    {:5.1f} ms at {}x{}",
-                                   1000 * frame_s_, 1 / frame_s_, 1000 * painter_.draw_s(),
-                                   painter_.picture().width(), painter_.picture().height());
+    std::string text = formatted("frame   {:5.1f} ms ({:.0f} a second)\ndraw    {:5.1f} ms at {}x{}",
+                                 1000 * frame_s_, 1 / frame_s_, 1000 * painter_.draw_s(),
+                                 painter_.picture().width(), painter_.picture().height());
     if (reading_.pose.found)
-      text += std::format("\ntrack   {:5.1f} ms\nlatency {:5.1f} ms", 1000 * reading_.work_s,
-                          1000 * reading_.latency_s);
+      text += formatted("\ntrack   {:5.1f} ms\nlatency {:5.1f} ms", 1000 * reading_.work_s,
+                        1000 * reading_.latency_s);
     draw_caption("timing", {1, 0}, text);
   }
 

@@ -8,6 +8,7 @@
 #include <mutex>
 
 #include "calls.hpp"
+#include "core/formatted.hpp"
 #include "core/path.hpp"
 #include "io/video/video_format.hpp"
 #include "oriel/oriel.hpp"
@@ -44,7 +45,7 @@ template <class T>
 T field(nb::handle options, const char* name) {
   const nb::object value = options[name];
   if (T converted{}; nb::try_cast(value, converted)) return converted;
-  throw nb::type_error(std::format("{} cannot be {}", name, nb::repr(value).c_str()).c_str());
+  throw nb::type_error(formatted("{} cannot be {}", name, nb::repr(value).c_str()).c_str());
 }
 
 template <class T>

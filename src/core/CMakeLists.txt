@@ -1,4 +1,4 @@
 find_package(TBB REQUIRED)
 oriel_module(core
-  SOURCES csv.cpp parallel.cpp result.cpp reuse.cpp staged_file.cpp statistics.cpp text_file.cpp yuv420.cpp
+  SOURCES csv.cpp formatted.cpp parallel.cpp reuse.cpp staged_file.cpp statistics.cpp text_file.cpp yuv420.cpp
   PRIVATE TBB::tbb)

@@ -8,6 +8,8 @@
 #include <system_error>
 #include <utility>
 
+#include "core/formatted.hpp"
+
 namespace oriel {
 namespace {
 
@@ -40,7 +42,7 @@ Result<StagedFile> StagedFile::create(const Path& destination) {
     return fail(Errc::io_failed, "{}: is a folder; give the name of a file", utf8(destination));
 
   std::random_device random;
-  Path staged = destination.parent_path() / std::format(".oriel-{:08x}{:08x}.part", random(), random());
+  Path staged = destination.parent_path() / formatted(".oriel-{:08x}{:08x}.part", random(), random());
   if (!std::ofstream(staged, std::ios::binary | std::ios::noreplace))
     return fail(Errc::io_failed, "{}: cannot be written ({}); choose a folder that exists and is writable",
                 utf8(destination), std::generic_category().message(errno));

@@ -5,6 +5,7 @@
 #include <chrono>
 #include <cstdlib>
 
+#include "core/formatted.hpp"
 #include "infer/hub.hpp"
 
 namespace oriel {
@@ -102,9 +103,9 @@ bool ModelStore::holds(const Model& model) const {
 
 Result<Path> ModelStore::fetch(const Model& model, const Monitor& monitor) const {
   if (!holds(model))
-    monitor.note(std::format(
-        "downloading {}{} to {}", model.name,
-        model.size_mb > 0 ? std::format(" ({} MB, {})", model.size_mb, model.licence) : "", utf8(folder)));
+    monitor.note(formatted("downloading {}{} to {}", model.name,
+                           model.size_mb > 0 ? formatted(" ({} MB, {})", model.size_mb, model.licence) : "",
+                           utf8(folder)));
   for (const Path& file : model.files) {
     const Path place = place_of(*this, model, file);
     if (is_file(place)) continue;
@@ -115,8 +116,7 @@ Result<Path> ModelStore::fetch(const Model& model, const Monitor& monitor) const
                   utf8(folder), error.message());
     remove_abandoned_downloads(place.parent_path());
 
-    const std::string url =
-        std::format("{}/{}/resolve/main/{}", hub, model.repository, file.generic_string());
+    const std::string url = formatted("{}/{}/resolve/main/{}", hub, model.repository, file.generic_string());
     ORIEL_TRY(StagedFile staged, StagedFile::create(place));
     if (const Result<> done = download_verified(url, std::move(staged), monitor); !done) {
       if (done.error().code == Errc::cancelled) return std::unexpected(done.error());

@@ -5,13 +5,15 @@
 #include <algorithm>
 #include <optional>
 
+#include "core/formatted.hpp"
+
 namespace oriel {
 namespace {
 
 std::optional<std::string> gpu_provider() {
   const std::vector<std::string> available = Ort::GetAvailableProviders();
   for (const char* name : {"CUDA", "CoreML", "Dml"})
-    if (std::ranges::contains(available, std::format("{}ExecutionProvider", name))) return name;
+    if (std::ranges::contains(available, formatted("{}ExecutionProvider", name))) return name;
   return std::nullopt;
 }
 
@@ -118,7 +120,7 @@ std::unexpected<Error> Session::is_not(std::string_view what) const {
 }
 
 std::string describe_inference() {
-  return std::format("ONNX Runtime {}, on {}", Ort::GetVersionString(), gpu_provider().value_or("the CPU"));
+  return formatted("ONNX Runtime {}, on {}", Ort::GetVersionString(), gpu_provider().value_or("the CPU"));
 }
 
 }  // namespace oriel

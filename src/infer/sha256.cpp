@@ -7,6 +7,8 @@
 #include <memory>
 #include <sstream>
 
+#include "core/formatted.hpp"
+
 namespace oriel {
 namespace {
 
@@ -20,7 +22,7 @@ std::string sha256_of(std::istream& stream) {
   std::array<unsigned char, 32> digest{};
   EVP_DigestFinal(context.get(), digest.data(), nullptr);
   std::string digits;
-  for (const unsigned char byte : digest) digits += std::format("{:02x}", byte);
+  for (const unsigned char byte : digest) digits += formatted("{:02x}", byte);
   return digits;
 }
 

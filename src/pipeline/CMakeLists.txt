@@ -34,9 +34,5 @@ oriel_module(pipeline
   PRIVATE tomlplusplus::tomlplusplus)
 
 if(ORIEL_PROGRAM)
-  oriel_module(export SOURCES export_job.cpp export_layers.cpp export_model.cpp PUBLIC oriel_pipeline PRIVATE oriel_web)
-  if(NOT MSVC)
-    # The JSON templates are slow to optimise, and the work is done elsewhere.
-    target_compile_options(oriel_export PRIVATE -O0)
-  endif()
+  oriel_module(export PLUMBING SOURCES export_job.cpp export_layers.cpp export_model.cpp PUBLIC oriel_pipeline PRIVATE oriel_web)
 endif()

@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "core/formatted.hpp"
 #include "core/reuse.hpp"
 #include "core/staged_file.hpp"
 #include "infer/sha256.hpp"
@@ -30,8 +31,8 @@ std::string stamp_of(const Path& file) {
   std::error_code error;
   const std::uintmax_t bytes = std::filesystem::file_size(file, error);
   if (error) return {};
-  return std::format("{} {} {};", identity_of(file), bytes,
-                     std::filesystem::last_write_time(file, error).time_since_epoch().count());
+  return formatted("{} {} {};", identity_of(file), bytes,
+                   std::filesystem::last_write_time(file, error).time_since_epoch().count());
 }
 
 std::string output_stamp(const Path& output) {
@@ -155,7 +156,7 @@ struct Tally {
   bool only_usage_failed = true;
 
   [[nodiscard]] Result<> report(const Monitor& monitor) const {
-    const std::string done = std::format("{} written, {} already finished", written, skipped);
+    const std::string done = formatted("{} written, {} already finished", written, skipped);
     if (failed.empty()) {
       monitor.note(done);
       return {};
@@ -199,7 +200,7 @@ std::vector<std::string> distinct_names(const std::vector<Path>& inputs) {
     if (level == 1 && input.has_extension()) name[name.rfind('.')] = '_';
     if (level == 2)
       name = utf8(std::filesystem::absolute(input).lexically_normal().parent_path().filename()) + '_' + name;
-    if (level > 2) name += std::format("_{}", i + 1 + (level - 3) * inputs.size());
+    if (level > 2) name += formatted("_{}", i + 1 + (level - 3) * inputs.size());
     std::ranges::replace(name, ':', '_');
     std::ranges::replace(name, '%', '_');  // Or it could be taken for the place of a frame's number.
     return name;
@@ -240,7 +241,7 @@ Result<> run_batch(const Batch& batch, const RunOne& run_one, const Monitor& mon
       ++tally.skipped;
       continue;
     }
-    monitor.note(std::format("[{}/{}] {} -> {}", i + 1, inputs.size(), utf8(inputs[i]), utf8(output)));
+    monitor.note(formatted("[{}/{}] {} -> {}", i + 1, inputs.size(), utf8(inputs[i]), utf8(output)));
     const Result<> result =
         protected_files.contains(identity_of(output))
             ? fail(Errc::bad_option, "{}: is also an input; choose another folder for the outputs",

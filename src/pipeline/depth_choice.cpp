@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "core/formatted.hpp"
 #include "io/depth/embedded_depth.hpp"
 #include "io/input_file.hpp"
 #include "pipeline/depth_estimate.hpp"
@@ -108,8 +109,8 @@ Result<DepthChoice> from_packing(Picture picture, Packing packing, DepthEncoding
 DepthChoice from_inside(const Picture& picture, const EmbeddedDepth& depth) {
   return {.picture = depth.sharp_photo.value_or(picture),
           .origin = DepthOrigin::embedded,
-          .description = std::format("inside the photo ({}{})", depth.standard,
-                                     depth.sharp_photo ? ", with its sharp original" : ""),
+          .description = formatted("inside the photo ({}{})", depth.standard,
+                                   depth.sharp_photo ? ", with its sharp original" : ""),
           .takes_format_options = picture.format == PictureFormat::exr,
           .read = [read = depth.read](const Monitor&) { return read(); }};
 }

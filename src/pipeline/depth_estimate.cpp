@@ -1,5 +1,6 @@
 #include "pipeline/depth_estimate.hpp"
 
+#include "core/formatted.hpp"
 #include "core/reuse.hpp"
 #include "infer/sha256.hpp"
 #include "io/depth/depth_file.hpp"
@@ -17,11 +18,10 @@ namespace fs = std::filesystem;
 Result<Path> cache_entry(const Picture& photo, const Model& model) {
   constexpr int version = 1;  // Raise it when the same photo and model would give another estimate.
   ORIEL_TRY(std::string key, sha256_of_file(photo.file));
-  key +=
-      std::format(" {} {} {}", version, model.kind ? std::to_underlying(*model.kind) : -1, model.repository);
+  key += formatted(" {} {} {}", version, model.kind ? std::to_underlying(*model.kind) : -1, model.repository);
   if (photo.is_equirect && photo.part)
-    key += std::format(" {} {} {}", photo.part->width_deg, photo.part->height_deg,
-                       std::to_underlying(photo.eyes));
+    key +=
+        formatted(" {} {} {}", photo.part->width_deg, photo.part->height_deg, std::to_underlying(photo.eyes));
   if (model.repository.empty())
     for (const char* suffix : {"", "_data", ".data"})  // The usual names for weights beside the graph.
       key += sha256_of_file(Path(model.files.front()) += suffix).value_or("");

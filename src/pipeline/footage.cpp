@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "core/formatted.hpp"
 #include "io/video/rescaler.hpp"
 #include "io/video/video_reader.hpp"
 #include "photo/grow_near.hpp"
@@ -137,22 +138,21 @@ struct Footage::State {
 
   void warn_of_misfits(const Monitor& monitor) const {
     if (depth_is_in_colour())
-      monitor.warn(std::format("{}: the depth is in colour, and only its brightness is read; {}",
-                               depth ? depth->name : colour.name,
-                               depth ? "export it in grey" : "check --packing"));
+      monitor.warn(formatted("{}: the depth is in colour, and only its brightness is read; {}",
+                             depth ? depth->name : colour.name,
+                             depth ? "export it in grey" : "check --packing"));
     const Size map = inverse_depth.size();
     const Size size = choice.picture.region.size();
     if (choice.file && map.area() > 1 && !same_shape(map, size) &&
         !same_shape(map, eye_area(size, choice.picture.eyes, 0).size()))
-      monitor.warn(std::format(
+      monitor.warn(formatted(
           "{}: is {}x{}, and is stretched over a video of {}x{}; check that the two belong together",
           choice.description, map.width, map.height, size.width, size.height));
     if (depth && pairs_by_time() &&
         std::abs(depth->survey.duration_s - colour.survey.duration_s) >
             2 / std::min(depth->survey.fps, colour.survey.fps))
-      monitor.warn(
-          std::format("{}: lasts {:.2f} s, and the video {:.2f} s; check that the two belong together",
-                      depth->name, depth->survey.duration_s, colour.survey.duration_s));
+      monitor.warn(formatted("{}: lasts {:.2f} s, and the video {:.2f} s; check that the two belong together",
+                             depth->name, depth->survey.duration_s, colour.survey.duration_s));
   }
 
   SourceOptions options;

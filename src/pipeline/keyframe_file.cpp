@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "core/csv.hpp"
+#include "core/formatted.hpp"
 #include "core/text_file.hpp"
 #include "io/input_file.hpp"
 #include "track/profile.hpp"
@@ -35,7 +36,7 @@ struct Entry {
 };
 
 std::string place_in(std::string_view name, std::int64_t line) {
-  return std::format("{}, line {}", name, line);
+  return formatted("{}, line {}", name, line);
 }
 
 bool is_remark(std::string_view name) {
@@ -84,7 +85,7 @@ Entry entry_of(std::string_view key, const toml::node& node, std::string_view na
   const std::optional<double> number = node.is_number() ? node.value<double>() : std::nullopt;
   return {.name = column_name(key),
           .number = number,
-          .text = number             ? std::format("{}", *number)
+          .text = number             ? formatted("{}", *number)
                   : node.is_string() ? "in quotes"
                                      : "not one number",
           .place = place_in(name, node.source().begin.line)};
@@ -194,22 +195,21 @@ Result<Keyframes> parse_keyframes_csv(std::string_view csv, std::string_view nam
 }
 
 std::string format_keyframes(const Keyframes& keys) {
-  std::string text = std::format("version = {}\n", keyframes_version);
+  std::string text = formatted("version = {}\n", keyframes_version);
   if (const std::optional<KeyedWindow>& window = keys.window) {
     text += "\n[window]\n";
-    if (window->screen_m)
-      text += std::format("screen = [{}, {}]\n", window->screen_m->x, window->screen_m->y);
+    if (window->screen_m) text += formatted("screen = [{}, {}]\n", window->screen_m->x, window->screen_m->y);
     for (const WindowNumber& number : window_numbers)
       if (const std::optional<float> value = (*window).*number.value)
-        text += std::format("{} = {}\n", number.name, *value);
+        text += formatted("{} = {}\n", number.name, *value);
   }
   std::map<double, std::string> moments;
   for (const Channel& channel : keyframe_channels())
     if (const auto curve = keys.curves.find(channel.name); curve != keys.curves.end())
       for (const Keyframe& key : curve->second)
-        moments[key.time_s] += std::format("{} = {}\n", channel.name, key.value);
+        moments[key.time_s] += formatted("{} = {}\n", channel.name, key.value);
   for (const auto& [time_s, values] : moments)
-    text += std::format("\n[[key]]\n{} = {}\n{}", time_name, time_s, values);
+    text += formatted("\n[[key]]\n{} = {}\n{}", time_name, time_s, values);
   return text;
 }
 

@@ -4,6 +4,8 @@
 #include <glm/common.hpp>
 #include <glm/trigonometric.hpp>
 
+#include "core/formatted.hpp"
+
 namespace oriel {
 
 bool is_panorama(const Path& input, const SourceOptions& options) {
@@ -40,9 +42,9 @@ Result<Picture> placed_on_sphere(Picture picture, const SourceOptions& options, 
   }
   if (!is_halved && picture.part->whole() && !same_shape(size, {2, 1}))
     monitor.warn(
-        std::format("{}: is {}x{}, not 2:1, and is stretched over the sphere; if it holds two eyes or "
-                    "its depth, pass --input-stereo or --packing",
-                    name, size.width, size.height));
+        formatted("{}: is {}x{}, not 2:1, and is stretched over the sphere; if it holds two eyes or "
+                  "its depth, pass --input-stereo or --packing",
+                  name, size.width, size.height));
   return picture;
 }
 

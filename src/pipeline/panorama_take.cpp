@@ -2,6 +2,7 @@
 #include <array>
 #include <memory>
 
+#include "core/formatted.hpp"
 #include "pipeline/panorama_input.hpp"
 #include "pipeline/panorama_layers.hpp"
 #include "pipeline/take.hpp"
@@ -47,10 +48,10 @@ Result<> check_panorama_job(const RenderJob& job, const Monitor& monitor) {
   for (const auto& [asked, name] : std::initializer_list<std::pair<bool, const char*>>{
            {job.photo.zoom.has_value(), "--zoom"}, {job.source.fov_deg.has_value(), "--fov"}})
     if (asked)
-      monitor.warn(std::format("{} has no effect on a panorama; --view-fov sets the view's angle", name));
+      monitor.warn(formatted("{} has no effect on a panorama; --view-fov sets the view's angle", name));
   for (const auto& [asked, name] : std::initializer_list<std::pair<bool, const char*>>{
            {job.photo.focus_at.has_value(), "--focus-at"}, {job.crop_at.has_value(), "--crop-at"}})
-    if (asked) monitor.warn(std::format("{} has no effect on a panorama; --look turns the view", name));
+    if (asked) monitor.warn(formatted("{} has no effect on a panorama; --look turns the view", name));
   if (job.debug_layers)
     monitor.warn("--debug has no effect on a panorama; --show-holes shows what was filled in");
   if (job.layout.contain)

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 
+#include "core/formatted.hpp"
 #include "pipeline/face_models.hpp"
 #include "track/bilinear.hpp"
 
@@ -58,8 +59,8 @@ Result<Portrait> Portrait::find(const Source& source, float scale, int seed, con
   if (faces.empty())
     monitor.warn("no face was found, so no eyes follow the viewer");
   else if (portrait.people_.size() < faces.size())
-    monitor.warn(std::format("the eyes in {} of {} faces are shut, hidden or too small to follow the viewer",
-                             faces.size() - portrait.people_.size(), faces.size()));
+    monitor.warn(formatted("the eyes in {} of {} faces are shut, hidden or too small to follow the viewer",
+                           faces.size() - portrait.people_.size(), faces.size()));
   return portrait;
 }
 

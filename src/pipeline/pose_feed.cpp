@@ -3,6 +3,7 @@
 #include <thread>
 #include <utility>
 
+#include "core/formatted.hpp"
 #include "pipeline/face_models.hpp"
 #include "pipeline/tracking_files.hpp"
 #include "track/opentrack.hpp"
@@ -139,7 +140,7 @@ class VideoFeed final : public PoseFeed {
       return tracked(tracker_, std::move(frame->pixels), start_s_ + frame->time_s, profile);
     }
     if (reader_.damaged() && start_s_ == 0)
-      monitor_.warn(std::format("{}: is damaged in places, so frames may be missing", name()));
+      monitor_.warn(formatted("{}: is damaged in places, so frames may be missing", name()));
     if (!loop_) return FeedNews{.ended = true};
     ORIEL_TRY(reader_, VideoReader::open_file(file_));
     start_s_ = end_s_;

@@ -3,6 +3,7 @@
 #include <mutex>
 #include <thread>
 
+#include "core/formatted.hpp"
 #include "pipeline/pose_feed.hpp"
 #include "track/follower.hpp"
 #include "track/predictor.hpp"
@@ -29,7 +30,7 @@ struct PoseSource::Worker {
       publish(*std::move(news));
     }
   } catch (const std::exception& error) {
-    publish({.absence = Error{Errc::unavailable, std::format("tracking has stopped: {}", error.what())}});
+    publish({.absence = Error{Errc::unavailable, formatted("tracking has stopped: {}", error.what())}});
   }
 
   void publish(FeedNews news) {

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "core/formatted.hpp"
 #include "core/staged_file.hpp"
 #include "io/image/gpano.hpp"
 #include "io/image/still.hpp"
@@ -34,8 +35,8 @@ namespace {
 
 Result<> render_clip(const RenderJob& job, const Take& take, const Monitor& monitor) {
   if (!take.moves)
-    monitor.warn(std::format("{} alone is one viewpoint, so the clip will not move; add --motion",
-                             job.keys.curves.empty() ? "--eye" : "a key at time 0"));
+    monitor.warn(formatted("{} alone is one viewpoint, so the clip will not move; add --motion",
+                           job.keys.curves.empty() ? "--eye" : "a key at time 0"));
   VideoOptions options = job.video;
   options.size = take.frame;
   const int count = std::max(1, static_cast<int>(std::lround(take.duration_s * options.fps)));
@@ -55,8 +56,8 @@ Result<> render_clip(const RenderJob& job, const Take& take, const Monitor& moni
       [&](int index, ImageView<Rgba8> frame) { return draw(index / frames_per_loop, frame); }, monitor));
   std::error_code absent;
   if (is_frame_pattern(job.output) && std::filesystem::exists(numbered_frame(job.output, count + 1), absent))
-    monitor.warn(std::format("{} and any later frames are not from this clip; remove them",
-                             utf8(numbered_frame(job.output, count + 1))));
+    monitor.warn(formatted("{} and any later frames are not from this clip; remove them",
+                           utf8(numbered_frame(job.output, count + 1))));
   return {};
 }
 
@@ -91,7 +92,7 @@ Result<> run(const RenderJob& job, const Monitor& monitor) {
   if (const Path tagged = with_quilt_tag(job.output, job.layout, job.size); tagged != job.output) {
     RenderJob renamed = job;
     renamed.output = tagged;
-    monitor.note(std::format("the quilt is called {}, which tells a display its grid", utf8(tagged)));
+    monitor.note(formatted("the quilt is called {}, which tells a display its grid", utf8(tagged)));
     return run(renamed, monitor);
   }
   const bool video = is_clip(job);

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "core/formatted.hpp"
 #include "photo/photo.hpp"
 #include "pipeline/depth_choice.hpp"
 #include "pipeline/panorama_input.hpp"
@@ -21,7 +22,7 @@ void apply_format_options(DepthMap& map, const DepthChoice& choice, const Source
   const DepthRange usual;
   if (!choice.takes_format_options && (options.depth_kind || options.depth_encoding != DepthEncoding::grey))
     monitor.warn(
-        std::format("--depth-kind and --depth-encoding have no effect on depth {}", choice.description));
+        formatted("--depth-kind and --depth-encoding have no effect on depth {}", choice.description));
   if (map.in_metres && (range.near_m != usual.near_m || range.far_m != usual.far_m))
     monitor.warn("--near and --far have no effect on a map of distances; --depth-scale sets its scale");
   if (!map.in_metres && range.metres_per_unit != usual.metres_per_unit)
@@ -33,14 +34,14 @@ void warn_of_likely_mistakes(const Source& source, std::string_view name, bool m
   const Size size = source.inverse_depth.size();
   if (source.depth_file && !same_shape(size, source.size) &&
       !same_shape(size, eye_area(source.size, source.picture.eyes, 0).size()))
-    monitor.warn(std::format(
-        "{}: is {}x{}, and is stretched over a photo of {}x{}; check that the two belong together", name,
-        size.width, size.height, source.size.width, source.size.height));
+    monitor.warn(
+        formatted("{}: is {}x{}, and is stretched over a photo of {}x{}; check that the two belong together",
+                  name, size.width, size.height, source.size.width, source.size.height));
   if (const auto range = range_of(source.inverse_depth); range->least == range->most)
     monitor.warn(
-        std::format("{}: the depth is the same everywhere, so the picture moves as one flat card", name));
+        formatted("{}: the depth is the same everywhere, so the picture moves as one flat card", name));
   else if (may_be_inverted && looks_inverted(source.inverse_depth))
-    monitor.warn(std::format(
+    monitor.warn(formatted(
         "{}: the depth looks inverted, with the top nearer than the bottom; if so, pass --invert-depth",
         name));
 }
@@ -68,8 +69,7 @@ Result<Source> open_source(const Path& photo, const SourceOptions& options, cons
   const std::string name = utf8(choice.file.value_or(photo));
   apply_format_options(map, choice, options, monitor);
   if (map.has_colour)
-    monitor.warn(
-        std::format("{}: the depth is in colour, and only its red is read; export it in grey", name));
+    monitor.warn(formatted("{}: the depth is in colour, and only its red is read; export it in grey", name));
   const bool may_be_inverted =
       choice.takes_format_options && !map.zero_is_sky && !range.invert && !choice.picture.is_equirect;
   std::optional<Image<float>> inverse_depth = to_inverse_depth(std::move(map), range);

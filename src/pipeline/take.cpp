@@ -5,6 +5,7 @@
 #include <memory>
 #include <utility>
 
+#include "core/formatted.hpp"
 #include "core/limits.hpp"
 #include "core/staged_file.hpp"
 #include "io/image/still.hpp"
@@ -98,7 +99,7 @@ Result<> write_debug_pictures(const RenderJob& job, const LayeredImage& scene, c
     ORIEL_TRY(StagedFile file, StagedFile::create(path));
     ORIEL_CHECK(write_still(file, picture));
     ORIEL_CHECK(file.commit());
-    monitor.note(std::format("wrote {}", utf8(path)));
+    monitor.note(formatted("wrote {}", utf8(path)));
   }
   return {};
 }

@@ -3,6 +3,7 @@
 #include <fstream>
 #include <limits>
 
+#include "core/formatted.hpp"
 #include "core/staged_file.hpp"
 #include "pipeline/pose_feed.hpp"
 #include "pipeline/tracking_files.hpp"
@@ -69,7 +70,7 @@ Result<> run_track_job(const TrackJob& job, const Monitor& monitor) {
   ORIEL_TRY(std::unique_ptr<PoseFeed> feed,
             open_pose_feed(job.tracking.input, {.real_time = !job.tracking.send_to.empty()}, monitor));
   ORIEL_TRY(feed, relayed(std::move(feed), job.tracking.send_to));
-  if (!feed->duration_s()) monitor.note(std::format("following {}; Ctrl-C ends it", feed->name()));
+  if (!feed->duration_s()) monitor.note(formatted("following {}; Ctrl-C ends it", feed->name()));
 
   ORIEL_TRY(const TrackTally tally, follow_feed(*feed, job, monitor, [&](const Pose& pose) {
               return !file || (rows << format_trace_row(pose)).good();
@@ -82,11 +83,11 @@ Result<> run_track_job(const TrackJob& job, const Monitor& monitor) {
     return fail(Errc::unavailable, "{}: sent nothing; check that it is on, and sends there", feed->name());
 
   if (tally.found == 0)
-    monitor.warn(std::format("{}: no face was found; it must be lit, and face the camera", feed->name()));
+    monitor.warn(formatted("{}: no face was found; it must be lit, and face the camera", feed->name()));
   else
-    monitor.note(std::format("found the viewer in {} of {} frames", tally.found, tally.poses));
+    monitor.note(formatted("found the viewer in {} of {} frames", tally.found, tally.poses));
   if (tally.ipd_mm && !job.tracking.profile.ipd_mm)
-    monitor.note(std::format("the irises put the pupils {:.0f} mm apart", *tally.ipd_mm));
+    monitor.note(formatted("the irises put the pupils {:.0f} mm apart", *tally.ipd_mm));
   return file ? file->commit() : Result<>();
 }
 

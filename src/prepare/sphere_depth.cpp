@@ -89,7 +89,8 @@ Numbers fit_views(const std::vector<std::pair<Opinion, Opinion>>& pairs, const s
   constexpr int rounds = 40;
   const std::size_t count = 2 * looks.size();
   Numbers powers(0.0, count);
-  for (std::size_t view = 0; view < looks.size(); ++view) powers[2 * view] = looks[view].pitch_deg == 0 ? 1 : 0.02;
+  for (std::size_t view = 0; view < looks.size(); ++view)
+    powers[2 * view] = looks[view].pitch_deg == 0 ? 1 : 0.02;
   Numbers fit(1.0, count);
   for (int round = 0; round < rounds && !pairs.empty(); ++round) {
     std::vector rows(count, Numbers(0.0, count));

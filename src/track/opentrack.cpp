@@ -9,6 +9,7 @@
 #include <cstring>
 #include <utility>
 
+#include "core/formatted.hpp"
 #include "track/profile.hpp"
 
 namespace oriel {
@@ -127,8 +128,8 @@ std::string OpentrackLink::address() const {
   sockaddr_in either{};  // Both families keep the port in the same place.
   std::memcpy(&either, &socket_->storage, sizeof either);
   const int port = std::byteswap(either.sin_port);
-  return either.sin_family == AF_INET6 ? std::format("[{}]:{}", host.data(), port)
-                                       : std::format("{}:{}", host.data(), port);
+  return either.sin_family == AF_INET6 ? formatted("[{}]:{}", host.data(), port)
+                                       : formatted("{}:{}", host.data(), port);
 }
 
 std::optional<vec3> OpentrackLink::receive(std::chrono::milliseconds patience) {

@@ -6,6 +6,7 @@
 #include <glm/matrix.hpp>
 #include <glm/trigonometric.hpp>
 
+#include "core/formatted.hpp"
 #include "core/path.hpp"
 
 namespace oriel {
@@ -41,7 +42,7 @@ struct Setting {
 
   [[nodiscard]] Result<> read(float& target, Bounds bounds, std::string_view or_else = "") const {
     if (take(value, bounds, target)) return {};
-    return must_be(std::format("a number from {:g} to {:g}{}", bounds.least, bounds.most, or_else));
+    return must_be(formatted("a number from {:g} to {:g}{}", bounds.least, bounds.most, or_else));
   }
 
   template <int Count>
@@ -50,8 +51,8 @@ struct Setting {
     bool fits = list != nullptr && list->size() == Count;
     for (int i = 0; fits && i < Count; ++i) fits = take((*list)[i], bounds, target[i]);
     if (fits) return {};
-    return must_be(std::format("{} numbers of metres in square brackets, each from {:g} to {:g}", Count,
-                               bounds.least, bounds.most));
+    return must_be(formatted("{} numbers of metres in square brackets, each from {:g} to {:g}", Count,
+                             bounds.least, bounds.most));
   }
 
   [[nodiscard]] std::string word() const { return lower_case(value.value_or(std::string())); }
@@ -137,7 +138,7 @@ Result<Profile> parse_profile(std::string_view toml, std::string_view name) try 
     if (!node.is_table())
       return Setting{name, std::string(section), node}.must_be("under [screen], [camera] or [viewer]");
     for (const auto& [key, value] : *node.as_table())
-      ORIEL_CHECK(apply_setting({name, std::format("{}.{}", section.str(), key.str()), value}, profile));
+      ORIEL_CHECK(apply_setting({name, formatted("{}.{}", section.str(), key.str()), value}, profile));
   }
   return profile;
 } catch (const toml::parse_error& error) {
@@ -147,21 +148,21 @@ Result<Profile> parse_profile(std::string_view toml, std::string_view name) try 
 }
 
 std::string format_profile(const Profile& profile) {
-  const auto triple = [](vec3 v) { return std::format("[{}, {}, {}]", v.x, v.y, v.z); };
+  const auto triple = [](vec3 v) { return formatted("[{}, {}, {}]", v.x, v.y, v.z); };
   const Webcam& camera = profile.camera;
-  std::string text = std::format("version = {}\n\n[screen]\n", profile_version);
-  if (profile.screen_m) text += std::format("size_m = [{}, {}]\n", profile.screen_m->x, profile.screen_m->y);
+  std::string text = formatted("version = {}\n\n[screen]\n", profile_version);
+  if (profile.screen_m) text += formatted("size_m = [{}, {}]\n", profile.screen_m->x, profile.screen_m->y);
   text += "\n[camera]\n";
   if (camera.offset_m)
     text +=
-        std::format("offset_m = {}  # From the screen's centre: right, up, out\n", triple(*camera.offset_m));
-  text += std::format("fov_deg = {}\ntilt_deg = {}  # Upwards\npan_deg = {}\nroll_deg = {}\n", camera.fov_deg,
-                      camera.tilt_deg, camera.pan_deg, camera.roll_deg);
+        formatted("offset_m = {}  # From the screen's centre: right, up, out\n", triple(*camera.offset_m));
+  text += formatted("fov_deg = {}\ntilt_deg = {}  # Upwards\npan_deg = {}\nroll_deg = {}\n", camera.fov_deg,
+                    camera.tilt_deg, camera.pan_deg, camera.roll_deg);
   const auto* eye =
       std::ranges::find(viewer_eye_names, profile.eye, [](const auto& name) { return name.second; });
-  return text + std::format("\n[viewer]\nipd_mm = {}\neye = \"{}\"\neye_offset_m = {}\ndistance_m = {}\n",
-                            profile.ipd_mm ? std::format("{}", *profile.ipd_mm) : R"("auto")", eye->first,
-                            triple(profile.eye_offset_m), profile.viewing_distance_m);
+  return text + formatted("\n[viewer]\nipd_mm = {}\neye = \"{}\"\neye_offset_m = {}\ndistance_m = {}\n",
+                          profile.ipd_mm ? formatted("{}", *profile.ipd_mm) : R"("auto")", eye->first,
+                          triple(profile.eye_offset_m), profile.viewing_distance_m);
 }
 
 }  // namespace oriel

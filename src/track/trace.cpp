@@ -5,6 +5,7 @@
 #include <glm/common.hpp>
 
 #include "core/csv.hpp"
+#include "core/formatted.hpp"
 #include "core/path.hpp"
 #include "track/follower.hpp"
 
@@ -63,9 +64,9 @@ std::pair<std::size_t, float> place_in_time(const List& list, double time_s, Tim
 
 std::string format_trace_row(const Pose& pose) {
   const Pose row = pose.found ? pose : Pose{.time_s = pose.time_s};
-  return std::format("{:.6f},{:d},{:.5f},{:.5f},{:.5f},{:.5f},{:.5f},{:.5f},{:.2f},{:.2f}\n", row.time_s,
-                     row.found, row.left_m.x, row.left_m.y, row.left_m.z, row.right_m.x, row.right_m.y,
-                     row.right_m.z, row.left_open, row.right_open);
+  return formatted("{:.6f},{:d},{:.5f},{:.5f},{:.5f},{:.5f},{:.5f},{:.5f},{:.2f},{:.2f}\n", row.time_s,
+                   row.found, row.left_m.x, row.left_m.y, row.left_m.z, row.right_m.x, row.right_m.y,
+                   row.right_m.z, row.left_open, row.right_open);
 }
 
 Result<std::vector<Pose>> parse_trace(std::string_view csv, std::string_view name) {

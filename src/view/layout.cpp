@@ -6,6 +6,7 @@
 #include <glm/common.hpp>
 #include <glm/trigonometric.hpp>
 
+#include "core/formatted.hpp"
 #include "view/shot.hpp"
 
 namespace oriel {
@@ -131,7 +132,7 @@ Path with_quilt_tag(const Path& output, const LayoutOptions& options, std::optio
   if (options.arrangement != Arrangement::quilt || !aspect || !output.has_extension()) return output;
   std::string stem = utf8(output.stem());
   const std::string tag =
-      std::format("_qs{}x{}a{:.4g}", options.quilt.grid.width, options.quilt.grid.height, *aspect);
+      formatted("_qs{}x{}a{:.4g}", options.quilt.grid.width, options.quilt.grid.height, *aspect);
   // Zoom and focus may follow the grid and the shape, and they stay.
   const std::size_t start = stem.rfind("_qs");
   const std::size_t end =

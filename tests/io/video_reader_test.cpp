@@ -4,6 +4,7 @@
 
 #include <cstdlib>
 
+#include "core/formatted.hpp"
 #include "support/scratch_folder.hpp"
 
 namespace oriel::test {
@@ -14,7 +15,7 @@ class Reading : public testing::Test {
  protected:
   void ffmpeg(const std::string& before, const std::string& after, const Path& name) const {
     const std::string command =
-        std::format(R"(ffmpeg -v error {} {} "{}")", before, after, utf8(folder_ / name));
+        formatted(R"(ffmpeg -v error {} {} "{}")", before, after, utf8(folder_ / name));
     ASSERT_EQ(std::system(command.c_str()), 0);  // NOLINT(bugprone-command-processor): all of it is ours.
   }
 
@@ -54,8 +55,7 @@ TEST_F(Reading, TurnsFramesUprightAsPlayersDo) {
   for (const Case& turn :
        {Case{"-display_rotation 90", {48, 64}, 4, 60}, Case{"-display_rotation -90", {48, 64}, 44, 4},
         Case{"-display_rotation 180", {64, 48}, 60, 44}, Case{"-display_hflip", {64, 48}, 60, 4}}) {
-    ffmpeg(std::format(R"({} -i "{}")", turn.option, utf8(folder_ / "stored.mp4")), "-y -c copy",
-           "turned.mp4");
+    ffmpeg(formatted(R"({} -i "{}")", turn.option, utf8(folder_ / "stored.mp4")), "-y -c copy", "turned.mp4");
     const Image<Rgba8> pixels = std::move(frames_of("turned.mp4").back().pixels);
     ASSERT_EQ(pixels.size(), turn.size) << turn.option;
     EXPECT_TRUE(is_orange(pixels(turn.x, turn.y))) << turn.option;

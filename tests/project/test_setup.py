@@ -65,7 +65,7 @@ class Checkout:
     def __init__(self, folder: Path, release: Release, name: str = "oriel", downloader: str = "curl"):
         self.root, self.bin, self.log = folder / name, folder / "bin", folder / "log"
         shutil.copytree(ROOT / "scripts", self.root / "scripts")
-        for file in ("Makefile", "environment.yml", "environment-lint.yml"):
+        for file in ("Makefile", "environment.yml", "environment-lint.yml", "environment-sanitize.yml"):
             shutil.copy(ROOT / file, self.root)
         self.bin.mkdir()
         self.log.touch()

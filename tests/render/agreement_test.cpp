@@ -1,10 +1,11 @@
 #include <gtest/gtest.h>
 #include <hwy/targets.h>
 
-#include <print>
+#include <iostream>
 #include <string>
 #include <vector>
 
+#include "core/formatted.hpp"
 #include "render/march/march.hpp"
 #include "render/splat/splat.hpp"
 #include "render/warp/warp.hpp"
@@ -74,7 +75,9 @@ class Tally {
     ++count_;
   }
 
-  void print() const { std::println("{}: at worst {:.3f}% agree", name_, 100 * (1 - worst_)); }
+  void print() const {
+    std::cout << formatted("{}: at worst {:.3f}% agree", name_, 100 * (1 - worst_)) << '\n';
+  }
 
  private:
   std::string name_;

@@ -1,9 +1,10 @@
 #include <gtest/gtest.h>
 
 #include <glm/trigonometric.hpp>
+#include <iostream>
 #include <numbers>
-#include <print>
 
+#include "core/formatted.hpp"
 #include "render/each_backend.hpp"
 #include "support/scenes.hpp"
 
@@ -84,7 +85,7 @@ TEST_P(Picture, AnEdgeFollowsTheEyeSmoothlyBetweenPixels) {
       }
     }
   }
-  std::println("Worst edge error: {:.4f} px", worst_px);
+  std::cout << formatted("Worst edge error: {:.4f} px", worst_px) << '\n';
   EXPECT_LE(worst_px, 0.05f);
 }
 

@@ -5,8 +5,9 @@
 #include <tbb/global_control.h>
 #include <tbb/task_arena.h>
 
-#include <print>
+#include <iostream>
 
+#include "core/formatted.hpp"
 #include "render/each_backend.hpp"
 #include "render/splat/flat_scene.hpp"
 #include "render/splat/warper.hpp"
@@ -198,7 +199,9 @@ TEST(Splat, EveryBackEndDrawsTheReferenceSphere) {
       }
       hwy::SetSupportedTargetsForTest(0);
     }
-    std::println("Method {}: at worst {:.3f}% agree", static_cast<int>(options.method), 100 * (1 - worst));
+    std::cout << formatted("Method {}: at worst {:.3f}% agree", static_cast<int>(options.method),
+                           100 * (1 - worst))
+              << '\n';
     EXPECT_LE(worst, 0.001);
   }
 }

@@ -1,10 +1,11 @@
 #pragma once
 
+#include <iostream>
 #include <memory>
-#include <print>
 #include <stdexcept>
 #include <utility>
 
+#include "core/formatted.hpp"
 #include "render/gpu/device.hpp"
 #include "render/renderer.hpp"
 
@@ -24,7 +25,7 @@ inline const Processor& the_gpu() {
   // Never closed, because a driver's own exit handlers may run before a static's destructor.
   static const Processor* const gpu = [] {
     const auto* opened = new Processor(or_throw(open_processor(Backend::gpu)));
-    std::println("GPU: {}", opened->device->adapter().name);
+    std::cout << formatted("GPU: {}", opened->device->adapter().name) << '\n';
     return opened;
   }();
   return *gpu;

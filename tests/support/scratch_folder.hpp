@@ -1,12 +1,12 @@
 #pragma once
 
-#include <format>
 #include <fstream>
 #include <iterator>
 #include <random>
 #include <string>
 #include <vector>
 
+#include "core/formatted.hpp"
 #include "core/path.hpp"
 
 namespace oriel::test {
@@ -34,7 +34,7 @@ class ScratchFolder {
 
  private:
   Path path_ = std::filesystem::temp_directory_path() /
-               std::format("oriel-test-{:08x}{:08x}", std::random_device{}(), std::random_device{}());
+               formatted("oriel-test-{:08x}{:08x}", std::random_device{}(), std::random_device{}());
 };
 
 [[nodiscard]] inline std::string read_bytes(const Path& path) {

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "core/formatted.hpp"
 #include "logic/screenshots.hpp"
 #include "pipeline/keyframe_file.hpp"
 
@@ -33,7 +34,7 @@ void KeyRecorder::append(const KeyValues& values, const std::optional<KeyedWindo
     notices.warn(written.error().message);
     return;
   }
-  notices.tell(std::format("saved the key at {:g} s in {}", time_s, utf8(file)));
+  notices.tell(formatted("saved the key at {:g} s in {}", time_s, utf8(file)));
   file_ = file;
   keys_ = std::move(keys);
 }

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "core/formatted.hpp"
+
 namespace oriel::viewer {
 namespace {
 
@@ -86,7 +88,7 @@ void Loader::start_waiting() {
                         .progress =
                             [this](std::string_view task, double done) {
                               const std::scoped_lock lock(mutex_);
-                              report_.task = done < 1 ? std::format("{} {:.0f}%", task, 100 * done) : "";
+                              report_.task = done < 1 ? formatted("{} {:.0f}%", task, 100 * done) : "";
                             },
                         .cancelled = [this] { return cancelled_.load(); }};
   cancelled_ = false;

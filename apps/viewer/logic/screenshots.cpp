@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "core/formatted.hpp"
 #include "core/staged_file.hpp"
 #include "io/image/still.hpp"
 
@@ -21,7 +22,7 @@ Path next_free_name(std::string_view extension, int& last_number) {
   Path path;
   std::error_code unknown;
   while (path.empty() || std::filesystem::exists(path, unknown))
-    path = std::format("oriel-{:03}{}", ++last_number, extension);
+    path = formatted("oriel-{:03}{}", ++last_number, extension);
   return path;
 }
 
@@ -34,7 +35,7 @@ void Screenshots::report(Notices& notices) {
   std::erase_if(writing_, [&](std::future<Result<Path>>& writing) {
     if (writing.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return false;
     if (const Result<Path> saved = writing.get()) {
-      notices.tell(std::format("saved {}", utf8(*saved)));
+      notices.tell(formatted("saved {}", utf8(*saved)));
     } else {
       notices.warn(saved.error().message);
     }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/formatted.hpp"
 #include "logic/steering.hpp"
 
 namespace oriel::viewer {
@@ -66,14 +67,14 @@ Result<> Showcase::update(Size frame, double elapsed_s, Notices& notices) {
     for (const std::string& warning : report.warnings) notices.warn(warning);
   }
   if (loaded && *loaded) {
-    notices.log(std::format("{} {}", is_new ? "showing" : "reloaded", utf8(loading_)));
+    notices.log(formatted("{} {}", is_new ? "showing" : "reloaded", utf8(loading_)));
     take(**std::move(loaded));
   } else if (loaded) {
     if (stage() == nullptr) return std::unexpected(loaded->error());
     notices.warn(loaded->error().message);
   }
   progress_ =
-      loader_.busy() && is_new ? std::format("Loading {}  {}", utf8(loading_.filename()), report.task) : "";
+      loader_.busy() && is_new ? formatted("Loading {}  {}", utf8(loading_.filename()), report.task) : "";
 
   constexpr double look_every_s = 0.25;
   if (since_fault_s_) *since_fault_s_ += elapsed_s;

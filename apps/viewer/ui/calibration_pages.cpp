@@ -6,6 +6,7 @@
 #include <glm/geometric.hpp>
 #include <utility>
 
+#include "core/formatted.hpp"
 #include "ui/controls.hpp"
 #include "ui/overlays.hpp"
 
@@ -48,9 +49,9 @@ void screen_page(Profile& profile, const Desk& desk) {
   ImGui::SeparatorText("1 of 3: the screen");
   const std::optional<vec2> reported_m = credible_size_m(desk);
   paragraph(reported_m
-                ? std::format("The display says that it is {:.1f} by {:.1f} cm. To check that, hold a bank "
-                              "card against the yellow one.",
-                              100 * reported_m->x, 100 * reported_m->y)
+                ? formatted("The display says that it is {:.1f} by {:.1f} cm. To check that, hold a bank "
+                            "card against the yellow one.",
+                            100 * reported_m->x, 100 * reported_m->y)
                 : "The display does not say how large it is. Hold a bank card against the yellow one.");
   paragraph("The left and right arrow keys make the two match; Shift takes larger steps.");
   float diagonal_m = glm::length(*profile.screen_m);
@@ -116,10 +117,10 @@ void summary_page(const Calibration& calibration) {
   const Profile& profile = calibration.profile;
   const vec3 cm = 100.0f * camera_position_m(profile);
   ImGui::SeparatorText("Ready to save");
-  paragraph(std::format("Screen  {:.1f} by {:.1f} cm", 100 * profile.screen_m->x, 100 * profile.screen_m->y));
-  paragraph(std::format("Webcam  at {:.1f}, {:.1f}, {:.1f} cm", cm.x, cm.y, cm.z));
-  paragraph(std::format("Lens    {:.1f} degrees wide, tilted by {:+.1f}{}", profile.camera.fov_deg,
-                        profile.camera.tilt_deg, calibration.lens_measured ? "" : " (not measured)"));
+  paragraph(formatted("Screen  {:.1f} by {:.1f} cm", 100 * profile.screen_m->x, 100 * profile.screen_m->y));
+  paragraph(formatted("Webcam  at {:.1f}, {:.1f}, {:.1f} cm", cm.x, cm.y, cm.z));
+  paragraph(formatted("Lens    {:.1f} degrees wide, tilted by {:+.1f}{}", profile.camera.fov_deg,
+                      profile.camera.tilt_deg, calibration.lens_measured ? "" : " (not measured)"));
 }
 
 void page_buttons(Calibration& calibration, bool can_measure) {

@@ -6,6 +6,8 @@
 #include <array>
 #include <glm/geometric.hpp>
 
+#include "core/formatted.hpp"
+
 namespace oriel::viewer {
 namespace {
 
@@ -93,8 +95,8 @@ void draw_caption(const char* name, vec2 anchor, const std::string& text) {
 std::string describe(const TrackingReading& reading) {
   if (!reading.pose.found) return reading.status;
   const vec3 cm = 100.0f * reading.pose.centre_m();
-  return std::format("{}\neyes at {:+5.1f}, {:+5.1f}, {:5.1f} cm, {:.0f} mm apart", reading.status, cm.x,
-                     cm.y, cm.z, reading.ipd_mm);
+  return formatted("{}\neyes at {:+5.1f}, {:+5.1f}, {:5.1f} cm, {:.0f} mm apart", reading.status, cm.x, cm.y,
+                   cm.z, reading.ipd_mm);
 }
 
 }  // namespace oriel::viewer

@@ -7,6 +7,7 @@
 #include <limits>
 #include <vector>
 
+#include "core/formatted.hpp"
 #include "io/bytes.hpp"
 #include "io/depth/thinned_rows.hpp"
 #include "io/image/orientation.hpp"
@@ -140,10 +141,10 @@ Result<DepthMap> read_npy(std::istream& file, std::string_view name) {
 void write_npy(std::ostream& file, const Image<float>& values) {
   constexpr char header_size = 118;  // The data then starts at a multiple of 64.
   const std::string header =
-      std::format("{{'descr': '{}f4', 'fortran_order': False, 'shape': ({}, {}), }}",
-                  std::endian::native == std::endian::little ? '<' : '>', values.height(), values.width());
+      formatted("{{'descr': '{}f4', 'fortran_order': False, 'shape': ({}, {}), }}",
+                std::endian::native == std::endian::little ? '<' : '>', values.height(), values.width());
   file << npy_signature << '\1' << '\0' << header_size << '\0'
-       << std::format("{:{}}\n", header, header_size - 1);
+       << formatted("{:{}}\n", header, header_size - 1);
   file.write(reinterpret_cast<const char*>(values.row(0)),
              static_cast<std::streamsize>(values.pixels().size_bytes()));
 }

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <format>
+
+#include "core/formatted.hpp"
 
 namespace oriel {
 namespace {
@@ -41,7 +42,7 @@ std::optional<SpherePart> tagged_part(const Xmp& xmp, Size picture) {
 }
 
 std::string gpano_packet(Size eye) {
-  return std::format(
+  return formatted(
       R"(<x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">)"
       R"(<rdf:Description rdf:about="" xmlns:GPano="{0}/" GPano:ProjectionType="equirectangular" )"
       R"(GPano:UsePanoramaViewer="True" GPano:FullPanoWidthPixels="{1}" GPano:FullPanoHeightPixels="{2}" )"

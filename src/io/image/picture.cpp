@@ -2,6 +2,7 @@
 
 #include <charconv>
 
+#include "core/formatted.hpp"
 #include "io/image/exr.hpp"
 #include "io/image/gpano.hpp"
 #include "io/image/vips.hpp"
@@ -156,8 +157,8 @@ std::string describe_decoders() {
   start_vips();
   std::string names;
   for (const VipsDecoder& decoder : vips_decoders)
-    if (g_type_from_name(decoder.type) != 0) names += std::format("{}, ", decoder.name);
-  return std::format("{}EXR (libvips {})", names, vips_version_string());
+    if (g_type_from_name(decoder.type) != 0) names += formatted("{}, ", decoder.name);
+  return formatted("{}EXR (libvips {})", names, vips_version_string());
 }
 
 }  // namespace oriel

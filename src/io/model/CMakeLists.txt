@@ -2,15 +2,11 @@ find_package(assimp REQUIRED)
 find_package(meshoptimizer REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
-oriel_module(model_file
+oriel_module(model_file PLUMBING
   SOURCES
     assimp_materials.cpp assimp_scene.cpp gltf_document.cpp gltf_materials.cpp gltf_plain.cpp model_file.cpp
     model_folder.cpp vrm.cpp
   PUBLIC oriel_io oriel_model
   PRIVATE assimp::assimp meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json PkgConfig::VIPS)
-if(NOT MSVC)
-  # Its time goes to the libraries, and the JSON templates are slow to optimise.
-  target_compile_options(oriel_model_file PRIVATE -O1)
-endif()
 
 oriel_test(model_file SOURCES io/model_file_test.cpp LINK oriel_model_file meshoptimizer::meshoptimizer)

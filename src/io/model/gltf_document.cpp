@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/formatted.hpp"
 #include "core/limits.hpp"
 #include "io/bytes.hpp"
 #include "io/model/gltf.hpp"
@@ -23,7 +24,7 @@ Chunks split_glb(std::string_view bytes) {
   };
   const auto chunk = [&](std::size_t offset) {
     if (offset + 8 + word(offset) > bytes.size())
-      throw BadGltf(std::format("it has {} of its {} bytes", bytes.size(), word(8)));
+      throw BadGltf(formatted("it has {} of its {} bytes", bytes.size(), word(8)));
     return bytes.substr(offset + 8, word(offset));
   };
   const std::string_view json = chunk(12);
@@ -48,7 +49,7 @@ Result<> check_extensions(const Json& json, ModelFolder& folder) {
     if (std::ranges::contains(read, name)) continue;
     // These change only the look, so the model is still worth showing.
     if (name.contains("_materials_") || name == "KHR_lights_punctual") {
-      folder.warn(std::format("{}: is drawn without {}, which it asks for", folder.model_name(), name));
+      folder.warn(formatted("{}: is drawn without {}, which it asks for", folder.model_name(), name));
       continue;
     }
     const char* remedy = name == "KHR_draco_mesh_compression" ? "without Draco compression, or with meshopt"
@@ -67,12 +68,12 @@ Result<> check_tree(const Gltf& gltf, const ModelFolder& folder) {
   for (int node = 0; node < std::ssize(nodes); ++node)
     for (const Json& child : list(nodes[node], "children"))
       if (std::exchange(parents[place_in(gltf, "nodes", child)], node) >= 0)
-        throw BadGltf(std::format("node {} has two parents, or its nodes form a loop", whole(child)));
+        throw BadGltf(formatted("node {} has two parents, or its nodes form a loop", whole(child)));
   for (int node = 0; node < std::ssize(nodes); ++node) {
     int depth = 0;
     for (int above = parents[node]; above >= 0; above = parents[above]) {
       if (above == node || ++depth > std::ssize(nodes))
-        throw BadGltf(std::format("its nodes form a loop through node {}", above));
+        throw BadGltf(formatted("its nodes form a loop through node {}", above));
       ORIEL_CHECK(folder.check_limit(depth, limits::scene_node_depth, "levels of nodes"));
     }
   }
@@ -135,9 +136,9 @@ Result<std::vector<std::string>> read_views(const Gltf& gltf, std::string_view b
     const std::size_t length = whole(place.at("byteLength"));
     if (offset + length > bytes.size()) {
       const std::string uri = buffer.value("uri", "data:");
-      throw BadGltf(std::format("{} has {} bytes, where {} are needed",
-                                uri.starts_with("data:") ? std::format("buffer {}", index) : uri,
-                                bytes.size(), offset + length));
+      throw BadGltf(formatted("{} has {} bytes, where {} are needed",
+                              uri.starts_with("data:") ? formatted("buffer {}", index) : uri, bytes.size(),
+                              offset + length));
     }
     total += compression.empty()
                  ? length
@@ -164,14 +165,14 @@ const Json& extension(const Json& object, const char* name) {
 const Json& list(const Json& object, const char* key) {
   static const Json none = Json::array();
   const Json& found = member(object, key);
-  if (!found.empty() && !found.is_array()) throw BadGltf(std::format("\"{}\" is not a list", key));
+  if (!found.empty() && !found.is_array()) throw BadGltf(formatted("\"{}\" is not a list", key));
   return found.empty() ? none : found;
 }
 
 int whole(const Json& value) {
   const double number = value;
   if (number < 0 || number > std::numeric_limits<int>::max() || number != std::floor(number))
-    throw BadGltf(std::format("{} stands where a count or an index belongs", number));
+    throw BadGltf(formatted("{} stands where a count or an index belongs", number));
   return static_cast<int>(number);
 }
 
@@ -182,7 +183,7 @@ int whole(const Json& object, const char* key, int otherwise) {
 int place_in(const Gltf& gltf, const char* key, const Json& value) {
   const int place = whole(value);
   if (place >= std::ssize(list(gltf.json, key)))
-    throw BadGltf(std::format("\"{}\" has no item {}", key, place));
+    throw BadGltf(formatted("\"{}\" has no item {}", key, place));
   return place;
 }
 

@@ -1,3 +1,4 @@
+#include "core/formatted.hpp"
 #include "io/model/gltf.hpp"
 
 namespace oriel::model_io {
@@ -18,7 +19,7 @@ Result<int> read_gltf_image(const Gltf& gltf, const Json& texture, ModelFolder& 
   const Json& image = item_in(gltf, "images", (*owner)["source"]);
   const std::string uri = image.value("uri", "");
   const bool inside = uri.empty() || uri.starts_with("data:");
-  return folder.image(inside ? std::format("image {}", whole((*owner)["source"])) : uri,
+  return folder.image(inside ? formatted("image {}", whole((*owner)["source"])) : uri,
                       [&]() -> Result<std::string> {
                         if (uri.empty())
                           return gltf.views[place_in(gltf, "bufferViews", image.at("bufferView"))];

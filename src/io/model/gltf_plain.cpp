@@ -2,6 +2,7 @@
 #include <charconv>
 #include <cmath>
 
+#include "core/formatted.hpp"
 #include "core/limits.hpp"
 #include "io/bytes.hpp"
 #include "io/model/gltf.hpp"
@@ -19,7 +20,7 @@ constexpr int gltf_f32 = 5126;
 
 constexpr std::string_view plain_prefix = "oriel-";
 
-std::string plain_name(std::size_t number) { return std::format("{}{}", plain_prefix, number); }
+std::string plain_name(std::size_t number) { return formatted("{}{}", plain_prefix, number); }
 
 const char* type_of_width(int width) {
   return width == 16 ? "MAT4" : std::array{"SCALAR", "VEC2", "VEC3", "VEC4"}[width - 1];
@@ -67,12 +68,12 @@ std::vector<double> numbers_at(const Gltf& gltf, const Json& place, const Layout
 std::vector<double> read_accessor(const Gltf& gltf, const Json& index, int width) {
   const Json& accessor = item_in(gltf, "accessors", index);
   if (accessor.at("type") != type_of_width(width))
-    throw BadGltf(std::format("accessor {} is not of type {}", whole(index), type_of_width(width)));
+    throw BadGltf(formatted("accessor {} is not of type {}", whole(index), type_of_width(width)));
   Layout layout{.number_type = whole(accessor.at("componentType")),
                 .normalised = accessor.value("normalized", false),
                 .count = static_cast<std::size_t>(whole(accessor.at("count"))),
                 .width = width};
-  if (layout.count == 0) throw BadGltf(std::format("accessor {} is empty", whole(index)));
+  if (layout.count == 0) throw BadGltf(formatted("accessor {} is empty", whole(index)));
   std::vector<double> numbers = accessor.contains("bufferView") ? numbers_at(gltf, accessor, layout)
                                                                 : std::vector<double>(layout.count * width);
 
@@ -167,7 +168,7 @@ class PlainWriter {
     std::ranges::transform(numbers, stored.begin(), [&](double number) {
       if (!std::isfinite(number)) throw BadGltf("it holds a number that is not finite");
       if (std::is_integral_v<Stored> && (number < 0 || number >= static_cast<double>(bound)))
-        throw BadGltf(std::format("a mesh refers to vertex or joint {} of {}", number, bound));
+        throw BadGltf(formatted("a mesh refers to vertex or joint {} of {}", number, bound));
       return static_cast<Stored>(number);
     });
     const std::size_t index = json_["accessors"].size();

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/formatted.hpp"
 #include "core/limits.hpp"
 #include "io/image/picture.hpp"
 #include "io/input_file.hpp"
@@ -81,7 +82,7 @@ Result<int> ModelFolder::image(const std::string& label,
   const auto decode = [&]() -> Result<int> {
     ORIEL_TRY(std::string bytes, read_bytes());
     ORIEL_TRY(const Picture picture,
-              open_picture(Path(std::format("{}: {}", model_name_, label)), std::move(bytes)));
+              open_picture(Path(formatted("{}: {}", model_name_, label)), std::move(bytes)));
     ORIEL_CHECK(check_limit(texels_ + picture.whole.area(), limits::scene_texels, "pixels in its textures"));
     ORIEL_TRY(Image<Rgba8> pixels, read_texture(picture));
     return add_image(std::move(pixels));

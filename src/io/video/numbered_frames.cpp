@@ -3,6 +3,7 @@
 #include <cctype>
 #include <vector>
 
+#include "core/formatted.hpp"
 #include "io/image/still.hpp"
 
 namespace oriel {
@@ -63,7 +64,7 @@ bool is_frame_pattern(const Path& path) { return is_still_name(path) && number_p
 Path numbered_frame(const Path& pattern, int number) {
   std::string name = utf8(pattern.filename());
   const NumberPlace place = *number_place(name);
-  name.replace(place.at, place.length, std::format("{:0{}}", number, place.digits));
+  name.replace(place.at, place.length, formatted("{:0{}}", number, place.digits));
   return pattern.parent_path() / std::u8string(name.begin(), name.end());
 }
 

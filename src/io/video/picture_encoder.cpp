@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstring>
 
+#include "core/formatted.hpp"
 #include "core/limits.hpp"
 #include "io/video/yuv.hpp"
 
@@ -71,7 +72,7 @@ AVRational exact_rate(double fps) {
 std::string closing_zone(int frame_count) {
   constexpr int frames = 8;
   if (frame_count < 2 * frames) return "zones=0,0,b=1";  // Changes nothing: x264 refuses an empty list.
-  return std::format("zones={},{},b=1.8", frame_count - frames, frame_count - 1);
+  return formatted("zones={},{},b=1.8", frame_count - frames, frame_count - 1);
 }
 
 /// Quality and speed in the encoder's own terms, as `key=value,key=value`.
@@ -81,26 +82,26 @@ std::string encoder_settings(const VideoCodec& codec, const VideoOptions& option
   const auto effort =
       static_cast<int>(std::ranges::find(encoder_presets, options.encoder_preset) - encoder_presets.begin());
   if (options.hardware == "nvenc")
-    return std::format("rc=vbr,cq={},preset=p{}", level, std::clamp(effort, 1, 7));
-  if (!options.hardware.empty()) return std::format("global_quality={}", level);
+    return formatted("rc=vbr,cq={},preset=p{}", level, std::clamp(effort, 1, 7));
+  if (!options.hardware.empty()) return formatted("global_quality={}", level);
   switch (codec.id) {
     case CodecId::h264:
-      return std::format("crf={},preset={},x264-params='{}'", crf, options.encoder_preset,
-                         closing_zone(options.frame_count));
+      return formatted("crf={},preset={},x264-params='{}'", crf, options.encoder_preset,
+                       closing_zone(options.frame_count));
     case CodecId::h265:
-      return std::format("crf={},preset={},x265-params='log-level=none:{}'", crf, options.encoder_preset,
-                         closing_zone(options.frame_count));
+      return formatted("crf={},preset={},x265-params='log-level=none:{}'", crf, options.encoder_preset,
+                       closing_zone(options.frame_count));
     case CodecId::av1:
-      return std::format("crf={},preset={}", level, 12 - effort);
+      return formatted("crf={},preset={}", level, 12 - effort);
     case CodecId::vp9:
-      return std::format("crf={},row-mt=1,deadline={},cpu-used={}", level, effort < 3 ? "realtime" : "good",
-                         std::max(0, 8 - effort));
+      return formatted("crf={},row-mt=1,deadline={},cpu-used={}", level, effort < 3 ? "realtime" : "good",
+                       std::max(0, 8 - effort));
     case CodecId::prores:
       return "profile=3,vendor=apl0";
     case CodecId::prores_4444:
       return "profile=4,vendor=apl0";
     case CodecId::webp:
-      return std::format("quality={},compression_level={}", 100 - crf, std::min(effort, 6));
+      return formatted("quality={},compression_level={}", 100 - crf, std::min(effort, 6));
     default:
       return "";
   }
@@ -141,7 +142,7 @@ Result<PictureEncoder> PictureEncoder::open(const Path& path, const VideoFormat&
   ORIEL_CHECK(check_options(path, format, codec, options));
   const bool hardware = !options.hardware.empty();
   const std::string name =
-      hardware ? std::format("{}_{}", codec.hardware_family, options.hardware) : codec.encoder;
+      hardware ? formatted("{}_{}", codec.hardware_family, options.hardware) : codec.encoder;
   const AVCodec* implementation = avcodec_find_encoder_by_name(name.c_str());
   const AVOutputFormat* container = av_guess_format(format.muxer, nullptr, nullptr);
   if (implementation == nullptr || container == nullptr)

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/formatted.hpp"
 #include "io/input_file.hpp"
 
 namespace oriel {
@@ -74,7 +75,7 @@ Result<std::unique_ptr<SoundTrack>> SoundTrack::open(const Sound& sound, const V
   AVCodecParameters* tags = track->output_->codecpar;
   // A copy could begin only between two packets.
   if (sound.start_s == 0 &&
-      format.sound_copied.contains(std::format(" {} ", avcodec_get_name(input.codecpar->codec_id)))) {
+      format.sound_copied.contains(formatted(" {} ", avcodec_get_name(input.codecpar->codec_id)))) {
     ORIEL_CHECK(track->check(avcodec_parameters_copy(tags, input.codecpar)));
     tags->codec_tag = 0;
   } else {

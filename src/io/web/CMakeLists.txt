@@ -4,7 +4,7 @@ find_path(HTTPLIB_FOLDER httplib.h REQUIRED)
 pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0)
 find_package(nlohmann_json REQUIRED)
 
-oriel_module(web
+oriel_module(web PLUMBING
   SOURCES glb.cpp glb_materials.cpp layer_model.cpp page.cpp preview.cpp
   PUBLIC oriel_io oriel_model nlohmann_json::nlohmann_json
   PRIVATE PkgConfig::GLIB)
@@ -13,10 +13,6 @@ target_include_directories(oriel_web SYSTEM PRIVATE ${HTTPLIB_FOLDER})
 set_source_files_properties(page.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_dependencies(oriel_web web_player)
 target_include_directories(oriel_web PRIVATE ${PROJECT_BINARY_DIR}/web)
-if(NOT MSVC)
-  # Its time goes to the encoders, and the JSON and HTTP templates are slow to optimise.
-  target_compile_options(oriel_web PRIVATE -O1)
-endif()
 
 oriel_test(web SOURCES io/web_vectors_test.cpp LINK oriel_model nlohmann_json::nlohmann_json)
 if(ORIEL_TESTS)

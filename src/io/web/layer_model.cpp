@@ -1,10 +1,10 @@
 #include "io/web/layer_model.hpp"
 
 #include <algorithm>
-#include <format>
 #include <glm/common.hpp>
 #include <utility>
 
+#include "core/formatted.hpp"
 #include "view/sphere.hpp"
 
 namespace oriel {
@@ -159,8 +159,8 @@ void add_layer_stack(const LayerStack& stack, Model3d& model, GlbOptions& option
     auto [solid, soft] = meshes_of(stack, layer, cutout);
     if (solid.positions.empty()) continue;
     // Solid parts are drawn from the front, which saves work, and soft ones from the back.
-    add(std::move(solid), cutout, std::format("Layer {}", layer + 1), Alpha::opaque, layer);
-    add(std::move(soft), cutout, std::format("Layer {}, outlines", layer + 1), Alpha::blend, -layer);
+    add(std::move(solid), cutout, formatted("Layer {}", layer + 1), Alpha::opaque, layer);
+    add(std::move(soft), cutout, formatted("Layer {}, outlines", layer + 1), Alpha::blend, -layer);
     model.images.push_back(std::move(cutout.picture));
   }
   Cutout thumbnail = thumbnail_of(stack);

@@ -2,8 +2,9 @@
 
 #include <glib.h>
 
-#include <format>
 #include <memory>
+
+#include "core/formatted.hpp"
 
 namespace oriel {
 namespace {
@@ -15,7 +16,7 @@ std::string as_html_text(const std::string& text) {
 }
 
 std::string data_address(std::string_view type, std::string_view bytes) {
-  return std::format("data:{};base64,", type) +
+  return formatted("data:{};base64,", type) +
          taken(g_base64_encode(reinterpret_cast<const guchar*>(bytes.data()), bytes.size()));
 }
 
@@ -31,11 +32,11 @@ std::string_view web_player() {
 std::string html_of(const Page& page) {
   std::string attributes;
   for (const auto& [name, value] : page.attributes)
-    attributes += std::format(" {}=\"{}\"", name, as_html_text(value));
+    attributes += formatted(" {}=\"{}\"", name, as_html_text(value));
   // The poster comes first, and is shown while the rest of the file is still on its way.
   const std::string poster =
       page.poster_jpeg.empty() ? "none" : "url(" + data_address("image/jpeg", page.poster_jpeg) + ")";
-  return std::format(R"(<!doctype html>
+  return formatted(R"(<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1, viewport-fit=cover">
@@ -50,8 +51,8 @@ oriel-view {{ position: fixed; inset: 0; width: 100%; height: 100%; touch-action
 <script type="module">{}</script>
 </html>
 )",
-                     as_html_text(page.title), poster, attributes,
-                     data_address("model/gltf-binary", page.glb), web_player());
+                   as_html_text(page.title), poster, attributes, data_address("model/gltf-binary", page.glb),
+                   web_player());
 }
 
 }  // namespace oriel

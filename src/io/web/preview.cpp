@@ -5,6 +5,8 @@
 #include <chrono>
 #include <future>
 
+#include "core/formatted.hpp"
+
 namespace oriel {
 
 Result<> serve_page(const Path& page, const Path& beside, int port, const Monitor& monitor) {
@@ -21,7 +23,7 @@ Result<> serve_page(const Path& page, const Path& beside, int port, const Monito
 
   std::future<bool> listening = std::async(std::launch::async, [&] { return server.listen_after_bind(); });
   server.wait_until_ready();
-  monitor.note(std::format("serving http://{}:{}/ until Ctrl-C", host, bound));
+  monitor.note(formatted("serving http://{}:{}/ until Ctrl-C", host, bound));
   while (listening.wait_for(std::chrono::milliseconds(100)) != std::future_status::ready)
     if (monitor.cancelled()) server.stop();
   return {};

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <array>
-#include <format>
 #include <string>
 
+#include "core/formatted.hpp"
 #include "render/effects/darkroom.hpp"
 #include "render/gpu/kernel.hpp"
 #include "render/sample/sample.hpp"
@@ -27,7 +27,7 @@ std::string darkroom_source() {
                               {"dither_levels", dither_levels},
                               {"veil_margin", veil_margin}},
                              {{"curve_steps", Curves::steps}, {"group_side", darkroom_group.width}}) +
-         std::format(
+         formatted(
              "const blur_reach = {}i;\nconst dither_steps = vec2f({}, {});\n"
              "const luminance_weights = vec3f({}, {}, {});\n",
              blur_reach, dither_steps.x, dither_steps.y, luminance_weights.r, luminance_weights.g,

@@ -1,14 +1,14 @@
 #include "render/gpu/kernel.hpp"
 
-#include <format>
+#include "core/formatted.hpp"
 
 namespace oriel::gpu {
 
 std::string wgsl_constants(std::initializer_list<std::pair<const char*, float>> floats,
                            std::initializer_list<std::pair<const char*, int>> counts) {
   std::string source;
-  for (const auto& [name, value] : floats) source += std::format("const {} = {}f;\n", name, value);
-  for (const auto& [name, value] : counts) source += std::format("const {} = {}u;\n", name, value);
+  for (const auto& [name, value] : floats) source += formatted("const {} = {}f;\n", name, value);
+  for (const auto& [name, value] : counts) source += formatted("const {} = {}u;\n", name, value);
   return source;
 }
 

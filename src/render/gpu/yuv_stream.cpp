@@ -2,8 +2,8 @@
 
 #include <array>
 #include <cassert>
-#include <format>
 
+#include "core/formatted.hpp"
 #include "render/gpu/kernel.hpp"
 
 namespace oriel::gpu {
@@ -17,8 +17,8 @@ std::string yuv_source(Size frame) {
   for (const auto& [name, row] : {std::pair{"luma", bt709::luma},
                                   {"blue_difference", bt709::blue_difference},
                                   {"red_difference", bt709::red_difference}})
-    source += std::format("const {} = Weights(vec3i({}, {}, {}), {}, {});\n", name, row.r, row.g, row.b,
-                          row.bias(), row.shift);
+    source += formatted("const {} = Weights(vec3i({}, {}, {}), {}, {});\n", name, row.r, row.g, row.b,
+                        row.bias(), row.shift);
   return source +
          wgsl_constants({}, {{"width", frame.width},
                              {"height", frame.height},
