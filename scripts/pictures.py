@@ -1,4 +1,4 @@
-"""Draws the pictures of the README, docs/edges.md and docs/recipes.md from the sample. Run `make pictures`."""
+"""Draws the manual's pictures from the sample and the built-in scenes. Run `make pictures`."""
 
 import argparse
 import re

@@ -47,7 +47,7 @@ def unit_of(entry: dict[str, str]) -> Unit:
 
 
 def precompile(unit: Unit, output: Path) -> Path:
-    subprocess.run(["clang++-22", *unit.flags, str(unit.headers), "-o", output], check=True)
+    subprocess.run(["clang++-22", *unit.flags, "-c", str(unit.headers), "-o", output], check=True)
     return output
 
 

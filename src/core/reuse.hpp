@@ -27,7 +27,7 @@ template <class T, class Make>
   if (const std::shared_ptr<void> kept = ReuseScope::find(key))
     return std::static_pointer_cast<const T>(kept);
   ORIEL_TRY(T made, make());
-  const auto object = std::make_shared<T>(std::move(made));
+  auto object = std::make_shared<T>(std::move(made));
   ReuseScope::keep(key, object);
   return object;
 }

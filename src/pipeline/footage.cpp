@@ -19,7 +19,7 @@
 namespace oriel {
 
 /// Reads one frame ahead, since only the next frame's stamp tells for sure when a frame ends.
-struct Reel {
+struct Reel {  // NOLINT(misc-use-internal-linkage): Footage::State holds it.
   static Result<Reel> open(const Path& file, const Decoding& decoding, const Monitor& monitor) {
     ORIEL_TRY(const VideoSurvey survey, VideoReader::survey(file, monitor));
     ORIEL_TRY(VideoReader reader, VideoReader::open_file(file, decoding));

@@ -41,7 +41,7 @@ Result<std::unique_ptr<PanoramaStage>> PanoramaStage::open(const Source& source,
     placed.reach_m = demand.reach_m;
   }
   const float own_px_per_rad = grid_of(eye_of(source.picture, 0).region.size(), stage->part_).px_per_rad.x;
-  const float side_px = static_cast<float>(std::max(audience.frame.width, audience.frame.height));
+  const auto side_px = static_cast<float>(std::max(audience.frame.width, audience.frame.height));
   const int sharpest_px = 1 + static_cast<int>(std::min(side_px * own_px_per_rad / demand.px_per_rad, 1e6f));
   stage->sharpest_frame_ = {.width = sharpest_px, .height = sharpest_px};
   ORIEL_TRY(const Processor processor, open_processor(backend));

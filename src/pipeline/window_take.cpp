@@ -116,7 +116,7 @@ Result<Take> model_take(const RenderJob& job, const Monitor& monitor) {
   return Take{.frame = glass.layout.frame,
               .duration_s = course.duration_s(),
               .moves = course.moves() || model.loop_s > 0 || model.watches,
-              .prepare = [draw] { return draw; }};
+              .prepare = [draw] { return Result<DrawPhase>(draw); }};
 }
 
 Result<Take> photo_take(const RenderJob& job, const Monitor& monitor) {

@@ -38,8 +38,8 @@ Surface surface_of(ImageView<const Rgba8> colour, ImageView<const Nearness> near
       const int b = nearness(x + 1, y);
       const int c = nearness(x, y + 1);
       const int d = nearness(x + 1, y + 1);
-      const int least = std::min(std::min(a, b), std::min(c, d));
-      const int most = std::max(std::max(a, b), std::max(c, d));
+      const int least = std::min({a, b, c, d});
+      const int most = std::max({a, b, c, d});
       surface.slices |= slice_bits(least / slice_nearness, most / slice_nearness);
       surface.steepness = std::max<std::uint32_t>(surface.steepness, most - least);
     }

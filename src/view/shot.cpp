@@ -35,11 +35,12 @@ void slide_frame(Shot& shot, vec2 wanted_px, const BorderZoom& border_zoom) {
   const float allowed = std::max(1.0f, border_zoom()) + 1e-3f;
   for (const int axis : {0, 1}) {
     float& centre_px = shot.rest.lens.centre_px[axis];
-    for (float step_px = wanted_px[axis]; std::abs(step_px) >= 0.5f; step_px /= 2) {
+    for (int halvings = 0; std::ldexp(std::abs(wanted_px[axis]), -halvings) >= 0.5f; ++halvings) {
+      const float step_px = std::ldexp(wanted_px[axis], -halvings);
       centre_px -= step_px;
       if (border_zoom() > allowed)
         centre_px += step_px;
-      else if (step_px == wanted_px[axis])
+      else if (halvings == 0)
         break;
     }
   }

@@ -1,4 +1,4 @@
-"""Video as a source. A card slides before a wall, so each frame shows its number and the depth it was given."""
+"""Video as a source. A card slides before a wall, so each frame shows its number and its depth."""
 
 import json
 import signal

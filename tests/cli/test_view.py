@@ -83,7 +83,7 @@ def test_the_scene_follows_a_face_in_a_video_and_the_camera_view_mirrors_it(orie
         picture = window.shows(seen_from(x_m, y_m, within_m=0.01))
         assert np.abs(offset(picture, CARD)).max() < 0.004
 
-    # In a mirror, a head on the viewer's right is on the right, and so is its right eye, which is ringed in cyan.
+    # In a mirror, a head on the viewer's right is on the right, as is its right eye, which is ringed in cyan.
     window.press("2")
     across = 0.5 + (0.1 + np.array([-0.032, 0.032])) / 0.55 / (2 * np.tan(np.radians(30))) * 360 / 480
     rings = ((255, 70, 70), (40, 230, 255))

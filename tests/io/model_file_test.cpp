@@ -40,13 +40,13 @@ std::string with(const std::string& members, const std::string& json = triangle_
 }
 
 class ModelFiles : public testing::Test {
- protected:
+ public:
   ModelFiles() {
     std::filesystem::create_directory(folder / "model");
     write("a.bin", triangle_bin());
   }
 
-  Path write(const Path& name, const std::string& bytes) const {
+  Path write(const Path& name, const std::string& bytes) {
     const Path file = folder / "model" / name;
     std::ofstream(file, std::ios::binary) << bytes;
     return file;

@@ -1,5 +1,7 @@
 #include <gtest/gtest.h>
 
+#include <numbers>
+
 #include "render/raster/mipmaps.hpp"
 #include "render/raster/raster.hpp"
 #include "scene/builtin/builtin.hpp"
@@ -160,7 +162,7 @@ float light_on(Model3d model, vec3 towards_key) {
 
 TEST(Raster, MatteFallsOffWithTheCosineAndPolishedMetalOnlyMirrors) {
   const Material matte{.colour = vec4(0.6f)};
-  const vec3 at_60_deg{std::sqrt(3.f), 0, 1};
+  const vec3 at_60_deg{std::numbers::sqrt3_v<float>, 0, 1};
   EXPECT_NEAR(light_on(model_of(square(), matte), at_60_deg) / light_on(model_of(square(), matte), z_axis),
               0.5f, 0.02f);
   const Material steel{.metallic = 1, .roughness = 0.1f};

@@ -59,7 +59,7 @@ struct Looking {
   Looking(Model3d made, const GazeOptions& options)
       : model(std::move(made)), rig(rig_eyes(model, options).value().value()) {}
 
-  [[nodiscard]] Posture at(vec3 target, std::optional<Posture> from = {}) const {
+  [[nodiscard]] Posture at(vec3 target, const std::optional<Posture>& from = {}) const {
     Posture posture = from.value_or(rest_posture(model));
     apply_glance(model, rig, Follower().at(0, sighted(model, rig, posture, target)), posture);
     return posture;

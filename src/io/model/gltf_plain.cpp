@@ -86,7 +86,8 @@ std::vector<double> read_accessor(const Gltf& gltf, const Json& index, int width
                    {.number_type = whole(indices.at("componentType")), .count = layout.count, .width = 1});
     const std::vector<double> values = numbers_at(gltf, sparse.at("values"), layout);
     for (std::size_t i = 0; i < places.size(); ++i) {
-      if (!(places[i] >= 0 && (places[i] + 1) * width <= static_cast<double>(numbers.size())))
+      if (std::isnan(places[i]) || places[i] < 0 ||
+          (places[i] + 1) * width > static_cast<double>(numbers.size()))
         throw BadGltf("a sparse accessor has an index out of range");
       std::copy_n(&values[i * width], width, &numbers[static_cast<std::size_t>(places[i]) * width]);
     }

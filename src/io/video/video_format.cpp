@@ -40,7 +40,7 @@ constexpr std::array mkv_codecs{CodecId::h264, CodecId::h265,   CodecId::av1,
                                 CodecId::vp9,  CodecId::prores, CodecId::prores_4444};
 constexpr std::array webm_codecs{CodecId::vp9, CodecId::av1};
 template <CodecId Id>
-constexpr std::array sole_codec{Id};
+constexpr std::array sole_codec{Id};  // NOLINT(modernize-avoid-c-style-cast): there is no cast.
 
 // The index goes first, so that a clip plays while it downloads.
 constexpr const char* fast_start = "movflags=+faststart+write_colr";

@@ -68,8 +68,7 @@ Result<> copy_with_border(ImageView<const Rgba8> colour, ImageView<const float> 
   const float farthest = scene.depth.farthest;
   const float gain = max_nearness / std::max(scene.depth.span(), 1e-9f);
   const auto quantised = [=](float inverse_depth) {
-    return static_cast<Nearness>(
-        std::clamp(static_cast<int>((inverse_depth - farthest) * gain + 0.5f), 0, 65535));
+    return static_cast<Nearness>(std::clamp((inverse_depth - farthest) * gain + 0.5f, 0.0f, 65535.0f));
   };
 
   std::vector<DepthTap> across(width);
