@@ -73,8 +73,13 @@ float measure_row(const Recipe& recipe, const BlurPass& next, const Planes& from
 }
 
 struct WeightedLight {
-  std::array<Floats, 3> light{hn::Zero(df), hn::Zero(df), hn::Zero(df)};
-  Floats weight = hn::Zero(df);
+  std::array<Floats, 3> light;
+  Floats weight;
+
+  // Not default member initialisers: Clang compiles an implicit constructor without the SIMD target.
+  static HWY_INLINE WeightedLight none() {
+    return {.light = {hn::Zero(df), hn::Zero(df), hn::Zero(df)}, .weight = hn::Zero(df)};
+  }
 
   HWY_INLINE void add(const float* red, std::ptrdiff_t stride, Floats share) {
     for (int c = 0; c < 3; ++c) light[c] = hn::MulAdd(load(red + c * stride), share, light[c]);
@@ -103,8 +108,8 @@ float defocus_row(const BlurPass& pass, const BlurPass& next, float nearest_px, 
     // Most of a frame needs few of the taps, and has nothing in front to veil it.
     const bool may_be_veiled = !hn::AllFalse(df, all(nearest_px) > veil_px);
     const float widest = std::max(hn::ReduceMax(df, reach), may_be_veiled ? veil_reach : 0) + 0.5f;
-    WeightedLight own;
-    WeightedLight veil;
+    WeightedLight own = WeightedLight::none();
+    WeightedLight veil = WeightedLight::none();
     for (std::size_t i = 0; i < taps.size() && taps[i].distance < widest; ++i) {
       const Floats other_px = read(i, Planes::depth, x);
       const Floats other_reach = read(i, Planes::reach, x);

@@ -45,11 +45,19 @@ HWY_INLINE Pixels with_nearness(Pixels pixels, Floats nearness) {
 /// Neighbouring rays cross a surface at different steps, and a sample costs the same for one lane as for
 /// all. So each lane queues its crossings, and they are sampled when every lane has one.
 struct Composite {
-  std::array<Floats, 3> colour{all(0.5f), all(0.5f), all(0.5f)};
-  Floats nearness = hn::Zero(df);
-  Floats transmittance = all(1.0f);
+  std::array<Floats, 3> colour;
+  Floats nearness;
+  Floats transmittance;
   /// Oldest first, as `nearness * max_layers + layer`; negative where empty.
-  std::array<Floats, 3> queue{all(-1.0f), all(-1.0f), all(-1.0f)};
+  std::array<Floats, 3> queue;
+
+  // Not default member initialisers: Clang compiles an implicit constructor without the SIMD target.
+  static HWY_INLINE Composite clear() {
+    return {.colour = {all(0.5f), all(0.5f), all(0.5f)},
+            .nearness = hn::Zero(df),
+            .transmittance = all(1.0f),
+            .queue = {all(-1.0f), all(-1.0f), all(-1.0f)}};
+  }
 
   [[nodiscard]] HWY_INLINE Mask open() const { return transmittance >= all(least_transmittance); }
   [[nodiscard]] HWY_INLINE Mask queued(int place) const { return queue[place] >= hn::Zero(df); }
@@ -97,7 +105,7 @@ HWY_NOINLINE void composite_next(Composite& row, const Texels& texels, const Lin
 
 HWY_INLINE Pixels marched_colour(const Texels& texels, int layer_count, const Lines& lines,
                                  const TilePlan& plan, float top) {
-  Composite row;
+  Composite row = Composite::clear();
   for (std::uint32_t left = plan.occupied(); left != 0;) {
     const Run run = nearest_run(left);
     left &= ~run.bits();
