@@ -15,8 +15,8 @@ export PYTHONNOUSERSITE := 1
 unexport PYTHONHOME PYTHONPATH
 
 .NOTPARALLEL:
-.PHONY: demo build install package test test-release test-web test-sanitize bench pictures lint format configure environment \
-  sanitize-environment lint-environment web-packages
+.PHONY: demo build install package test test-release test-web test-sanitize test-threads bench pictures lint format \
+  configure environment sanitize-environment lint-environment web-packages
 
 demo: configure
 	cmake --build build --target oriel oriel-sample
@@ -52,6 +52,11 @@ test-sanitize: sanitize-environment
 	ctest --preset sanitize --parallel
 	ORIEL="$$PWD/build-sanitize/bin/oriel" pytest -n auto tests/cli -m "not no_sanitizer"
 
+test-threads: sanitize-environment
+	cmake --preset threads --log-level=warning
+	cmake --build --preset threads
+	ctest --preset threads
+
 bench: configure
 	cmake --build build --target oriel oriel-bench oriel-sample
 	$(if $(filter file,$(origin PHOTO)),build/bin/oriel-sample build/sample)
@@ -62,7 +67,7 @@ bench: configure
 
 pictures: configure
 	cmake --build build --target oriel oriel-sample
-	python scripts/pictures.py build/bin build/pictures
+	PYTHONPATH=tests/cli python scripts/pictures.py build/bin build/pictures
 
 # After the build, because some sources include files that it generates.
 lint: lint-environment build web-packages

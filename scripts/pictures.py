@@ -7,8 +7,9 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
-from pictures_window import draw_window_pictures
+from pictures_window import draw_window_pictures, save_grid, still
 from PIL import Image, ImageDraw
+from tiled_room import sphere_rays, trace, write_room
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 PICTURES = DOCS / "pictures"
@@ -74,6 +75,21 @@ def draw_recipes(studio: Studio) -> None:
         studio.render(DOCS / name, *options)
 
 
+def draw_panorama(studio: Studio) -> None:
+    room = studio.folder / "room.png"
+    write_room(room, *trace(sphere_rays(3072)))
+    reading = (room, "--projection", "equirect", "--depth-kind", "distance")
+    views = [
+        still(studio.programs / "oriel", studio.folder, *reading, *framing, "--size", "800x400").reduce(2)
+        for framing in (
+            ("--view", "equirect"),
+            ("--eye=-0.15,0,0", "--look", "0,-12"),
+            ("--eye=0.15,0,0", "--look", "0,-12"),
+        )
+    ]
+    save_grid(PICTURES / "panorama.jpg", views, 3)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("programs", type=Path, help="the folder with oriel and oriel-sample")
@@ -83,6 +99,7 @@ def main() -> None:
     PICTURES.mkdir(exist_ok=True)
     draw_edges(studio)
     draw_recipes(studio)
+    draw_panorama(studio)
     draw_window_pictures(studio.programs / "oriel", studio.folder, PICTURES)
     hero = ("--size", "720x406", "--intensity", "1.5", "--fps", "15", "--duration", "3", "--crf", "35")
     studio.render(PICTURES / "sample.webp", *hero)
