@@ -59,8 +59,9 @@ test("a page drifts at first, and later draws nothing", async (t) => {
 test("a page shows all of a photo, unless it is asked to cover", async (t) => {
   const page = await open(t, exportOf(".html", "card.png", "--viewpoint", "pointer"), small);
   const isBlueAt = ({ data, width, height }, share) => data[4 * (width * (height >> 1) + Math.floor(share * width)) + 2] > 100;
-  const blues = (picture) => [0.1, 0.15, 0.25, 0.75, 0.85].map((share) => isBlueAt(picture, share));
-  assert.deepEqual(blues(await settled(page)), [false, false, true, true, false]);
+  // The square photo spans 0.125 to 0.875 of a 4:3 page.
+  const blues = (picture) => [0.11, 0.14, 0.86, 0.89].map((share) => isBlueAt(picture, share));
+  assert.deepEqual(blues(await settled(page)), [false, true, true, false]);
   await set(page, { fit: "cover" });
   assert.ok(blues(await settled(page)).every(Boolean));
 });
