@@ -277,6 +277,8 @@ def test_a_window_shows_a_video_as_it_shows_a_photo(oriel):
 def test_a_360_video_is_seen_from_a_new_place_and_stays_tagged(oriel):
     sphere = ("--view", "equirect", "--size", "160x96", "--backend", "cpu")
     oriel("render", "a.mp4", "--projection", "equirect", "--eye", "0,0,0", *sphere, "--crf", 5, "-o", "b.mp4")
+    # Only whole stacks tell libavformat's own leak, in reading these tags, from one of Oriel's.
+    oriel.env["ASAN_OPTIONS"] = "fast_unwind_on_malloc=0"
     assert json.loads(oriel("info", "b.mp4", "--json").stdout)["projection"] == "equirect"
     assert "--depth FILE or --packing" in oriel.refuses("render", "b.mp4", "-o", "out.mp4", status=2)
     Image.fromarray(COLOUR[7]).save(oriel.folder / "p.png")

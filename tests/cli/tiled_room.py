@@ -1,6 +1,7 @@
 """A small room with a tiled floor, traced exactly from anywhere."""
 
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -28,7 +29,7 @@ def view_rays(size: tuple[int, int], look: tuple[float, float] = (0, 0), fov_deg
     y, x = (np.indices(size[::-1]) + 0.5)[..., None]
     focal_px = size[0] / 2 / np.tan(np.radians(fov_deg / 2))
     rays = ahead * focal_px + right * (x - size[0] / 2) + np.cross(right, ahead) * (size[1] / 2 - y)
-    return rays / np.linalg.norm(rays, axis=-1, keepdims=True)
+    return np.asarray(rays / np.linalg.norm(rays, axis=-1, keepdims=True))
 
 
 def beside(rays: np.ndarray, right_m: float) -> np.ndarray:
@@ -52,7 +53,7 @@ def trace(rays: np.ndarray, eye: ArrayLike = (0, 0, 0)) -> tuple[np.ndarray, np.
     return colour.round().astype(np.uint8), distance.astype(np.float32)
 
 
-def write_room(path: Path, colour: np.ndarray, distance: np.ndarray, **options: object) -> None:
+def write_room(path: Path, colour: np.ndarray, distance: np.ndarray, **options: Any) -> None:
     """With its distances beside it, which --depth-kind distance reads."""
     Image.fromarray(colour).save(path, **options)
     np.save(path.with_name(f"{path.stem}_depth.npy"), np.ascontiguousarray(distance))

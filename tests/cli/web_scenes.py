@@ -20,8 +20,8 @@ if __name__ == "__main__":
     colour, distance = trace(sphere_rays(1024))
     Image.fromarray(colour).save(folder / "room.png")
     np.save(folder / "room_metres.npy", distance)
-    # Each camera is 5 or 6 cm above the middle of its page, so a head must be lower than that to look from below.
-    # An upright phone's frames are upright too.
+    # Each camera is 5 or 6 cm above the middle of its page, so a head must be lower still to look from
+    # below. An upright phone's frames are upright too.
     write_face_video(folder / "desktop_444.y4m", [Head(place_m=(0.1, -0.13, 0.55))] * 2, fps=5)
     write_face_video(folder / "phone_444.y4m", [Head(place_m=(-0.1, -0.1, 0.35))] * 2, (480, 640), 5, 55.4)
     for name in ("desktop", "phone"):  # Chromium plays only 4:2:0.

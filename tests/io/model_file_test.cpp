@@ -46,7 +46,7 @@ class ModelFiles : public testing::Test {
     write("a.bin", triangle_bin());
   }
 
-  Path write(const Path& name, const std::string& bytes) {
+  Path write(const Path& name, const std::string& bytes) const {
     const Path file = folder / "model" / name;
     std::ofstream(file, std::ios::binary) << bytes;
     return file;

@@ -144,6 +144,12 @@ TEST(Renderer, LeavesASceneTooLargeForTheGpuToTheCpuUnlessToldNotTo) {
   EXPECT_EQ(count_differing(frame_of(*renderer, still.view({}), size), still.colour, 2), 0);
 }
 
+TEST(Renderer, FindsTheGpuHoweverOftenItIsOpenedAndClosed) {
+  const std::string name = or_throw(gpu::Device::open(/*accept_software=*/true))->adapter().name;
+  for (int i = 0; i < 40; ++i)
+    ASSERT_EQ(or_throw(gpu::Device::open(/*accept_software=*/true))->adapter().name, name) << i;
+}
+
 TEST(Renderer, ChoosesAGpuByItselfOnlyIfItIsARealOne) {
   EXPECT_EQ(or_throw(open_processor(Backend::automatic)).device == nullptr,
             the_gpu().device->adapter().software);

@@ -38,13 +38,15 @@ void report_abort(int /*signal*/) {
 }
 // NOLINTEND(bugprone-signal-handler)
 
-Instance create_instance() {
+/// Never released: NVIDIA's driver cannot be found again after some thirty instances have come and gone.
+WGPUInstance the_instance() {
   // OpenGL is left out: it needs a display, which a server or container lacks.
   const WGPUInstanceExtras extras{.chain = {.sType = static_cast<WGPUSType>(WGPUSType_InstanceExtras)},
                                   .backends = WGPUInstanceBackend_Primary,
                                   .flags = WGPUInstanceFlag_DiscardHalLabels};
   const WGPUInstanceDescriptor descriptor{.nextInChain = &extras.chain};
-  return Instance(wgpuCreateInstance(&descriptor));
+  static WGPUInstanceImpl* const instance = wgpuCreateInstance(&descriptor);
+  return instance;
 }
 
 struct Candidate {
@@ -53,7 +55,8 @@ struct Candidate {
   WGPUAdapterType type;
 };
 
-std::vector<Candidate> candidates(WGPUInstance instance) {
+std::vector<Candidate> candidates() {
+  WGPUInstance instance = the_instance();
   std::vector<WGPUAdapter> handles(wgpuInstanceEnumerateAdapters(instance, nullptr, nullptr));
   wgpuInstanceEnumerateAdapters(instance, nullptr, handles.data());
   std::vector<Candidate> found;
@@ -85,28 +88,24 @@ std::string one_line(std::string_view text) {
 }  // namespace
 
 Result<std::shared_ptr<Device>> Device::open(bool accept_software) {
-  Instance instance = create_instance();
-  const std::vector<Candidate> found = candidates(instance.get());
+  const std::vector<Candidate> found = candidates();
   if (found.empty() || (found.front().adapter.software && !accept_software))
     return fail(Errc::unavailable, "no GPU was found; install its Vulkan driver, or use --backend cpu");
-  return open_on(std::move(instance), found.front().handle.get(), found.front().adapter);
+  return open_on(found.front().handle.get(), found.front().adapter);
 }
 
 Result<std::shared_ptr<Device>> Device::open_software() {
-  Instance instance = create_instance();
-  const std::vector<Candidate> found = candidates(instance.get());
+  const std::vector<Candidate> found = candidates();
   if (found.empty())
     return fail(
         Errc::unavailable,
         "3D models are drawn with Vulkan, and no driver was found; install the GPU's, or Mesa's lavapipe");
   const Candidate& chosen = found.back().adapter.software ? found.back() : found.front();
-  return open_on(std::move(instance), chosen.handle.get(), chosen.adapter);
+  return open_on(chosen.handle.get(), chosen.adapter);
 }
 
-Result<std::shared_ptr<Device>> Device::open_on(Instance instance, WGPUAdapter adapter,
-                                                GpuAdapter description) {
+Result<std::shared_ptr<Device>> Device::open_on(WGPUAdapter adapter, GpuAdapter description) {
   auto self = std::make_shared<Device>();
-  self->instance_ = std::move(instance);
   self->adapter_ = std::move(description);
   wgpuAdapterGetLimits(adapter, &self->limits_);
   const WGPUFeatureName timestamps = WGPUFeatureName_TimestampQuery;
@@ -223,10 +222,8 @@ void on_gpu_loss(GpuLossHandler handler) {
 }
 
 std::vector<GpuAdapter> list_gpu_adapters() {
-  const gpu::Instance instance = gpu::create_instance();
   std::vector<GpuAdapter> adapters;
-  for (gpu::Candidate& candidate : gpu::candidates(instance.get()))
-    adapters.push_back(std::move(candidate.adapter));
+  for (gpu::Candidate& candidate : gpu::candidates()) adapters.push_back(std::move(candidate.adapter));
   return adapters;
 }
 

@@ -56,8 +56,7 @@ class Device {
   [[nodiscard]] Result<> read_picture(WGPUBuffer buffer, ImageView<Rgba8> picture) const;
 
  private:
-  [[nodiscard]] static Result<std::shared_ptr<Device>> open_on(Instance instance, WGPUAdapter adapter,
-                                                               GpuAdapter description);
+  [[nodiscard]] static Result<std::shared_ptr<Device>> open_on(WGPUAdapter adapter, GpuAdapter description);
   static void record_fault(WGPUStringView message, void* device);
   static void record_loss(WGPUDeviceLostReason reason, WGPUStringView message, void* device);
 
@@ -68,7 +67,6 @@ class Device {
   mutable std::atomic<std::uint64_t> last_submission_ = 0;
   GpuAdapter adapter_;
   WGPULimits limits_{};
-  Instance instance_;
   LogicalDevice device_;
   Queue queue_;
 };

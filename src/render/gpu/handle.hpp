@@ -28,7 +28,6 @@ using CommandBuffer = Handle<WGPUCommandBuffer, wgpuCommandBufferRelease>;
 using CommandEncoder = Handle<WGPUCommandEncoder, wgpuCommandEncoderRelease>;
 using ComputePass = Handle<WGPUComputePassEncoder, wgpuComputePassEncoderRelease>;
 using ComputePipeline = Handle<WGPUComputePipeline, wgpuComputePipelineRelease>;
-using Instance = Handle<WGPUInstance, wgpuInstanceRelease>;
 using LogicalDevice = Handle<WGPUDevice, wgpuDeviceRelease>;
 using PipelineLayout = Handle<WGPUPipelineLayout, wgpuPipelineLayoutRelease>;
 using QuerySet = Handle<WGPUQuerySet, wgpuQuerySetRelease>;
