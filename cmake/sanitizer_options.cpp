@@ -6,7 +6,8 @@ extern "C" {
 
 const char* __asan_default_options() { return "exitcode=86:allocator_may_return_null=1"; }
 const char* __ubsan_default_options() { return "exitcode=86:print_stacktrace=1"; }
-const char* __tsan_default_options() { return "exitcode=86"; }
+// The libraries are not instrumented, so the atomics that order their own work cannot be seen.
+const char* __tsan_default_options() { return "exitcode=86:ignore_noninstrumented_modules=1"; }
 
 // lavapipe never frees the profiler hook that it makes for each shader, ONNX Runtime its description of the
 // processor, x264 and x265 a few bytes for each encoder, assimp what it has parsed of a damaged FBX file, nor
