@@ -72,6 +72,8 @@ def draw_recipes(studio: Studio) -> None:
             options += ["--size", "320x180"]
         if name.endswith(".webp"):
             options += ["--fps", "10", "--duration", "2", "--crf", "45"]
+        elif "--motion-blur" in options:
+            options += ["--time", "0"]  # Or the still would have no motion.
         studio.render(DOCS / name, *options)
 
 
