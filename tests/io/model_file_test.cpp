@@ -46,6 +46,7 @@ class ModelFiles : public testing::Test {
     write("a.bin", triangle_bin());
   }
 
+  // NOLINTNEXTLINE(modernize-use-nodiscard): the file is the result, and few callers need its path.
   Path write(const Path& name, const std::string& bytes) const {
     const Path file = folder / "model" / name;
     std::ofstream(file, std::ios::binary) << bytes;

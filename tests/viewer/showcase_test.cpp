@@ -25,6 +25,7 @@ void save_picture(const Path& path, const Image<Rgba8>& picture) {
 /// A showcase of photos, each all one grey, with a near card in the middle.
 class ShowcaseTest : public testing::Test {
  public:
+  // NOLINTNEXTLINE(modernize-use-nodiscard): the file is the result, and few callers need its path.
   Path save_photo(const std::string& name, float grey) const {
     const auto depth = [](int x, int) { return test::pixel_of(vec3(x >= 48 && x < 80 ? 255 : 0)); };
     save_picture(folder / (name + "_depth.png"), test::generated({128, 96}, depth));
