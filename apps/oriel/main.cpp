@@ -4,9 +4,7 @@
 #include <map>
 
 #include "commands.hpp"
-#include "core/staged_file.hpp"
 #include "help.hpp"
-#include "render/gpu/adapters.hpp"
 #include "terminal.hpp"
 
 namespace oriel::cli {
@@ -49,14 +47,7 @@ Result<> run(int argc, char** argv) {
   return runs.at(app.get_subcommands()[0])(terminal_monitor());
 }
 
-void end_with_lost_gpu(const Error& error) {
-  remove_staged_files();
-  print_line("oriel: ", error.message);
-  std::_Exit(1);
-}
-
 int exit_status(int argc, char** argv) {
-  on_gpu_loss(end_with_lost_gpu);
   Result<> result = run(argc, argv);
   if (result && !std::cout.flush()) result = fail(Errc::io_failed, "the standard output cannot be written");
   if (result) return 0;

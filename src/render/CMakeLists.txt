@@ -15,6 +15,7 @@ oriel_module(render
     effects/darkroom_gpu.cpp
     effects/darkroom_reference.cpp
     effects/film.cpp
+    gpu/abort_guard.cpp
     gpu/device.cpp
     gpu/frame_pass.cpp
     gpu/gpu_renderer.cpp

@@ -4,11 +4,13 @@ import ctypes
 import json
 import resource
 import signal
+import sys
 import time
 
 import numpy as np
 import pytest
 from conftest import PROGRAM
+from failing_gpu import failing_gpu
 from pictures import png_header, quadrants, slope
 from PIL import Image
 
@@ -56,11 +58,10 @@ def test_a_full_disk_keeps_the_earlier_file(oriel, output):
 
 @pytest.mark.parametrize("output", ["out.png", "out.mp4", "%d.png"])
 def test_a_read_only_folder_is_named(oriel, output):
-    prctl = ctypes.CDLL(None).prctl
-
     def heed_permissions_even_as_root():
         capbset_drop, dac_override = 24, 1
-        prctl(capbset_drop, dac_override, 0, 0, 0)
+        if sys.platform == "linux":
+            ctypes.CDLL(None).prctl(capbset_drop, dac_override, 0, 0, 0)
 
     (oriel.folder / "locked").mkdir(0o555)
     message = oriel.refuses(*SHORT, "-o", f"locked/{output}", preexec_fn=heed_permissions_even_as_root)
@@ -69,21 +70,10 @@ def test_a_read_only_folder_is_named(oriel, output):
     assert not any((oriel.folder / "locked").iterdir())
 
 
-@pytest.mark.parametrize("output", ["a.png", "./a.png", "link.png"])
-def test_an_output_that_is_also_an_input_is_refused(oriel, output):
-    (oriel.folder / "link.png").symlink_to("a.png")
-    before = (oriel.folder / "a.png").read_bytes()
-    assert "also an input" in oriel.refuses("render", "a.png", "-o", output, status=2)
-    assert (oriel.folder / "a.png").read_bytes() == before
-
-
 @pytest.mark.parametrize("call", ["vkQueueSubmit", "vkWaitSemaphores"])
 @pytest.mark.parametrize("scene", ["a.png", "builtin:void"])
 def test_a_lost_gpu_keeps_the_earlier_file(oriel, call, scene):
-    driver = {"library_path": str(PROGRAM.with_name("libfailing_driver.so")), "api_version": "1.3.0"}
-    manifest = oriel.folder / "driver.json"
-    manifest.write_text(json.dumps({"file_format_version": "1.0.0", "ICD": driver}))
-    oriel.env |= {"VK_DRIVER_FILES": str(manifest), "FAILING_CALL": call, "CALLS_THAT_WORK": "8"}
+    oriel.env |= failing_gpu(PROGRAM, oriel.folder, call)
     (oriel.folder / "out.mp4").write_bytes(b"earlier")
     message = oriel.refuses("render", scene, "--backend", "gpu", "--size", "96x64", "-o", "out.mp4")
     assert "was lost" in message

@@ -3,40 +3,29 @@
 #include <wgpu.h>
 
 #include <algorithm>
-#include <csignal>
 #include <utility>
 #include <vector>
 
 #include "core/parallel.hpp"
+#include "render/gpu/abort_guard.hpp"
 
 namespace oriel::gpu {
 namespace {
 
-std::atomic<GpuLossHandler> loss_handler = nullptr;
-/// Set while this thread is in one of the calls from which wgpu-native aborts on a lost device.
-thread_local const Device* device_at_risk = nullptr;
+/// wgpu is left unable to free what it holds, so one loss ends the use of every device in the process.
+std::atomic<bool> gpu_was_lost = false;
 
-template <class Call>
-auto at_risk(const Device* device, Call call) {
-  device_at_risk = device;
-  const auto result = call();
-  device_at_risk = nullptr;
-  return result;
-}
-
-Error loss_of(const Device& device) {
+Result<> check_not_lost() {
+  if (!gpu_was_lost) return {};
   return fail(Errc::unavailable,
-              "the GPU ({}) was lost, as when its driver resets; try again, or use --backend cpu",
-              device.adapter().name)
-      .error();
+              "the GPU was lost, as when its driver resets; start the program again, or use --backend cpu");
 }
 
-// A handler of the signal that abort() itself raises may call anything. If it returns, the abort goes on.
-// NOLINTBEGIN(bugprone-signal-handler)
-void report_abort(int /*signal*/) {
-  if (device_at_risk != nullptr) loss_handler.load()(loss_of(*device_at_risk));
+/// For the calls from which wgpu aborts when the device is lost.
+Result<> at_risk(const std::function<void()>& call) {
+  if (!gpu_was_lost && !returns_without_abort(call)) gpu_was_lost = true;
+  return check_not_lost();
 }
-// NOLINTEND(bugprone-signal-handler)
 
 /// Never released: NVIDIA's driver cannot be found again after some thirty instances have come and gone.
 WGPUInstance the_instance() {
@@ -105,6 +94,7 @@ Result<std::shared_ptr<Device>> Device::open_software() {
 }
 
 Result<std::shared_ptr<Device>> Device::open_on(WGPUAdapter adapter, GpuAdapter description) {
+  ORIEL_CHECK(check_not_lost());
   auto self = std::make_shared<Device>();
   self->adapter_ = std::move(description);
   wgpuAdapterGetLimits(adapter, &self->limits_);
@@ -145,12 +135,21 @@ void Device::record_fault(WGPUStringView message, void* device) {
 
 void Device::record_loss(WGPUDeviceLostReason reason, WGPUStringView message, void* device) {
   record_fault(message, device);
-  const GpuLossHandler handler = loss_handler;
-  if (reason != WGPUDeviceLostReason_Destroyed && handler != nullptr)
-    handler(loss_of(*static_cast<Device*>(device)));
+  if (reason != WGPUDeviceLostReason_Destroyed) gpu_was_lost = true;
+}
+
+Device::~Device() {
+  // Closing waits for the device. A lost one is left open.
+  WGPUQueue queue = queue_.release();
+  WGPUDevice device = device_.release();
+  std::ignore = at_risk([&] {
+    if (queue != nullptr) wgpuQueueRelease(queue);
+    if (device != nullptr) wgpuDeviceRelease(device);
+  });
 }
 
 Result<> Device::status() const {
+  ORIEL_CHECK(check_not_lost());
   const std::scoped_lock lock(fault_mutex_);
   if (fault_.empty()) return {};
   return fail(Errc::unavailable, "the GPU ({}) failed: {}; use --backend cpu", adapter_.name, fault_);
@@ -162,12 +161,14 @@ Buffer Device::create_buffer(std::uint64_t bytes, WGPUBufferUsage usage) const {
 }
 
 Result<> Device::submit(const std::function<void(WGPUCommandEncoder)>& record) const {
+  ORIEL_CHECK(status());
   const CommandEncoder encoder(wgpuDeviceCreateCommandEncoder(get(), nullptr));
   record(encoder.get());
   const CommandBuffer commands(wgpuCommandEncoderFinish(encoder.get(), nullptr));
   ORIEL_CHECK(status());
   WGPUCommandBuffer list = commands.get();
-  const std::uint64_t index = at_risk(this, [&] { return wgpuQueueSubmitForIndex(queue(), 1, &list); });
+  std::uint64_t index = 0;
+  ORIEL_CHECK(at_risk([&] { index = wgpuQueueSubmitForIndex(queue(), 1, &list); }));
   // Another thread may have submitted since.
   for (std::uint64_t last = last_submission_; last < index;)
     last_submission_.compare_exchange_weak(last, index);
@@ -190,11 +191,13 @@ Device::Reading Device::start_reading(WGPUBuffer buffer, std::size_t bytes) cons
 }
 
 Result<> Device::finish_reading(const Reading& reading, const std::function<void(const void*)>& use) const {
-  at_risk(this, [&] { return wgpuDevicePoll(get(), /*wait=*/1, &reading.submission); });
+  ORIEL_CHECK(at_risk([&] { wgpuDevicePoll(get(), /*wait=*/1, &reading.submission); }));
   ORIEL_CHECK(status());
   if (!*reading.mapped)
     return fail(Errc::unavailable, "the GPU ({}) gave no picture back; use --backend cpu", adapter_.name);
-  use(wgpuBufferGetConstMappedRange(reading.buffer, 0, reading.bytes));
+  const void* bytes = nullptr;
+  ORIEL_CHECK(at_risk([&] { bytes = wgpuBufferGetConstMappedRange(reading.buffer, 0, reading.bytes); }));
+  use(bytes);
   wgpuBufferUnmap(reading.buffer);
   return {};
 }
@@ -215,11 +218,6 @@ Result<> Device::read_picture(WGPUBuffer buffer, ImageView<Rgba8> picture) const
 }  // namespace oriel::gpu
 
 namespace oriel {
-
-void on_gpu_loss(GpuLossHandler handler) {
-  gpu::loss_handler = handler;
-  std::signal(SIGABRT, gpu::report_abort);
-}
 
 std::vector<GpuAdapter> list_gpu_adapters() {
   std::vector<GpuAdapter> adapters;

@@ -19,6 +19,11 @@ namespace oriel::gpu {
 /// An open GPU. WebGPU reports faults late and through callbacks; the first is kept here.
 class Device {
  public:
+  Device() = default;
+  Device(const Device&) = delete;
+  Device& operator=(const Device&) = delete;
+  ~Device();
+
   /// Opens the best adapter. Fails with Errc::unavailable if there is none.
   [[nodiscard]] static Result<std::shared_ptr<Device>> open(bool accept_software);
   /// For work that has no CPU version: a software driver, or failing that the best adapter.
