@@ -3,11 +3,11 @@ find_package(CURL REQUIRED)
 find_package(OpenSSL REQUIRED)
 
 oriel_module(infer
-  SOURCES depth_model.cpp hub.cpp inpainter.cpp model_store.cpp session.cpp sha256.cpp
+  SOURCES depth_model.cpp http.cpp hub.cpp inpainter.cpp model_store.cpp session.cpp sha256.cpp
   PUBLIC oriel_core
   PRIVATE onnxruntime::onnxruntime CURL::libcurl OpenSSL::Crypto)
 
-oriel_test(infer SOURCES infer/inpainter_test.cpp LINK oriel_infer)
+oriel_test(infer SOURCES infer/fallback_test.cpp infer/inpainter_test.cpp LINK oriel_infer)
 if(ORIEL_TESTS)
   find_package(Python REQUIRED COMPONENTS Interpreter)
   set(generator ${PROJECT_SOURCE_DIR}/tests/cli/fake_models.py)

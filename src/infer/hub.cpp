@@ -1,106 +1,90 @@
 #include "infer/hub.hpp"
 
-#include <curl/curl.h>
+#include <thread>
 
-#include <cerrno>
-#include <cstdlib>
-#include <fstream>
-#include <memory>
-
-#include "core/limits.hpp"
+#include "core/formatted.hpp"
+#include "core/staged_file.hpp"
+#include "infer/http.hpp"
 #include "infer/sha256.hpp"
 
 namespace oriel {
 namespace {
 
-struct Transfer {
-  std::ofstream file;
-  const Monitor* monitor;
-};
-
-std::size_t receive(char* bytes, std::size_t /*one*/, std::size_t count, void* transfer) {
-  return static_cast<Transfer*>(transfer)->file.write(bytes, static_cast<std::streamsize>(count)) ? count : 0;
-}
-
-int report(void* transfer, curl_off_t total, curl_off_t done, curl_off_t /*to_send*/, curl_off_t /*sent*/) {
-  const Monitor& monitor = *static_cast<Transfer*>(transfer)->monitor;
-  if (total > 0 && done > 0)
-    monitor.progress("Downloading", static_cast<double>(done) / static_cast<double>(total));
-  return monitor.cancelled() ? 1 : 0;
-}
-
 /// The hub states a large file's SHA-256 as X-Linked-Etag, on its redirect to a file server whose own ETag is
 /// something else. A mirror that serves the file itself states it as the ETag.
-std::string announced_sha256(CURL* curl) {
-  long redirects = 0;
-  curl_easy_getinfo(curl, CURLINFO_REDIRECT_COUNT, &redirects);
-  for (const char* name : {"X-Linked-Etag", "ETag"})
-    for (int request = 0; request <= redirects; ++request) {
-      curl_header* header = nullptr;
-      if (curl_easy_header(curl, name, 0, CURLH_HEADER, request, &header) != CURLHE_OK) continue;
-      std::string digits = lower_case(header->value);
-      std::erase_if(digits, [](char c) { return c == '"' || c == 'w' || c == '/'; });  // As in W/"...".
-      if (digits.size() == 64) return digits;
-    }
+std::string announced_sha256(const HttpReply& reply) {
+  for (const char* name : {"x-linked-etag", "etag"}) {
+    if (!reply.headers.contains(name)) continue;
+    std::string digits = lower_case(reply.headers.at(name));
+    std::erase_if(digits, [](char c) { return c == '"' || c == 'w' || c == '/'; });  // As in W/"...".
+    if (digits.size() == 64 && digits.find_first_not_of("0123456789abcdef") == std::string::npos)
+      return digits;
+  }
   return {};
 }
 
-void configure(CURL* curl, const std::string& url, Transfer& transfer) {
-  constexpr long patience_s = 30;
-  curl_easy_setopt(curl, CURLOPT_URL, url.c_str());
-  curl_easy_setopt(curl, CURLOPT_USERAGENT, "oriel");
-  curl_easy_setopt(curl, CURLOPT_PROTOCOLS_STR, url.starts_with("https:") ? "https" : "http,https");
-  curl_easy_setopt(curl, CURLOPT_FOLLOWLOCATION, 1L);
-  curl_easy_setopt(curl, CURLOPT_FAILONERROR, 1L);
-  curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
-  curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, patience_s);
-  curl_easy_setopt(curl, CURLOPT_LOW_SPEED_TIME, patience_s);
-  curl_easy_setopt(curl, CURLOPT_LOW_SPEED_LIMIT, 1L);
-  curl_easy_setopt(curl, CURLOPT_MAXFILESIZE_LARGE, curl_off_t{limits::model_file_bytes});
-  if (const char* certificates = std::getenv("SSL_CERT_FILE"))
-    curl_easy_setopt(curl, CURLOPT_CAINFO, certificates);
-  curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, receive);
-  curl_easy_setopt(curl, CURLOPT_WRITEDATA, &transfer);
-  curl_easy_setopt(curl, CURLOPT_XFERINFOFUNCTION, report);
-  curl_easy_setopt(curl, CURLOPT_XFERINFODATA, &transfer);
-  curl_easy_setopt(curl, CURLOPT_NOPROGRESS, 0L);
+std::uintmax_t bytes_in(const std::optional<Path>& file) {
+  std::error_code absent;
+  const std::uintmax_t bytes = file ? std::filesystem::file_size(*file, absent) : 0;
+  return absent ? 0 : bytes;
 }
 
-Result<> outcome(CURL* curl, CURLcode code) {
-  if (code == CURLE_OK) return {};
-  if (code == CURLE_ABORTED_BY_CALLBACK) return fail(Errc::cancelled, "cancelled");
-  if (code != CURLE_HTTP_RETURNED_ERROR) return fail(Errc::unavailable, "{}", curl_easy_strerror(code));
-  long status = 0;
-  curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &status);
-  return fail(Errc::unavailable, "the hub answered {}", status);
+Result<> pause_for(std::chrono::milliseconds pause, const Monitor& monitor) {
+  for (const auto end = std::chrono::steady_clock::now() + pause; std::chrono::steady_clock::now() < end;) {
+    if (monitor.cancelled()) return fail(Errc::cancelled, "cancelled");
+    std::this_thread::sleep_for(std::chrono::milliseconds(50));
+  }
+  return {};
+}
+
+/// Tries until several tries in a row have brought nothing new, and waits twice as long each time.
+HttpReply fetch_patiently(const HttpRequest& request, const Monitor& monitor) {
+  constexpr int most_retries = 5;
+  constexpr std::chrono::milliseconds first_pause(250);
+  constexpr std::chrono::minutes longest_pause(5);  // The hub's rate limits count in windows this long.
+  std::uintmax_t most_bytes = bytes_in(request.file);
+  for (int retries = 0;; ++retries) {
+    HttpReply reply = http_fetch(request, monitor);
+    if (const std::uintmax_t bytes = bytes_in(request.file); bytes > most_bytes) {
+      most_bytes = bytes;
+      retries = 0;
+    }
+    if (!reply.may_pass || retries == most_retries || reply.retry_after > longest_pause) return reply;
+    const auto pause = std::max<std::chrono::milliseconds>(reply.retry_after, first_pause * (1 << retries));
+    monitor.note(formatted("{}; trying again in {:g} s", reply.outcome.error().message,
+                           std::chrono::duration<double>(pause).count()));
+    if (const Result<> waited = pause_for(pause, monitor); !waited) return {.outcome = waited};
+  }
 }
 
 }  // namespace
 
-Result<> download_verified(const std::string& url, StagedFile file, const Monitor& monitor) {
-  const std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> curl(curl_easy_init(), curl_easy_cleanup);
-  if (!curl) throw std::bad_alloc();
-  Transfer transfer{.file = std::ofstream(file.path(), std::ios::binary), .monitor = &monitor};
-  configure(curl.get(), url, transfer);
-
+Result<> download_verified(const std::string& url, const std::string& token, const Path& destination,
+                           const Monitor& monitor) {
+  ORIEL_TRY(StagedFile file, StagedFile::create(destination));
   // Some mirrors state the hash only in answer to HEAD, and some file servers refuse HEAD after the hub has
   // answered.
-  curl_easy_setopt(curl.get(), CURLOPT_NOBODY, 1L);
-  const CURLcode asked = curl_easy_perform(curl.get());
-  const std::string announced = announced_sha256(curl.get());
+  const HttpReply asked = fetch_patiently({.url = url, .token = token}, monitor);
+  const std::string announced = announced_sha256(asked);
   if (announced.empty()) {
-    ORIEL_CHECK(outcome(curl.get(), asked));
+    ORIEL_CHECK(asked.outcome);
     return fail(Errc::unavailable, "the hub announced no SHA-256 to check it against");
   }
 
-  curl_easy_setopt(curl.get(), CURLOPT_HTTPGET, 1L);
-  const CURLcode fetched = curl_easy_perform(curl.get());
-  transfer.file.close();
-  if (!transfer.file) return fail(Errc::io_failed, "{}", std::generic_category().message(errno));
-  ORIEL_CHECK(outcome(curl.get(), fetched));
-  ORIEL_TRY(const std::string actual, sha256_of_file(file.path()));
-  if (actual != announced) return fail(Errc::unavailable, "it arrived with the wrong SHA-256");
-  return file.commit();
+  // Only one process can take the earlier bytes, since it takes them by renaming.
+  const Path earlier = Path(destination) += ".incomplete";
+  std::error_code error;
+  std::filesystem::rename(earlier, file.path(), error);
+  for (bool resumed = !error;; resumed = false) {
+    const Result<> fetched =
+        fetch_patiently({.url = url, .token = token, .file = file.path()}, monitor).outcome;
+    if (!fetched && bytes_in(file.path()) > 0) std::filesystem::rename(file.path(), earlier, error);
+    ORIEL_CHECK(fetched);
+    ORIEL_TRY(const std::string actual, sha256_of_file(file.path()));
+    if (actual == announced) return file.commit();
+    if (!resumed) return fail(Errc::unavailable, "it arrived with the wrong SHA-256");
+    std::filesystem::resize_file(file.path(), 0, error);  // The earlier bytes may be of an older version.
+  }
 }
 
 }  // namespace oriel

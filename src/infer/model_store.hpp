@@ -22,6 +22,7 @@ struct Model {
   std::vector<Path> files;        ///< The graph first. Inside the repository, if there is one.
   int size_mb = 0;
   std::string licence;
+  std::string revision = "main";  ///< A branch or a commit of the repository.
 };
 
 inline constexpr std::string_view default_depth_model = "depth-anything-v2-small";
@@ -37,8 +38,10 @@ inline constexpr std::string_view default_depth_model = "depth-anything-v2-small
 struct ModelStore {
   Path folder;
   std::string hub;
+  std::string token;     ///< For a private or gated model.
+  bool offline = false;  ///< Nothing is downloaded.
 
-  /// From ORIEL_MODEL_DIR and HF_ENDPOINT, where they are set.
+  /// From ORIEL_MODEL_DIR, HF_ENDPOINT, HF_TOKEN and HF_HUB_OFFLINE, where they are set.
   [[nodiscard]] static ModelStore from_environment();
 
   [[nodiscard]] bool holds(const Model& model) const;

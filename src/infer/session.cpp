@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "core/formatted.hpp"
+#include "infer/fallback.hpp"
 
 namespace oriel {
 namespace {
@@ -29,38 +30,38 @@ Ort::Session load(const Ort::Env& environment, const Path& model,
   return {environment, model.c_str(), options};
 }
 
-Ort::Session load_on_best_device(const Ort::Env& environment, const Path& model) {
-  const std::optional<std::string> provider = gpu_provider();
-  try {
-    return load(environment, model, provider);
-  } catch (const Ort::Exception&) {
-    if (!provider) throw;
-    return load(environment, model, std::nullopt);  // A runtime lists a provider even with no such GPU.
-  }
-}
-
 Ort::Session load_on_one_core(const Ort::Env& environment, const Path& model) {
   Ort::SessionOptions options;
   options.SetIntraOpNumThreads(1);
   return {environment, model.c_str(), options};
 }
 
+using Sessions = WithFallback<Ort::Session, Ort::Exception>;
+
+/// A runtime lists a provider even with no such GPU, and a GPU may lack the memory or an operator for a run.
+Sessions sessions_for(const Ort::Env& environment, const Path& model, Workload workload) {
+  if (workload == Workload::every_frame)
+    return {[&] { return load_on_one_core(environment, model); }, nullptr};
+  const auto on_cpu = [&environment, model] { return load(environment, model, std::nullopt); };
+  const std::optional<std::string> provider = gpu_provider();
+  if (!provider) return {on_cpu, nullptr};
+  return {[&] { return load(environment, model, provider); }, on_cpu};
+}
+
 }  // namespace
 
 struct Session::Runtime {
-  Runtime(const Path& model, Workload workload)
-      : session(workload == Workload::few_runs ? load_on_best_device(environment, model)
-                                               : load_on_one_core(environment, model)) {}
+  Runtime(const Path& model, Workload workload) : sessions(sessions_for(environment, model, workload)) {}
 
   Ort::Env environment{ORT_LOGGING_LEVEL_FATAL, "oriel"};
-  Ort::Session session;
+  Sessions sessions;
 };
 
 Result<Session> Session::open(const Path& model, Workload workload) try {
   Session opened;
   opened.model_ = model;
   opened.runtime_ = std::make_shared<Runtime>(model, workload);
-  const Ort::Session& session = opened.runtime_->session;
+  const Ort::Session& session = *opened.runtime_->sessions.current();
   for (const std::string& name : session.GetInputNames()) {
     const Ort::TypeInfo type = session.GetInputTypeInfo(opened.inputs_.size());
     if (type.GetONNXType() != ONNX_TYPE_TENSOR ||
@@ -100,8 +101,11 @@ Result<std::vector<Tensor>> Session::run_for(std::span<Tensor> inputs,
   for (const std::string& output : outputs) output_names.push_back(output.c_str());
 
   std::vector<Tensor> tensors;
-  for (const Ort::Value& result : runtime_->session.Run(Ort::RunOptions(), names.data(), values.data(),
-                                                        values.size(), output_names.data(), outputs.size())) {
+  const std::vector<Ort::Value> results = runtime_->sessions.use([&](Ort::Session& session) {
+    return session.Run(Ort::RunOptions(), names.data(), values.data(), values.size(), output_names.data(),
+                       outputs.size());
+  });
+  for (const Ort::Value& result : results) {
     const Ort::TensorTypeAndShapeInfo type = result.GetTensorTypeAndShapeInfo();
     if (type.GetElementType() != ONNX_TENSOR_ELEMENT_DATA_TYPE_FLOAT)
       return is_not("a model that gives 32-bit floats");

@@ -1,9 +1,11 @@
 """Tiny ONNX files with the tensors of the real models, and a hub on loopback that serves them."""
 
 import hashlib
+import re
 import sys
 import threading
 from collections.abc import Callable
+from email.message import Message
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import numpy as np
@@ -64,6 +66,10 @@ class Hub(ThreadingHTTPServer):
         self.files: dict[str, bytes] = {}
         self.downloads = 0
         self.status = 200
+        self.faults: list[int] = []  # Statuses with which the next requests are refused.
+        self.retry_after_s = 0
+        self.resumes = True
+        self.requests: list[tuple[str, str, Message]] = []  # The method, the path and the headers.
         self.is_mirror = False  # Serves the file itself, and states the hash only as the ETag of a HEAD.
         self.announce: Callable[[bytes], str] = lambda content: hashlib.sha256(content).hexdigest()
         self.midway: Callable[[], object] = lambda: True  # Whether to send the second half.
@@ -74,7 +80,11 @@ class HubHandler(BaseHTTPRequestHandler):
     server: Hub
 
     def do_GET(self) -> None:
-        hub, name = self.server, self.path.removeprefix("/files")[1:].replace("/resolve/main", "")
+        hub, name = self.server, re.sub(r"/resolve/\w+", "", self.path.removeprefix("/files")[1:])
+        hub.requests.append((self.command, self.path, self.headers))
+        if hub.faults:
+            self.answer(hub.faults.pop(0), {"Retry-After": hub.retry_after_s})
+            return
         if hub.status != 200 or name not in hub.files:
             self.send_error(404 if hub.status == 200 else hub.status)
             return
@@ -86,7 +96,12 @@ class HubHandler(BaseHTTPRequestHandler):
             self.answer(200, {"ETag": f'"{hub.announce(content) if hub.is_mirror else "f" * 64}"'})
             return
         hub.downloads += 1
-        self.answer(200, {"Content-Length": len(content)})
+        if hub.resumes and (asked := re.fullmatch(r"bytes=(\d+)-", self.headers.get("Range", ""))):
+            span = f"bytes {asked[1]}-{len(content) - 1}/{len(content)}"
+            content = content[int(asked[1]) :]
+            self.answer(206 if content else 416, {"Content-Length": len(content), "Content-Range": span})
+        else:
+            self.answer(200, {"Content-Length": len(content)})
         self.wfile.write(content[: len(content) // 2])
         if hub.midway():
             self.wfile.write(content[len(content) // 2 :])

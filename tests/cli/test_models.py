@@ -1,6 +1,7 @@
 """Estimated depth and the model store, on generated models."""
 
 import os
+import re
 import shutil
 import signal
 import threading
@@ -89,7 +90,8 @@ def test_a_cache_that_cannot_be_written_only_warns(oriel):
     assert "warning: the estimate was not cached" in oriel(*ESTIMATE, "--model-dir", "models").stderr
 
 
-def test_a_model_with_its_weights_in_a_second_file(oriel, hub):
+@pytest.mark.parametrize("repository", ["onnx-community/depth-anything-v3-small", "someone/large"])
+def test_a_model_with_its_weights_in_a_second_file(oriel, hub, repository):
     graph = oriel.folder / "model.onnx"
     onnx.save(
         depth_model((1, 1, 3, "h", "w")),
@@ -99,9 +101,9 @@ def test_a_model_with_its_weights_in_a_second_file(oriel, hub):
         size_threshold=42,
     )
     for file in oriel.folder.glob("model.onnx*"):
-        hub.files[f"onnx-community/depth-anything-v3-small/onnx/{file.name}"] = file.read_bytes()
+        hub.files[f"{repository}/onnx/{file.name}"] = file.read_bytes()
         file.unlink()
-    assert shares_of(oriel, "a.png", "--depth-model", "depth-anything-v3-small").shape == (336, 504)
+    assert shares_of(oriel, "a.png", "--depth-model", repository).shape == (336, 504)
     assert hub.downloads == 2
 
 
@@ -125,9 +127,8 @@ def test_with_no_network_the_message_gives_both_remedies(oriel, closed_port):
     oriel.env["HF_ENDPOINT"] = f"http://127.0.0.1:{closed_port}/"
     message = oriel.refuses(*ESTIMATE)
     assert "--depth FILE" in message
-    assert (
-        f":{closed_port}/onnx-community/depth-anything-v2-small/resolve/main/onnx/model.onnx as " in message
-    )
+    pinned = r"/onnx-community/depth-anything-v2-small/resolve/[0-9a-f]{40}/onnx/model\.onnx"
+    assert re.search(f":{closed_port}{pinned} as ", message)
     assert message.endswith(DEFAULT)
 
 
@@ -136,7 +137,7 @@ def test_with_no_network_the_message_gives_both_remedies(oriel, closed_port):
     [
         ("status", 404, "answered 404"),
         ("status", 429, "answered 429"),
-        ("midway", lambda: False, "partial file"),
+        ("status", 401, "HF_TOKEN"),
         ("announce", lambda _: "0" * 64, "wrong SHA-256"),
         ("announce", lambda _: "version-1", "no SHA-256"),
     ],
@@ -152,7 +153,7 @@ def test_a_failed_download_leaves_nothing_and_the_next_one_works(oriel, hub, fau
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
-def test_an_interrupted_download_is_cleared_away(oriel, hub, stop):
+def test_an_interrupted_download_leaves_only_the_model_in_the_end(oriel, hub, stop):
     reached, over = threading.Event(), threading.Event()
 
     def stall():
@@ -165,17 +166,67 @@ def test_an_interrupted_download_is_cleared_away(oriel, hub, stop):
         process.send_signal(stop)
         stderr = process.communicate()[1]
     over.set()
-    if stop == signal.SIGKILL:
-        os.utime(*cached(oriel, "models"), (0, 0))
-    else:
-        assert (process.returncode, stderr.splitlines()[-1], cached(oriel, "models")) == (
-            1,
-            "oriel: cancelled",
-            [],
-        )
+    if stop != signal.SIGKILL:
+        assert (process.returncode, stderr.splitlines()[-1]) == (1, "oriel: cancelled")
     hub.midway = lambda: True
     oriel(*ESTIMATE)
     assert [file.name for file in cached(oriel, "models")] == ["model.onnx"]
+
+
+def ranges_asked(hub) -> list[str | None]:
+    return [
+        headers["Range"]
+        for method, path, headers in hub.requests
+        if method == "GET" and path.startswith("/files")
+    ]
+
+
+def test_a_busy_hub_is_asked_again_when_it_says(oriel, hub):
+    hub.faults, hub.retry_after_s = [503, 429], 1
+    notes = oriel(*ESTIMATE).stderr.splitlines()
+    assert notes[1:3] == [f"the hub answered {status}; trying again in 1 s" for status in (503, 429)]
+
+
+@pytest.mark.parametrize("resumes", [True, False])
+def test_a_broken_download_goes_on_where_it_was(oriel, hub, resumes):
+    hub.resumes, hub.midway = resumes, lambda: hub.downloads > 1
+    oriel(*ESTIMATE)
+    assert ranges_asked(hub)[:2] == [None, f"bytes={len(hub.files[DEFAULT]) // 2}-"]
+    assert hub.downloads == 2
+    assert [file.read_bytes() for file in cached(oriel, "models")] == [hub.files[DEFAULT]]
+
+
+@pytest.mark.parametrize("published_again", [False, True])
+def test_the_next_run_resumes_a_download_that_failed(oriel, hub, published_again):
+    def break_down() -> bool:
+        hub.status = 404
+        return False
+
+    hub.midway = break_down
+    oriel.refuses(*ESTIMATE)
+    hub.status, hub.midway = 200, lambda: True
+    if published_again:
+        hub.files[DEFAULT] = hub.files[DEFAULT].replace(b"weighted", b"products")
+    oriel(*ESTIMATE)
+    assert ranges_asked(hub) == [None, f"bytes={len(hub.files[DEFAULT]) // 2}-"] + [None] * published_again
+    assert [file.read_bytes() for file in cached(oriel, "models")] == [hub.files[DEFAULT]]
+
+
+def test_the_token_goes_to_the_hub_and_not_along_a_redirect(oriel, hub):
+    oriel.env["HF_TOKEN"] = "hf_secret\n"
+    assert "hf_secret" not in oriel(*ESTIMATE).stderr
+    sent = {(path.startswith("/files"), headers["Authorization"]) for _, path, headers in hub.requests}
+    assert sent == {(False, "Bearer hf_secret"), (True, None)}
+
+
+def test_offline_no_request_is_made(oriel, hub):
+    oriel.env["HF_HUB_OFFLINE"] = "1"
+    assert "HF_HUB_OFFLINE" in oriel.refuses(*ESTIMATE)
+    assert hub.requests == []
+    oriel.env["HF_HUB_OFFLINE"] = "0"
+    oriel("models", "depth-anything-v2-small")
+    oriel.env["HF_HUB_OFFLINE"] = "true"
+    oriel(*ESTIMATE)
 
 
 def test_two_processes_may_download_at_once(oriel, hub):
