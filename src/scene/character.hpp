@@ -45,6 +45,8 @@ struct LookAt {
 
 struct Character {
   vec3 forward{0, 0, 1};  ///< Where the model faces at rest, in its own frame.
+  /// Where its skeleton faces, if it says which bones are which. This differs when its root is turned.
+  std::optional<vec3> facing;
   int head = -1;
   int left_eye = -1;
   int right_eye = -1;

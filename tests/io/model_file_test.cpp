@@ -265,6 +265,56 @@ TEST_F(ModelFiles, ReadObjAsWindowsSavesIt) {
   EXPECT_THAT(refusal(faces + "f 1 2 9\n", "a.obj"), HasSubstr("is damaged"));
 }
 
+const char* const painted_triangle = "v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nusemtl paint \nf 1/1 2/1 3/1\n";
+
+TEST_F(ModelFiles, ReadTheOptionsOfAnMtlsTextures) {
+  struct Case {
+    std::string options;
+    vec2 scale;
+    vec2 offset;
+  };
+  for (const auto& [options, scale, offset] :
+       std::initializer_list<Case>{{"", {1, 1}, {0, 0}},
+                                   {"-s 4 2 1 -o 0.5 -0.25 0", {4, 2}, {0.5f, -0.75f}},
+                                   {"-o 0.5 -s 4 2", {4, 2}, {0.5f, -1}},
+                                   {"-bm 2\t-mm 0 1 -s 3 -clamp on", {3, 1}, {0, 0}}}) {
+    write("a b.mtl", "newmtl paint\t\r\n  map_Kd " + options + " 2k wood.png \r\n");
+    warnings.clear();
+    const Model3d model = read(std::string("mtllib a b.mtl \t\n") + painted_triangle, "a.obj");
+    const TextureMap& map = model.materials[model.meshes.at(0).material].maps[colour_map];
+    EXPECT_EQ(map.scale, scale) << options;
+    EXPECT_EQ(map.offset, offset) << options;
+    EXPECT_EQ(map.wrap_u == Wrap::clamp, options.contains("-clamp"));
+    EXPECT_THAT(warnings, ElementsAre(HasSubstr("needs 2k wood.png, which"))) << options;
+  }
+}
+
+TEST_F(ModelFiles, ListTheirFilesWithoutReadingThem) {
+  const Path library = write("a.mtl", "newmtl paint\nmap_Kd -s 2 2 colour.png\nmap_Ks \"shine.png\"\n");
+  const Path obj = write("a.obj", std::string("mtllib a.mtl\n") + painted_triangle);
+  EXPECT_THAT(files_of_model(obj),
+              ElementsAre(obj, library, folder / "model/colour.png", folder / "model/shine.png"));
+  const Path gltf =
+      write("a.gltf", with(R"("images": [{"uri": "data:,"}, {"uri": "a%20b.png"}, {"bufferView": 0}])"));
+  EXPECT_THAT(files_of_model(gltf), ElementsAre(gltf, folder / "model/a.bin", folder / "model/a b.png"));
+  const Path damaged = write("b.glb", "glTF");
+  EXPECT_THAT(files_of_model(damaged), ElementsAre(damaged));
+}
+
+TEST_F(ModelFiles, FindWhereAVrmFacesWhenItsRootIsTurned) {
+  // A quarter turn, from +z to +x.
+  const std::string json =
+      replaced(triangle_json, R"("mesh": 0})", R"("mesh": 0, "rotation": [0, 0.7071068, 0, 0.7071068],
+    "children": [1, 2]}, {"translation": [1, 0, 0], "rotation": [1, 0, 0, 0]}, {"translation": [-1, 0, 0]})");
+  for (const std::string bones :
+       {R"("head": {"node": 1}, "leftUpperArm": {"node": 1}, "rightUpperArm": {"node": 2})",
+        R"("leftEye": {"node": 1}, "rightEye": {"node": 2})", R"("head": {"node": 2})"}) {
+    const Model3d model =
+        read(with(R"("extensions": {"VRMC_vrm": {"humanoid": {"humanBones": {)" + bones + "}}}}", json));
+    EXPECT_TRUE(is_near(glm::normalize(model.character.facing.value()), {1, 0, 0})) << bones;
+  }
+}
+
 TEST_F(ModelFiles, BringFbxToMetresWithYUp) {
   const std::string fbx = R"(; FBX 7.4.0 project file
 FBXHeaderExtension:  {

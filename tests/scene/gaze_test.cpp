@@ -172,6 +172,15 @@ Model3d vrm_0_head() {
   return model;
 }
 
+TEST(RotatingEyes, OfAVrmWhoseRootIsTurnedMakeContact) {
+  const mat4 rest = turned(glm::radians(40.f), y_axis);
+  Model3d model = jointed_head(rest);
+  model.character = {.facing = vec3(rest[2]), .head = 0, .left_eye = 1, .right_eye = 3, .look_at = LookAt{}};
+  const vec3 target = rest * vec4(0.1f, 0.1f, 1, 1);
+  const Looking looking(std::move(model), {});
+  expect_contact(looking.model, looking.at(target), target);
+}
+
 TEST(RotatingEyes, OfAVrmMakeContactUnlessItsMapsAreAskedFor) {
   const vec3 target = vec3(0, 0.1f, 0) - turn_by({30, 0})[2];
   const Looking contact(vrm_0_head(), {});

@@ -5,7 +5,7 @@ find_package(nlohmann_json REQUIRED)
 oriel_module(model_file PLUMBING
   SOURCES
     assimp_materials.cpp assimp_scene.cpp gltf_document.cpp gltf_materials.cpp gltf_plain.cpp model_file.cpp
-    model_folder.cpp vrm.cpp
+    model_folder.cpp mtl.cpp vrm.cpp
   PUBLIC oriel_io oriel_model
   PRIVATE assimp::assimp meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json PkgConfig::VIPS)
 

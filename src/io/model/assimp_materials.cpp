@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "io/model/assimp_scene.hpp"
+#include "io/model/mtl.hpp"
 
 namespace oriel::model_io {
 namespace {
@@ -30,22 +31,25 @@ Result<TextureMap> import_map(const aiScene& scene, const aiMaterial& material,
     std::array<aiTextureMapMode, 3> modes{};
     if (material.GetTexture(kind, 0, &path, nullptr, &uv_set, nullptr, nullptr, modes.data()) != AI_SUCCESS)
       continue;
+    const MtlTexture named = read_marked_texture(path.C_Str());
     const aiTexture* inside = scene.GetEmbeddedTexture(path.C_Str());
-    ORIEL_TRY(const int image, folder.image(path.C_Str(), [&]() -> Result<std::string> {
+    ORIEL_TRY(const int image, folder.image(named.file, [&]() -> Result<std::string> {
       // A height of 0 marks the bytes of a picture file.
       if (inside != nullptr && inside->mHeight == 0)
         return std::string(reinterpret_cast<const char*>(inside->pcData), inside->mWidth);
-      return folder.read(folder.relocated(path.C_Str()));
+      return folder.read(folder.relocated(named.file));
     }));
+    // FBX states these in the material, and MTL with the name.
     const auto transform = property(material, AI_MATKEY_UVTRANSFORM(kind, 0), aiUVTransform());
-    return TextureMap{
-        .image = image,
-        .uv_set = uv_set == 1 ? 1 : 0,
-        .wrap_u = wrap_of(modes[0]),
-        .wrap_v = wrap_of(modes[1]),
-        .scale = {transform.mScaling.x, transform.mScaling.y},
-        // These formats count v from the bottom.
-        .offset = {transform.mTranslation.x, 1 - transform.mScaling.y - transform.mTranslation.y}};
+    const vec2 scale = named.scale * vec2(transform.mScaling.x, transform.mScaling.y);
+    const vec2 offset = named.offset + vec2(transform.mTranslation.x, transform.mTranslation.y);
+    return TextureMap{.image = image,
+                      .uv_set = uv_set == 1 ? 1 : 0,
+                      .wrap_u = named.clamp ? Wrap::clamp : wrap_of(modes[0]),
+                      .wrap_v = named.clamp ? Wrap::clamp : wrap_of(modes[1]),
+                      .scale = scale,
+                      // These formats count v from the bottom.
+                      .offset = {offset.x, 1 - scale.y - offset.y}};
   }
   return TextureMap{};
 }

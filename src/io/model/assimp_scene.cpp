@@ -10,6 +10,7 @@
 #include <glm/gtc/type_ptr.hpp>
 
 #include "core/limits.hpp"
+#include "io/model/mtl.hpp"
 #include "scene/colour.hpp"
 #include "scene/posture.hpp"
 
@@ -34,9 +35,10 @@ class FolderSystem final : public Assimp::IOSystem {
  private:
   /// One that cannot be read is given as blank, or assimp would go on to guess at other names.
   std::string_view other_file(const std::string& name) {
-    Result<std::string> bytes = folder_->read(folder_->relocated(name));
+    Result<std::string> bytes = folder_->read(folder_->relocated(bare_name(name)));
     if (!bytes) folder_->warn(bytes.error().message + " (drawn without its materials)");
-    return others_.try_emplace(name, std::move(bytes).value_or("\n\n\n\n\n\n\n\n")).first->second;
+    return others_.try_emplace(name, bytes.transform(with_textures_marked).value_or("\n\n\n\n\n\n\n\n"))
+        .first->second;
   }
 
   std::string name_;
@@ -229,12 +231,41 @@ Result<Model3d> import_model(const aiScene& scene, SceneFormat format, ModelFold
   return model;
 }
 
+/// The name by which assimp tells the format.
+std::string stand_in_name(SceneFormat format) {
+  return format == SceneFormat::obj ? "model.obj" : format == SceneFormat::fbx ? "model.fbx" : "model.glb";
+}
+
+/// An OBJ with the same material libraries and one triangle, which is quick to read.
+std::string libraries_alone(std::string_view obj) {
+  std::string text;
+  for (std::size_t at = 0; (at = obj.find("mtllib", at)) != std::string_view::npos;) {
+    const std::size_t end = std::min(obj.find_first_of("\r\n", at), obj.size());
+    text.append(obj.substr(at, end - at)).push_back('\n');
+    at = end;
+  }
+  return text + "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
+}
+
 }  // namespace
 
+void locate_textures(std::string_view bytes, SceneFormat format, ModelFolder& folder) {
+  const std::string brief = format == SceneFormat::obj ? libraries_alone(bytes) : "";
+  const std::string name = stand_in_name(format);
+  Assimp::Importer importer;
+  importer.SetIOHandler(new FolderSystem(name, brief.empty() ? bytes : brief, folder));
+  importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, false);
+  importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_READ_WEIGHTS, false);
+  const aiScene* scene = importer.ReadFile(name, 0);
+  if (scene == nullptr) return;
+  for (const aiMaterial* material : items(scene->mMaterials, scene->mNumMaterials))
+    for (int kind = 0; kind <= AI_TEXTURE_TYPE_MAX; ++kind)
+      if (aiString path; material->GetTexture(static_cast<aiTextureType>(kind), 0, &path) == AI_SUCCESS)
+        std::ignore = folder.locate(folder.relocated(read_marked_texture(path.C_Str()).file));
+}
+
 Result<Model3d> import_scene(std::string_view bytes, SceneFormat format, ModelFolder& folder) {
-  const std::string name = format == SceneFormat::obj   ? "model.obj"
-                           : format == SceneFormat::fbx ? "model.fbx"
-                                                        : "model.glb";
+  const std::string name = stand_in_name(format);
   Assimp::Importer importer;
   importer.SetIOHandler(new FolderSystem(name, bytes, folder));
   importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, false);

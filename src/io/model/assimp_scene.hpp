@@ -16,6 +16,9 @@ enum class SceneFormat : std::uint8_t { plain_glb, obj, fbx };
 /// Reads a model with assimp. Its images go to `folder`.
 [[nodiscard]] Result<Model3d> import_scene(std::string_view bytes, SceneFormat format, ModelFolder& folder);
 
+/// Adds its material libraries and textures to the files of `folder`.
+void locate_textures(std::string_view bytes, SceneFormat format, ModelFolder& folder);
+
 /// The nearest metallic-roughness material to one of OBJ or FBX.
 [[nodiscard]] Result<Material> import_material(const aiScene& scene, const aiMaterial& from,
                                                ModelFolder& folder);

@@ -27,6 +27,9 @@ struct Gltf {
 /// Takes JSON or GLB. Checks the extensions, and that the nodes make a tree.
 [[nodiscard]] Result<Gltf> open_gltf(std::string_view bytes, ModelFolder& folder);
 
+/// Adds the files of its buffers and images to those of `folder`, and reads none of them.
+void locate_gltf_files(std::string_view bytes, ModelFolder& folder);
+
 /// The bytes of a data URI, or of the file that any other names.
 [[nodiscard]] Result<std::string> read_uri(const std::string& uri, ModelFolder& folder);
 

@@ -150,6 +150,16 @@ Result<std::vector<std::string>> read_views(const Gltf& gltf, std::string_view b
   return views;
 }
 
+std::string unescaped(const std::string& uri) {
+  // Null if it is not well escaped, as when a name holds a bare percent sign.
+  const std::unique_ptr<char, decltype(&g_free)> name(g_uri_unescape_string(uri.c_str(), nullptr), g_free);
+  return name ? name.get() : uri;
+}
+
+Chunks chunks_of(std::string_view bytes) {
+  return bytes.starts_with("glTF") ? split_glb(bytes) : Chunks{.json = bytes};
+}
+
 }  // namespace
 
 const Json& member(const Json& object, const char* key) {
@@ -202,11 +212,7 @@ float real(const Json& object, const char* key, float otherwise) {
 }
 
 Result<std::string> read_uri(const std::string& uri, ModelFolder& folder) {
-  if (!uri.starts_with("data:")) {
-    // Null if it is not well escaped, as when a name holds a bare percent sign.
-    const std::unique_ptr<char, decltype(&g_free)> name(g_uri_unescape_string(uri.c_str(), nullptr), g_free);
-    return folder.read(name ? name.get() : uri);
-  }
+  if (!uri.starts_with("data:")) return folder.read(unescaped(uri));
   std::string bytes = uri.substr(uri.find(',') + 1);
   gsize length = 0;
   if (std::strlen(bytes.c_str()) > 1) g_base64_decode_inplace(bytes.data(), &length);
@@ -214,8 +220,18 @@ Result<std::string> read_uri(const std::string& uri, ModelFolder& folder) {
   return bytes;
 }
 
+void locate_gltf_files(std::string_view bytes, ModelFolder& folder) try {
+  const Json json = Json::parse(chunks_of(bytes).json);
+  for (const char* kind : {"buffers", "images"})
+    for (const Json& item : list(json, kind))
+      if (const std::string uri = item.value("uri", "data:"); !uri.starts_with("data:"))
+        std::ignore = folder.locate(unescaped(uri));
+} catch (const Json::exception&) {  // NOLINT(bugprone-empty-catch): reading the model reports these.
+} catch (const BadGltf&) {          // NOLINT(bugprone-empty-catch)
+}
+
 Result<Gltf> open_gltf(std::string_view bytes, ModelFolder& folder) {
-  const Chunks chunks = bytes.starts_with("glTF") ? split_glb(bytes) : Chunks{.json = bytes};
+  const Chunks chunks = chunks_of(bytes);
   Gltf gltf{.json = Json::parse(chunks.json)};
   if (const Json& version = gltf.json.at("asset").at("version");
       !version.is_string() || version < "2" || version >= "3")

@@ -48,6 +48,19 @@ bool is_model_file_name(const Path& file) {
   return std::ranges::contains(std::array{".gltf", ".glb", ".vrm", ".obj", ".fbx"}, extension_of(file));
 }
 
+std::vector<Path> files_of_model(const Path& file) {
+  const Monitor silent;
+  ModelFolder folder(file, silent);
+  if (const Result<std::string> bytes = folder.read_model()) {
+    const std::string extension = extension_of(file);
+    if (extension == ".obj" || extension == ".fbx")
+      locate_textures(*bytes, extension == ".obj" ? SceneFormat::obj : SceneFormat::fbx, folder);
+    else
+      locate_gltf_files(*bytes, folder);
+  }
+  return folder.files();
+}
+
 Result<ModelFile> read_model(const Path& file, const Monitor& monitor) {
   if (!is_model_file_name(file))
     return fail(Errc::bad_file, "{}: is not a model that Oriel reads; give a glTF, GLB, VRM, OBJ or FBX",

@@ -18,6 +18,10 @@ struct ModelFile {
 /// Whether the extension is that of glTF, GLB, VRM, OBJ or FBX.
 [[nodiscard]] bool is_model_file_name(const Path& file);
 
+/// The same list of files with no texture decoded, as far as the model can be read. It also has the textures
+/// that Oriel does not draw.
+[[nodiscard]] std::vector<Path> files_of_model(const Path& file);
+
 /// Reads nothing outside the file's folder and those below it. A texture or a material library that cannot be
 /// read is left out with a warning. Every index of the result is in range and every position is finite.
 [[nodiscard]] Result<ModelFile> read_model(const Path& file, const Monitor& monitor = {});

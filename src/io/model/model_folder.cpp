@@ -50,13 +50,18 @@ bool ModelFolder::holds(const Path& file) const {
   return !inside.empty() && *inside.begin() != "..";
 }
 
-Result<std::string> ModelFolder::read(std::string_view reference) {
+Result<Path> ModelFolder::locate(std::string_view reference) {
   const Path file = (folder_ / path_of(reference)).lexically_normal();
   // A colon marks a web address or a drive.
   if (reference.contains(':') || !holds(fs::absolute(file)))
     return fail(Errc::bad_file, "{}: names {}, which is outside its folder; put that file beside the model",
                 model_name_, reference);
   if (!std::ranges::contains(files_, file)) files_.push_back(file);
+  return file;
+}
+
+Result<std::string> ModelFolder::read(std::string_view reference) {
+  ORIEL_TRY(const Path file, locate(reference));
   Result<std::string> bytes = read_counted(file);
   if (!bytes && bytes.error().code == Errc::not_found)
     return fail(Errc::not_found, "{}: needs {}, which is missing; put that file beside the model",

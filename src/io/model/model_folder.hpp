@@ -24,7 +24,9 @@ class ModelFolder {
   [[nodiscard]] const std::vector<Path>& files() const { return files_; }
 
   [[nodiscard]] Result<std::string> read_model();
-  /// `reference` is a path as the model writes it, with either kind of slash.
+  /// Adds a file to `files`. `reference` is its path as the model writes it, with either kind of slash.
+  [[nodiscard]] Result<Path> locate(std::string_view reference);
+  /// The same, and reads it.
   [[nodiscard]] Result<std::string> read(std::string_view reference);
   /// OBJ and FBX often keep paths from their author's machine. If such a path leads nowhere, this gives the
   /// file of that name, in any letter case, beside the model or in a folder named "textures".

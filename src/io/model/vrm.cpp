@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "io/model/gltf.hpp"
+#include "scene/posture.hpp"
 
 // Exporters write -1 or stale numbers for what is absent, so a reference that leads nowhere is left out.
 
@@ -65,17 +66,36 @@ struct VrmReader {
     return expression;
   }
 
+  /// Square to the line from a right limb to its left one. A bone's own axes say less, since they may lie any
+  /// way, so the head's are the last resort. `bone` gives the node of a humanoid's bone by its name.
+  [[nodiscard]] vec3 facing(const auto& bone, vec3 forward) const {
+    const std::vector<mat4> placed = model_from_nodes(*model, rest_posture(*model));
+    for (const std::string part : {"UpperArm", "UpperLeg", "Eye"}) {
+      const int left = bone(("left" + part).c_str());
+      const int right = bone(("right" + part).c_str());
+      if (left < 0 || right < 0) continue;
+      const vec3 way = glm::cross(vec3(placed[left][3] - placed[right][3]), vec3(0, 1, 0));
+      if (way != vec3(0)) return glm::determinant(mat3(placed[left])) < 0 ? -way : way;
+    }
+    const int head = bone("head");
+    const bool upright = head >= 0 && glm::normalize(vec3(placed[head][1])).y > 0.99f;
+    return upright ? mat3(placed[head]) * forward : forward;
+  }
+
   [[nodiscard]] Character character_1(const Json& vrm) const {
-    const Json& bones = member(member(vrm, "humanoid"), "humanBones");
+    const auto bone = [&](const char* name) {
+      return node_of(member(member(member(vrm, "humanoid"), "humanBones"), name));
+    };
     const Json& look = member(vrm, "lookAt");
     const bool by_expression = look.value("type", "bone") == "expression";
     const auto map = [&](const char* key) {
       return RangeMap{.input_deg = real(member(look, key), "inputMaxValue", 90),
                       .output = real(member(look, key), "outputScale", by_expression ? 1 : 10)};
     };
-    return {.head = node_of(member(bones, "head")),
-            .left_eye = node_of(member(bones, "leftEye")),
-            .right_eye = node_of(member(bones, "rightEye")),
+    return {.facing = facing(bone, {0, 0, 1}),
+            .head = bone("head"),
+            .left_eye = bone("leftEye"),
+            .right_eye = bone("rightEye"),
             .look_at = LookAt{.by_expression = by_expression,
                               .origin = reals(look, "offsetFromHeadBone", LookAt{}.origin),
                               .inner = map("rangeMapHorizontalInner"),
@@ -104,6 +124,7 @@ struct VrmReader {
     };
     return {
         .forward = {0, 0, -1},
+        .facing = facing(bone, {0, 0, -1}),
         .head = bone("head"),
         .left_eye = bone("leftEye"),
         .right_eye = bone("rightEye"),

@@ -245,9 +245,9 @@ vec3 facing_of(vec3 left, vec3 right, std::optional<vec3> head) {
 
 /// A model may have been turned as a whole. Small differences from its axis are taken for its styling.
 mat3 head_axes(const Model3d& model, const GazeOptions& options, vec3 facing) {
+  facing = model.character.facing.value_or(facing);
   const vec3 level(facing.x, 0, facing.z);
-  const bool turned =
-      !model.character.look_at && glm::dot(level, model.character.forward) < 0.995f * glm::length(level);
+  const bool turned = glm::dot(level, model.character.forward) < 0.995f * glm::length(level);
   return shapes::facing(options.forward.value_or(turned ? level : model.character.forward));
 }
 
