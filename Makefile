@@ -15,8 +15,8 @@ export PYTHONNOUSERSITE := 1
 unexport PYTHONHOME PYTHONPATH
 
 .NOTPARALLEL:
-.PHONY: demo build install package test test-release test-web test-sanitize test-threads bench pictures lint format \
-  configure environment sanitize-environment lint-environment web-packages
+.PHONY: demo build install package test test-all test-release test-web test-sanitize test-threads bench pictures lint \
+  format configure environment sanitize-environment lint-environment web-packages display
 
 demo: configure
 	cmake --build build --target oriel oriel-sample
@@ -37,16 +37,18 @@ package:
 	env -u CONDA_PREFIX .tools/packager/bin/rattler-build build --recipe packaging --output-dir build/package \
 	  --channel conda-forge --env-isolation none
 
-test: test-release test-web test-sanitize
+test: test-release test-web
 
-test-release: build
+test-all: test test-sanitize
+
+test-release: build display
 	ctest --preset release --parallel
 	ORIEL="$$PWD/build/bin/oriel" pytest -n auto tests
 
 test-web: build web-packages
-	npm --prefix web test
+	browser=$$(bash scripts/find-test-tool.sh browser) && ORIEL_CHROMIUM="$$browser" npm --prefix web test
 
-test-sanitize: sanitize-environment
+test-sanitize: sanitize-environment display
 	cmake --preset sanitize --log-level=warning
 	cmake --build build-sanitize
 	ctest --preset sanitize --parallel
@@ -90,3 +92,6 @@ lint-environment: environment
 
 web-packages: environment
 	cd web && npm install --ignore-scripts --no-audit --no-fund --loglevel=error
+
+display:
+	@bash scripts/find-test-tool.sh display

@@ -1,4 +1,5 @@
 # Everything that builds, runs and tests Oriel. The linters are in environment-lint.yml.
+# sel(linux) marks what only Linux needs: a Mac draws with Metal, and has no X server.
 name: oriel
 channels:
   - conda-forge
@@ -15,8 +16,8 @@ dependencies:
   - glm=1.0
   - wgpu-native=27.0.4.0
   - webgpu-headers
-  - libvulkan-loader
-  - mesa-lavapipe
+  - sel(linux): libvulkan-loader
+  - sel(linux): mesa-lavapipe
   # Pictures and video
   - libvips=8.18
   - glib
@@ -40,8 +41,8 @@ dependencies:
   # Live window
   - sdl3=3.4
   - imgui=1.92
-  - xorg-libxrandr
-  - xorg-xorgproto
+  - sel(linux): xorg-libxrandr
+  - sel(linux): xorg-xorgproto
   # Command line
   - cli11=2
   - cpp-httplib
@@ -61,5 +62,5 @@ dependencies:
   - numpy=2
   - pillow
   - scikit-image  # For its photograph of a real face.
-  - xdotool
+  - sel(linux): xdotool
   - onnx

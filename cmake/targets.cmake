@@ -12,6 +12,10 @@ target_compile_definitions(oriel_options INTERFACE "HWY_DISABLED_TARGETS=(${unus
 if(WIN32)
   target_compile_definitions(oriel_options INTERFACE ORIEL_EXPORTING NOMINMAX)
 endif()
+if(APPLE)
+  # libc++ hides what an older macOS lacks, such as from_chars for floats, but conda-forge brings its own library.
+  target_compile_definitions(oriel_options INTERFACE _LIBCPP_DISABLE_AVAILABILITY)
+endif()
 if(MSVC)
   target_compile_options(oriel_options INTERFACE /W4 /utf-8)
 else()

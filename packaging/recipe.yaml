@@ -49,8 +49,8 @@ requirements:
     - tomlplusplus 3.*
     - sdl3 3.4.*
     - imgui 1.92.*
-    - xorg-libxrandr
-    - xorg-xorgproto
+    - if: linux
+      then: [xorg-libxrandr, xorg-xorgproto]
     - cli11 2.*
     - nlohmann_json 3.*
     - cpp-httplib
@@ -65,8 +65,8 @@ requirements:
     - ${{ pin_compatible('meshoptimizer', upper_bound='x.x') }}
     - ${{ pin_compatible('imgui', upper_bound='x.x.x') }}
     - onnxruntime-cpp 1.24.2.* *cpu*
-    - libvulkan-loader
-    - mesa-lavapipe
+    - if: linux
+      then: [libvulkan-loader, mesa-lavapipe]
     - python
     - numpy >=1.26
     - distributed

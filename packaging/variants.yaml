@@ -1,3 +1,12 @@
-cxx_compiler_version: ["15"]
-c_stdlib: [sysroot]
-c_stdlib_version: ["2.34"]
+cxx_compiler_version:
+  - if: linux
+    then: "15"
+    else: "21"
+c_stdlib:
+  - if: linux
+    then: sysroot
+    else: macosx_deployment_target
+c_stdlib_version:
+  - if: linux
+    then: "2.34"
+    else: "13.3"

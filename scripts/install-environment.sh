@@ -23,10 +23,11 @@ if ! installer=$(command -v micromamba || command -v mamba || command -v conda);
 fi
 
 # The three installers differ in how they update from a file, but all take a list of packages alike.
+if [[ $(uname) == Linux ]]; then selector='s/sel(linux): *//'; else selector='/sel(linux):/d'; fi
 packages=()
 while read -r package; do
   packages+=("$package")
-done < <(sed -n '/^dependencies:/,$s/^ *- *\([^[:space:]#]*\).*/\1/p' "$file")
+done < <(sed "$selector" "$file" | sed -n '/^dependencies:/,$s/^ *- *\([^[:space:]#]*\).*/\1/p')
 
 if [[ -d $prefix/conda-meta ]]; then action=install; else action=create; fi
 echo "Installing $(basename "$file") into $prefix"

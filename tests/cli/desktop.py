@@ -22,8 +22,10 @@ PATIENCE_S = 20
 
 @contextmanager
 def x_display() -> Iterator[str]:
-    if shutil.which("Xvfb") is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("the live window's tests need Xvfb")
+    if not (shutil.which("Xvfb") and shutil.which("xdotool")):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(
+            "the live window's tests need Xvfb and xdotool"
+        )
     reader, writer = os.pipe()
     screen = ["-screen", "0", "{}x{}x24".format(*PIXELS)]
     command = ["Xvfb", "-displayfd", str(writer), "-nolisten", "tcp", "-noreset", *screen]

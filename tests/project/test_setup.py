@@ -79,6 +79,11 @@ class Checkout:
         (self.bin / name).write_bytes(INSTALLER)
         (self.bin / name).chmod(0o755)
 
+    def add_tool(self, name: str, script: str = "") -> None:
+        (self.bin / name).unlink(missing_ok=True)
+        (self.bin / name).write_text(f"#!/usr/bin/env bash\n{script}\n")
+        (self.bin / name).chmod(0o755)
+
     def make(self, *args: str, **env: str) -> subprocess.CompletedProcess[str]:
         return subprocess.run(
             ["make", *args], cwd=self.root, env=self.env | env, capture_output=True, text=True, timeout=60
@@ -164,3 +169,50 @@ def test_a_path_with_spaces_is_explained_and_the_remedy_works(tmp_path, release)
 
     assert checkout.make("environment", ORIEL_ENV=str(tmp_path / "env")).returncode == 0
     assert checkout.calls()[0][4] == str(tmp_path / "env")
+
+
+@pytest.mark.parametrize("system", ["Linux", "Darwin"])
+def test_only_linux_is_given_the_packages_of_x11_and_vulkan(checkout, system):
+    checkout.add_installer("conda")
+    checkout.add_tool("uname", f"echo {system}")
+    assert checkout.make("environment").returncode == 0
+    [call] = checkout.calls()
+    assert "ninja" in call
+    assert not any("sel(" in word for word in call)
+    assert [name in call for name in ("xdotool", "mesa-lavapipe", "xorg-libxrandr")] == [
+        system == "Linux"
+    ] * 3
+
+
+@pytest.mark.parametrize(("target", "sanitized"), [("test", False), ("test-all", True)])
+def test_only_the_longer_target_runs_the_sanitizers(checkout, target, sanitized):
+    commands = checkout.make("--dry-run", target).stdout
+    assert "ctest --preset release" in commands
+    assert "npm --prefix web test" in commands
+    assert ("ctest --preset sanitize" in commands) == sanitized
+
+
+@pytest.mark.parametrize(
+    ("user", "apt_has_it", "download_works", "browser"),
+    [
+        (0, True, False, "bin/chromium"),
+        (0, False, True, "/fetched"),
+        (1000, True, True, "/fetched"),
+        (1000, True, False, None),
+    ],
+)
+def test_the_web_tests_get_a_browser_on_a_machine_with_none(
+    checkout, user, apt_has_it, download_works, browser
+):
+    if Path("/Applications/Google Chrome.app").exists():
+        pytest.skip("this machine's browser cannot be hidden")
+    (checkout.root / "web").mkdir()
+    checkout.add_tool("cmake")
+    checkout.add_tool("id", f"echo {user}")
+    checkout.add_tool("apt-cache", "echo Version: 1" if apt_has_it else "")
+    checkout.add_tool("apt-get", f'[[ $1 == update ]] || cp "$0" "{checkout.bin}/${{!#}}"')
+    checkout.add_tool("node", "echo /fetched" if download_works else "exit 1")
+    checkout.add_tool("npm", '[[ $3 != test ]] || echo "tested in $ORIEL_CHROMIUM"')
+    result = checkout.make("test-web")
+    assert (result.returncode == 0) == bool(browser)
+    assert result.stdout.endswith(f"{browser}\n") if browser else "ORIEL_CHROMIUM" in result.stderr
