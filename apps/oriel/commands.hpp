@@ -9,6 +9,10 @@ namespace CLI {  // NOLINT(readability-identifier-naming): the library's name.
 class App;
 }
 
+namespace oriel {
+struct JobFiles;
+}
+
 namespace oriel::cli {
 
 /// What a command does once its options are parsed. It owns the values that the options are bound to.
@@ -25,5 +29,8 @@ using Run = std::function<Result<>(const Monitor&)>;
 [[nodiscard]] Run add_models_command(CLI::App& command);
 [[nodiscard]] Run add_manual_command(CLI::App& command);
 [[nodiscard]] Run add_doctor_command(CLI::App& command);
+
+/// Has the options of `render`, but only finds which files a job with one input would read and write.
+[[nodiscard]] Run add_render_survey(CLI::App& command, JobFiles& files);
 
 }  // namespace oriel::cli

@@ -4,6 +4,8 @@
 #include "io/depth/depth_output.hpp"
 #include "io/image/still.hpp"
 #include "options.hpp"
+#include "pipeline/files_read.hpp"
+#include "pipeline/job_files.hpp"
 
 namespace oriel::cli {
 namespace {
@@ -19,9 +21,10 @@ Result<> save_depth(const DepthArguments& arguments, const Monitor& monitor) {
   if (arguments.preview ? !is_still_name(arguments.output) : !is_depth_name(arguments.output))
     return fail(Errc::bad_option, "{}: end the name in .png, .tif or .npy, or with --preview in .png or .jpg",
                 utf8(arguments.output));
+  ORIEL_CHECK(check_spares_inputs(
+      {.reads = files_read_for(arguments.input, arguments.source), .writes = {arguments.output}}));
   ORIEL_TRY(StagedFile file, StagedFile::create(arguments.output));
   ORIEL_TRY(const Source source, open_source(arguments.input, arguments.source, monitor));
-  ORIEL_CHECK(check_not_an_input(arguments.output, source));
   ORIEL_CHECK(arguments.preview ? write_still(file, depth_preview(source.inverse_depth))
                                 : write_depth(file, source.inverse_depth));
   if (monitor.cancelled()) return fail(Errc::cancelled, "cancelled");

@@ -13,7 +13,7 @@ namespace oriel::cli {
 /// One run of one command, for callers of the library.
 class Job {
  public:
-  Job(const std::string& name, Run (*add_command)(CLI::App&));
+  Job(const std::string& name, const std::function<Run(CLI::App&)>& add_command);
 
   /// Touches no file. Call it once.
   [[nodiscard]] Result<> parse(const Path& input, const Path& output,

@@ -8,7 +8,7 @@
 namespace oriel {
 namespace cli {
 
-Job::Job(const std::string& name, Run (*add_command)(CLI::App&))
+Job::Job(const std::string& name, const std::function<Run(CLI::App&)>& add_command)
     : program_(std::make_shared<CLI::App>("", "oriel")) {
   program_->set_help_flag();
   program_->option_defaults()->take_last();

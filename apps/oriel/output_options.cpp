@@ -69,7 +69,8 @@ void add_batch_options(CLI::App& command, Batch& batch) {
           ".jpg). For several inputs, a folder or a pattern such as out/{name}.gif")
       ->required()
       ->type_name("FILE");
-  command.add_flag("--force", batch.force, "For several inputs: also render what is already finished");
+  command.add_flag("--force", batch.force,
+                   "For several inputs: also render what is finished, and replace files that no batch wrote");
 }
 
 Result<> render_inputs(const CLI::App& command, Batch batch, RenderJob job, const Monitor& monitor) {
@@ -93,7 +94,12 @@ Result<> render_inputs(const CLI::App& command, Batch batch, RenderJob job, cons
   if (utf8(batch.output).contains("{name}"))
     batch.output = with_quilt_tag(batch.output, job.layout, job.size);
   batch.settings = settings_of(command);
-  return run_batch(batch, run_one, monitor);
+  const auto files_of_one = [&](const Path& input, const Path& output) {
+    job.input = input;
+    job.output = output;
+    return files_of(job);
+  };
+  return run_batch(batch, files_of_one, run_one, monitor);
 }
 
 }  // namespace oriel::cli

@@ -42,7 +42,7 @@ Result<> take_window_options(const CLI::App& command, const TrackingArguments& v
   job.screen_m = profile.screen_m;
   job.photo.viewing_distance_m = profile.viewing_distance_m;
   job.in_window = job.screen_m || job.photo.strength || command.count("--viewing-distance") > 0;
-  const Path file(std::u8string(viewer.input.begin(), viewer.input.end()));
+  const Path& file = job.path_file;
   if (file.empty() || !holds_trace(file)) {
     for (const char* name : {"--viewer-eye", "--eye-offset"})
       if (command.count(name) > 0)
@@ -68,9 +68,10 @@ void add_output_options(CLI::App& command, RenderJob& job) {
   add_backend_option(command, job.backend);
 }
 
-}  // namespace
+using UseOptions =
+    std::function<Result<>(const Batch&, RenderJob&, const TrackingArguments&, const Monitor&)>;
 
-Run add_render_command(CLI::App& command) {
+Run add_render_options(CLI::App& command, const UseOptions& use) {
   const auto job = std::make_shared<RenderJob>();
   const auto batch = std::make_shared<Batch>();
   add_batch_options(command, *batch);
@@ -87,10 +88,31 @@ Run add_render_command(CLI::App& command) {
   add_effect_options(command, job->effects);
   add_output_options(command, *job);
   add_layout_options(command, *job);
-  return [job, batch, viewer, &command](const Monitor& monitor) -> Result<> {
-    ORIEL_CHECK(take_window_options(command, *viewer, *job, monitor));
-    return render_inputs(command, *batch, *job, monitor);
+  return [job, batch, viewer, use](const Monitor& monitor) {
+    job->path_file = std::u8string(viewer->input.begin(), viewer->input.end());
+    return use(*batch, *job, *viewer, monitor);
   };
+}
+
+}  // namespace
+
+Run add_render_command(CLI::App& command) {
+  return add_render_options(command,
+                            [&command](const Batch& batch, RenderJob& job, const TrackingArguments& viewer,
+                                       const Monitor& monitor) -> Result<> {
+                              ORIEL_CHECK(take_window_options(command, viewer, job, monitor));
+                              return render_inputs(command, batch, job, monitor);
+                            });
+}
+
+Run add_render_survey(CLI::App& command, JobFiles& files) {
+  return add_render_options(
+      command, [&files](const Batch& batch, RenderJob& job, const TrackingArguments&, const Monitor&) {
+        job.input = batch.inputs.front();
+        job.output = batch.output;
+        files = files_of(job);
+        return Result<>();
+      });
 }
 
 }  // namespace oriel::cli

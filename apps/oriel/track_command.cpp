@@ -24,6 +24,7 @@ Run add_track_command(CLI::App& command) {
   add_camera_tracking_options(command, *arguments);
   return [arguments, job](const Monitor& monitor) -> Result<> {
     ORIEL_TRY(job->tracking, resolve_tracking(*arguments));
+    job->profile_file = arguments->profile_file;
     return run_track_job(*job, monitor);
   };
 }

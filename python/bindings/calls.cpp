@@ -7,6 +7,10 @@
 #include <utility>
 #include <vector>
 
+#ifndef _WIN32
+#include <unistd.h>
+#endif
+
 namespace oriel::python {
 namespace {
 
@@ -81,7 +85,18 @@ void raise_error(const Error& error) {
   throw nb::python_error();
 }
 
+void check_not_forked() {
+#ifndef _WIN32
+  static const pid_t first_to_work = getpid();
+  if (getpid() != first_to_work)
+    raise_error({Errc::unavailable,
+                 "this process was forked from one that had used Oriel, whose threads do not survive a fork; "
+                 "start it with multiprocessing.get_context(\"spawn\")"});
+#endif
+}
+
 void watch(nb::handle listener, const std::function<void(const Monitor&)>& work) {
+  check_not_forked();
   Mailbox mailbox;
   std::atomic<bool> cancelled = false;
   const Monitor monitor = mailbox.monitor(cancelled);

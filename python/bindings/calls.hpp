@@ -29,9 +29,14 @@ T value_of(Result<T> result) {
   if constexpr (!std::is_void_v<T>) return *std::move(result);
 }
 
+/// Raises in a process that was forked after Oriel had worked. It has the pools of threads of Oriel's
+/// libraries but not their threads, and would wait for them for ever.
+void check_not_forked();
+
 /// For work as short as a frame.
 template <class Work>
 auto call_briefly(const Work& work) {
+  check_not_forked();
   return value_of([&] {
     const nb::gil_scoped_release release;
     return work();

@@ -1,4 +1,6 @@
 find_package(TBB REQUIRED)
 oriel_module(core
-  SOURCES csv.cpp formatted.cpp parallel.cpp reuse.cpp staged_file.cpp statistics.cpp text_file.cpp yuv420.cpp
+  SOURCES
+    csv.cpp folder_listing.cpp formatted.cpp parallel.cpp reuse.cpp staged_file.cpp staging_folder.cpp statistics.cpp
+    text_file.cpp yuv420.cpp
   PRIVATE TBB::tbb)

@@ -1,12 +1,17 @@
 #pragma once
 
+#include <memory>
+
 #include "core/path.hpp"
 #include "oriel/result.hpp"
 
 namespace oriel {
 
+class StagingFolder;
+
 /// A file that appears whole or not at all. It is written under a hidden name beside its destination,
-/// and removed again unless `commit` is reached.
+/// and removed again unless `commit` is reached. What it replaces keeps its permissions, a link stays and
+/// has its target replaced, and a pipe or a device is sent the finished bytes.
 class StagedFile {
  public:
   /// Creates the empty stand-in, so that a missing or read-only folder is found before any work.
@@ -27,13 +32,15 @@ class StagedFile {
   [[nodiscard]] Result<> commit();
 
  private:
-  StagedFile(Path staged, Path destination);
+  StagedFile(Path destination, Path target);
 
-  Path staged_;
   Path destination_;
+  Path target_;  ///< Where the destination's links lead. Empty for a pipe or a device.
+  std::shared_ptr<const StagingFolder> folder_;
+  Path staged_;
 };
 
-/// For a program that must end without unwinding.
-void remove_staged_files();
+/// Moves a finished file to `destination` as a StagedFile would arrive there. It keeps its time of change.
+[[nodiscard]] Result<> move_into_place(const Path& file, const Path& destination);
 
 }  // namespace oriel

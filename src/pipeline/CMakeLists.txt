@@ -2,7 +2,8 @@ oriel_module(clip SOURCES clip.cpp PUBLIC oriel_render oriel_video)
 oriel_test(clip SOURCES pipeline/clip_test.cpp LINK oriel_clip decode_video)
 
 oriel_module(tracking
-  SOURCES eye_tracker.cpp face_models.cpp own_file.cpp pose_feed.cpp pose_source.cpp track_job.cpp tracking_files.cpp
+  SOURCES eye_tracker.cpp face_models.cpp job_files.cpp own_file.cpp pose_feed.cpp pose_source.cpp track_job.cpp
+    tracking_files.cpp
   PUBLIC oriel_track oriel_video
   PRIVATE oriel_infer oriel_io oriel_photo PkgConfig::libuv ${CMAKE_DL_LIBS})
 # The macros of windows.h would break any file after it in a unit.
@@ -23,7 +24,7 @@ endif()
 find_package(tomlplusplus REQUIRED)
 oriel_module(pipeline
   SOURCES
-    batch.cpp files.cpp
+    batch.cpp files.cpp files_read.cpp receipts.cpp
     depth_choice.cpp depth_estimate.cpp source.cpp
     exhibit.cpp model_stage.cpp
     footage.cpp footage_depth.cpp footage_job.cpp footage_layers.cpp footage_steadier.cpp

@@ -2,79 +2,26 @@
 
 #include <algorithm>
 #include <array>
-#include <fstream>
 #include <map>
 #include <set>
 
 #include "core/formatted.hpp"
 #include "core/reuse.hpp"
-#include "core/staged_file.hpp"
-#include "infer/sha256.hpp"
-#include "io/input_file.hpp"
-#include "io/video/numbered_frames.hpp"
+#include "io/video/video_format.hpp"
 #include "pipeline/depth_choice.hpp"
+#include "pipeline/receipts.hpp"
 
 namespace oriel {
 namespace {
 
 constexpr std::string_view name_field = "{name}";
 
-/// One text for all the ways to spell a path.
-std::string identity_of(const Path& file) {
-  std::error_code error;
-  const Path resolved = std::filesystem::weakly_canonical(std::filesystem::absolute(file, error), error);
-  return utf8(error ? file : resolved);
-}
-
-/// Changes when the file does. Empty if it is not a file.
-std::string stamp_of(const Path& file) {
-  std::error_code error;
-  const std::uintmax_t bytes = std::filesystem::file_size(file, error);
-  if (error) return {};
-  return formatted("{} {} {};", identity_of(file), bytes,
-                   std::filesystem::last_write_time(file, error).time_since_epoch().count());
-}
-
-std::string output_stamp(const Path& output) {
-  if (!is_frame_pattern(output)) return stamp_of(output);
-  std::string all;
-  for (int number = 1;; ++number) {
-    const std::string stamp = stamp_of(numbered_frame(output, number));
-    if (stamp.empty()) return all;
-    all += stamp;
-  }
-}
-
-// An output's receipt is a digest of how it was left and one of what it was made from. Receipts lie in the
-// cache, since losing one only costs time.
-
-Path receipt_file(const Path& output) {
-  return cache_folder() / "finished-1" / sha256_of_text(identity_of(output));
-}
-
-/// With an empty recipe, whether a batch made it at all.
-bool is_finished(const Path& output, const std::string& recipe) {
-  return read_bytes(receipt_file(output), 256)
-      .value_or("")
-      .starts_with(sha256_of_text(output_stamp(output)) + recipe);
-}
-
-Result<> write_receipt(const Path& output, const std::string& recipe) {
-  const std::string stamp = output_stamp(output);
-  if (stamp.empty()) return {};
-  std::error_code seen_when_writing;
-  std::filesystem::create_directories(receipt_file(output).parent_path(), seen_when_writing);
-  ORIEL_TRY(StagedFile file, StagedFile::create(receipt_file(output)));
-  std::ofstream(file.path()) << sha256_of_text(stamp) << recipe;
-  return file.commit();
-}
-
-std::string recipe_of(const Batch& batch, const Path& input) {
-  std::string text =
-      utf8(input.filename()) + stamp_of(input) + stamp_of(find_neighbour(input).value_or(Path()));
-  for (const std::string& setting : batch.settings)
-    text += setting + '\n' + stamp_of(std::u8string(setting.begin(), setting.end()));
-  return sha256_of_text(text);
+/// All that an output is made from.
+std::string recipe_of(const Batch& batch, const JobFiles& files) {
+  std::string text = utf8(files.reads.front().filename());
+  for (const Path& file : files.reads) text += stamp_of(file);
+  for (const std::string& setting : batch.settings) text += setting + '\n';
+  return text;
 }
 
 /// In the order of their names, without hidden files and the outputs of earlier batches.
@@ -87,7 +34,7 @@ Result<std::vector<Path>> photos_in(const Path& folder) {
     const Path& file = entry.path();
     std::error_code seen_when_reading;
     if (std::ranges::contains(extensions, extension_of(file)) && !utf8(file.filename()).starts_with('.') &&
-        !entry.is_directory(seen_when_reading) && !is_finished(file, ""))
+        !entry.is_directory(seen_when_reading) && !Receipt(file).covers(file))
       photos.push_back(file);
   }
   if (error)
@@ -99,12 +46,12 @@ Result<std::vector<Path>> photos_in(const Path& folder) {
 
 /// Each once, and without the depth maps that belong to others among them.
 std::vector<Path> distinct_inputs(std::vector<Path> files) {
-  std::set<std::string> stems;
-  for (const Path& file : files) stems.insert(identity_of(file.parent_path() / file.stem()));
-  std::set<std::string> seen;
+  std::set<Path> stems;
+  for (const Path& file : files) stems.insert(resolved_path(file.parent_path() / file.stem()));
+  std::set<Path> seen;
   std::erase_if(files, [&](const Path& file) {
     const std::optional<Path> owner = depth_owner(file);
-    return (owner && stems.contains(identity_of(*owner))) || !seen.insert(identity_of(file)).second;
+    return (owner && stems.contains(resolved_path(*owner))) || !seen.insert(resolved_path(file)).second;
   });
   return files;
 }
@@ -169,7 +116,7 @@ struct Tally {
   }
 };
 
-Result<std::vector<Path>> files_of(const Batch& batch, const Monitor& monitor) {
+Result<std::vector<Path>> files_given_to(const Batch& batch, const Monitor& monitor) {
   std::vector<Path> files;
   for (const Path& input : batch.inputs) {
     std::error_code seen_when_reading;
@@ -187,10 +134,49 @@ Result<std::vector<Path>> files_of(const Batch& batch, const Monitor& monitor) {
   return files;
 }
 
+struct PlannedOutput {
+  Path input;
+  Path output;
+  JobFiles files;
+};
+
+/// Runs one job of a batch, unless it would replace a file that is not the batch's to replace.
+Result<> run_planned(const PlannedOutput& job, const Batch& batch, const RunOne& run_one,
+                     const Monitor& monitor) {
+  const std::string recipe = recipe_of(batch, job.files);
+  const Receipt receipt(job.output);
+  std::map<Path, std::string> foreign;
+  for (const Path& file : existing_outputs(job.files.writes))
+    if (const std::string stamp = stamp_of(file); !stamp.empty() && !receipt.covers(file))
+      foreign[file] = stamp;
+  if (!foreign.empty() && !batch.force)
+    return fail(Errc::io_failed,
+                "{}: was not written by a batch, or has changed since; move it, choose another -o, or pass "
+                "--force to replace it",
+                utf8(foreign.begin()->first));
+
+  ORIEL_CHECK(run_in_folder(run_one, job.input, job.output));
+  std::vector<Path> made = existing_outputs(job.files.writes);
+  // A file may have a frame's name and lie past the clip's end.
+  std::erase_if(made,
+                [&](const Path& file) { return foreign.contains(file) && foreign[file] == stamp_of(file); });
+  if (const Result<> noted = Receipt(job.output).replace(made, recipe); !noted)
+    monitor.warn("a rerun will neither skip nor replace this: " + noted.error().message);
+  return {};
+}
+
+bool is_finished(const PlannedOutput& job, const Batch& batch) {
+  const Receipt receipt(job.output);
+  std::vector<Path> made = existing_outputs(job.files.writes);
+  // A pipe has no stamp, so it is never finished.
+  std::erase_if(made, [&](const Path& file) { return !receipt.covers(file); });
+  return receipt.is_for(made, recipe_of(batch, job.files));
+}
+
 }  // namespace
 
 Result<std::vector<Path>> inputs_in(const Path& folder) {
-  return files_of({.inputs = {folder}}, {}).transform(distinct_inputs);
+  return files_given_to({.inputs = {folder}}, {}).transform(distinct_inputs);
 }
 
 std::vector<std::string> distinct_names(const std::vector<Path>& inputs) {
@@ -224,33 +210,36 @@ bool is_batch(const Batch& batch) {
          utf8(batch.output).contains(name_field) || (!batch.output.empty() && !batch.output.has_filename());
 }
 
-Result<> run_batch(const Batch& batch, const RunOne& run_one, const Monitor& monitor) {
+Result<> run_batch(const Batch& batch, const FilesOfOne& files_of_one, const RunOne& run_one,
+                   const Monitor& monitor) {
   ORIEL_TRY(const std::string pattern, output_pattern(batch));
-  ORIEL_TRY(const std::vector<Path> files, files_of(batch, monitor));
-  std::set<std::string> protected_files;
-  for (const Path& file : files) protected_files.insert(identity_of(file));
+  ORIEL_TRY(const std::vector<Path> files, files_given_to(batch, monitor));
   const std::vector<Path> inputs = distinct_inputs(files);
   const std::vector<std::string> names = distinct_names(inputs);
 
-  Tally tally;
   const ReuseScope reuse;
+  InputFiles spared;
+  spared.add(files);
+  std::vector<PlannedOutput> jobs;
   for (std::size_t i = 0; i < inputs.size(); ++i) {
+    if (monitor.cancelled()) return fail(Errc::cancelled, "stopped before anything was written");
     const Path output = output_named(pattern, names[i]);
-    const std::string recipe = recipe_of(batch, inputs[i]);
-    if (!batch.force && is_finished(output, recipe)) {
+    spared.add(jobs.emplace_back(inputs[i], output, files_of_one(inputs[i], output)).files.reads);
+  }
+
+  Tally tally;
+  for (std::size_t i = 0; i < inputs.size(); ++i) {
+    const PlannedOutput& job = jobs[i];
+    if (!batch.force && is_finished(job, batch)) {
       ++tally.skipped;
       continue;
     }
-    monitor.note(formatted("[{}/{}] {} -> {}", i + 1, inputs.size(), utf8(inputs[i]), utf8(output)));
-    const Result<> result =
-        protected_files.contains(identity_of(output))
-            ? fail(Errc::bad_option, "{}: is also an input; choose another folder for the outputs",
-                   utf8(output))
-            : run_in_folder(run_one, inputs[i], output);
+    monitor.note(formatted("[{}/{}] {} -> {}", i + 1, inputs.size(), utf8(job.input), utf8(job.output)));
+    const Result<> result = spared.check_spared_by(job.files.writes).and_then([&] {
+      return run_planned(job, batch, run_one, monitor);
+    });
     if (result) {
       ++tally.written;
-      if (const Result<> noted = write_receipt(output, recipe); !noted)
-        monitor.warn("a rerun will not skip this: " + noted.error().message);
     } else if (result.error().code != Errc::cancelled) {
       monitor.note("failed: " + result.error().message);
       tally.failed.push_back(utf8(inputs[i]));

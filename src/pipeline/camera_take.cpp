@@ -42,7 +42,7 @@ Result<Take> camera_take(const RenderJob& job, const Monitor& monitor) {
   const auto prepare_scene = [source, photo, shot, layout, plain, &job, &monitor]() -> Result<DrawPhase> {
     ORIEL_TRY(Scene prepared, prepare(photo, shot, job.effects, job.photo.layers, job.backend, monitor));
     const auto scene = std::make_shared<Scene>(std::move(prepared));
-    ORIEL_CHECK(write_debug_pictures(job, *scene->impl().layers.scene, *source, monitor));
+    ORIEL_CHECK(write_debug_pictures(job, *scene->impl().layers.scene, monitor));
     if (plain)
       *plain = {.renderer = {scene, scene->impl().layers.renderer.get()},
                 .view_at = [shot](double phase) { return shot.view(phase, 0); }};

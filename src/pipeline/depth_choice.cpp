@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "core/folder_listing.hpp"
 #include "core/formatted.hpp"
 #include "io/depth/embedded_depth.hpp"
 #include "io/input_file.hpp"
@@ -59,14 +60,10 @@ std::optional<Path> find_neighbour(const Path& photo) {
   using Names = std::span<const std::string_view>;
   const Names extensions = is_footage_name(photo) ? Names(footage_extensions) : Names(depth_map_extensions);
   std::vector<std::pair<std::ptrdiff_t, Path>> found;
-  std::error_code unlisted;
-  for (const auto& entry :
-       std::filesystem::directory_iterator(photo.has_parent_path() ? photo.parent_path() : ".", unlisted)) {
-    if (depth_owner(entry.path().filename()) != photo.stem()) continue;
-    const std::ptrdiff_t rank =
-        std::ranges::find(extensions, extension_of(entry.path())) - extensions.begin();
-    if (rank < std::ssize(extensions))
-      found.emplace_back(rank, photo.parent_path() / entry.path().filename());
+  for (const Path& file : files_starting_with(photo.parent_path(), utf8(photo.stem()))) {
+    if (depth_owner(file.filename()) != photo.stem()) continue;
+    const std::ptrdiff_t rank = std::ranges::find(extensions, extension_of(file)) - extensions.begin();
+    if (rank < std::ssize(extensions)) found.emplace_back(rank, file);
   }
   return found.empty() ? std::nullopt : std::optional(std::ranges::min(found).second);
 }

@@ -8,7 +8,9 @@
 #include "io/web/preview.hpp"
 #include "pipeline/export_scene.hpp"
 #include "pipeline/face_models.hpp"
+#include "pipeline/files_read.hpp"
 #include "pipeline/footage.hpp"
+#include "pipeline/job_files.hpp"
 #include "pipeline/panorama_input.hpp"
 
 namespace oriel {
@@ -17,6 +19,21 @@ namespace {
 constexpr const char* tracker_folder_name = "oriel-tracker";
 
 Path installed_tracker() { return face_models_folder() / "web-tracker"; }
+
+/// Each file that goes beside the page, by its name from there, and the file that it is a copy of.
+std::map<Path, Path> companions_of(const ExportJob& job) {
+  std::map<Path, Path> files;
+  if (job.tracking)
+    for (const auto& entry : std::filesystem::directory_iterator(installed_tracker()))
+      files[Path(tracker_folder_name) / entry.path().filename()] = entry.path();
+  return files;
+}
+
+JobFiles files_of(const ExportJob& job, const Path& page) {
+  JobFiles files{.reads = files_read_for(job.input, job.source), .writes = {page}};
+  for (const auto& [name, original] : companions_of(job)) files.writes.push_back(page.parent_path() / name);
+  return files;
+}
 
 Result<> check_export(const ExportJob& job, const Path& file) {
   const std::string extension = extension_of(file);
@@ -35,7 +52,7 @@ Result<> check_export(const ExportJob& job, const Path& file) {
   if (std::error_code absent; job.tracking && !std::filesystem::exists(installed_tracker(), absent))
     return fail(Errc::unavailable, "{}: is missing; keep share/oriel beside the program's folder",
                 utf8(installed_tracker()));
-  return {};
+  return check_spares_inputs(files_of(job, file));
 }
 
 Result<> write_export_bytes(const StagedFile& file, std::string_view bytes) {
@@ -47,14 +64,14 @@ Result<> write_export_bytes(const StagedFile& file, std::string_view bytes) {
   return {};
 }
 
-Result<> copy_tracker(const Path& folder) {
-  std::error_code ignored;  // Staging a file reports a folder that cannot be made.
-  std::filesystem::create_directory(folder, ignored);
-  for (const auto& entry : std::filesystem::directory_iterator(installed_tracker())) {
-    ORIEL_TRY(StagedFile file, StagedFile::create(folder / entry.path().filename()));
+Result<> copy_companions(const ExportJob& job, const Path& folder) {
+  for (const auto& [name, original] : companions_of(job)) {
+    std::error_code ignored;  // Staging a file reports a folder that cannot be made.
+    std::filesystem::create_directory((folder / name).parent_path(), ignored);
+    ORIEL_TRY(StagedFile file, StagedFile::create(folder / name));
     // Copying the file would copy its permissions too, and a web server may be unable to read it then.
     std::ostringstream bytes;
-    bytes << std::ifstream(entry.path(), std::ios::binary).rdbuf();
+    bytes << std::ifstream(original, std::ios::binary).rdbuf();
     ORIEL_CHECK(write_export_bytes(file, bytes.view()));
     ORIEL_CHECK(file.commit());
   }
@@ -82,7 +99,7 @@ Result<> write_export(const ExportJob& job, const Path& path, const Monitor& mon
   ORIEL_TRY(const ExportedScene scene, exporter(job, monitor));
   ORIEL_CHECK(write_export_bytes(file, extension_of(path) == ".glb" ? scene.glb : page_of(job, scene)));
   if (monitor.cancelled()) return fail(Errc::cancelled, "{}: stopped before it was written", utf8(path));
-  if (job.tracking) ORIEL_CHECK(copy_tracker(path.parent_path() / tracker_folder_name));
+  ORIEL_CHECK(copy_companions(job, path.parent_path()));
   return file.commit();
 }
 
@@ -98,7 +115,7 @@ Result<> run(const ExportJob& job, const Monitor& monitor) {
   Result<> written = write_export(job, path, monitor);
   if (!written && made_folder) std::filesystem::remove_all(job.output, ignored);
   if (!written || !job.serve_port) return written;
-  return serve_page(path, path.parent_path() / tracker_folder_name, *job.serve_port, monitor);
+  return serve_page(path, companions_of(job), *job.serve_port, monitor);
 }
 
 }  // namespace oriel

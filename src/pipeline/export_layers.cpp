@@ -30,9 +30,7 @@ Result<Source> open_for_export(const ExportJob& job, const Monitor& monitor) {
     return fail(Errc::bad_option, "an export is always made of layers; leave out --method");
   if (job.model.gaze.target.value_or(GazeTarget::off) != GazeTarget::off)
     monitor.warn("--gaze has no effect on an exported photo, whose eyes stay as they are");
-  ORIEL_TRY(Source source, open_source(job.input, job.source, monitor));
-  ORIEL_CHECK(check_not_an_input(job.output, source));
-  return source;
+  return open_source(job.input, job.source, monitor);
 }
 
 /// The photo's own size, or its shape with as many pixels as a 1080p frame.

@@ -61,9 +61,6 @@ GlbJson gaze_json(const Model3d& model, const gaze::Rig& rig) {
 
 Result<ExportedScene> export_model(const ExportJob& job, const Monitor& monitor) {
   ORIEL_TRY(const Exhibit exhibit, open_exhibit(job.input, job.model, monitor));
-  for (const Path& file : exhibit.files)
-    if (std::error_code absent; std::filesystem::equivalent(file, job.output, absent))
-      return fail(Errc::bad_option, "{}: is an input; give the output another name", utf8(job.output));
   if (exhibit.rig && exhibit.rig->options.vrm_ranges)
     monitor.warn("--gaze-range vrm has no effect on an export, whose eyes always meet their target");
 

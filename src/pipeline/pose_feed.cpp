@@ -217,6 +217,11 @@ class OpentrackFeed final : public PoseFeed {
       news.pose = {.time_s = times_.at(news.taken)};
       heard_.reset();
     }
+    if (const std::optional<std::string> fault = link_.take_fault(); fault && !heard_ && !news.pose)
+      news.absence = fail(Errc::bad_file,
+                          "{}: sends {}; make it send six little-endian doubles, in centimetres and degrees",
+                          name(), *fault)
+                         .error();
     return news;
   }
 

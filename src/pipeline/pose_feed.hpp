@@ -21,7 +21,7 @@ struct FeedNews {
   std::optional<KeyLight> light;
   std::optional<float> ipd_mm;
 
-  std::optional<Error> absence;  ///< Why a camera gives nothing just now. It is tried again.
+  std::optional<Error> absence;  ///< Why a live input gives no pose just now. It is tried again.
   bool ended = false;
 };
 

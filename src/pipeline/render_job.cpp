@@ -10,6 +10,7 @@
 #include "io/image/still.hpp"
 #include "io/video/numbered_frames.hpp"
 #include "pipeline/clip.hpp"
+#include "pipeline/files_read.hpp"
 #include "pipeline/footage.hpp"
 #include "pipeline/footage_job.hpp"
 #include "pipeline/panorama_input.hpp"
@@ -56,8 +57,9 @@ Result<> render_clip(const RenderJob& job, const Take& take, const Monitor& moni
       [&](int index, ImageView<Rgba8> frame) { return draw(index / frames_per_loop, frame); }, monitor));
   std::error_code absent;
   if (is_frame_pattern(job.output) && std::filesystem::exists(numbered_frame(job.output, count + 1), absent))
-    monitor.warn(formatted("{} and any later frames are not from this clip; remove them",
-                           utf8(numbered_frame(job.output, count + 1))));
+    monitor.warn(
+        formatted("{} is not from this clip, but would play as its next frame; an empty folder avoids that",
+                  utf8(numbered_frame(job.output, count + 1))));
   return {};
 }
 
@@ -88,6 +90,20 @@ bool is_clip(const RenderJob& job) {
   return is_video_path(job.output) && !(either && job.time_s);
 }
 
+JobFiles files_of(const RenderJob& job) {
+  const Path output = with_quilt_tag(job.output, job.layout, job.size);
+  JobFiles files{.reads = files_read_for(job.input, job.source), .writes = {output}};
+  if (!job.path_file.empty()) files.reads.push_back(job.path_file);
+  if (job.video.sound) files.reads.push_back(job.video.sound->file);
+  if (job.debug_layers) {
+    std::vector<std::string> pictures{"edges", "depth", "matte"};
+    for (int layer = 1; layer < max_layers; ++layer) pictures.push_back(formatted("hidden{}", layer));
+    for (const std::string& name : pictures)
+      files.writes.push_back(Path(output).replace_extension(name + ".png"));
+  }
+  return files;
+}
+
 Result<> run(const RenderJob& job, const Monitor& monitor) {
   if (const Path tagged = with_quilt_tag(job.output, job.layout, job.size); tagged != job.output) {
     RenderJob renamed = job;
@@ -105,6 +121,7 @@ Result<> run(const RenderJob& job, const Monitor& monitor) {
                 utf8(job.output));
   if (!video && job.video.sound) monitor.warn("--audio has no effect on a still");
   if (job.size) ORIEL_CHECK(check_frame(*job.size, job.output));
+  ORIEL_CHECK(check_spares_inputs(files_of(job)));
 
   if (is_footage_name(job.input)) return render_footage(job, monitor);
   ORIEL_TRY(const Take take, take_of(job, monitor));

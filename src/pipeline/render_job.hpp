@@ -8,6 +8,7 @@
 #include "oriel/monitor.hpp"
 #include "oriel/result.hpp"
 #include "oriel/video_writer.hpp"
+#include "pipeline/job_files.hpp"
 #include "pipeline/model_stage.hpp"
 #include "pipeline/panorama_options.hpp"
 #include "pipeline/photo_stage.hpp"
@@ -40,6 +41,7 @@ struct RenderJob {
   float intensity = 1;
   MotionStyle style;
   Keyframes keys;  ///< What they set takes the place of the job's own, and `motion` goes round it.
+  Path path_file;  ///< Where `keys` or `path` were read.
   std::optional<vec2> crop_at;  ///< In shares of the photo.
   LayoutOptions layout;         ///< With several views, `size` is that of one.
 
@@ -56,6 +58,9 @@ struct RenderJob {
 
 /// Whether the output moves. A .webp does, unless a time is given.
 [[nodiscard]] bool is_clip(const RenderJob& job);
+
+/// All that `run` would read and write.
+[[nodiscard]] JobFiles files_of(const RenderJob& job);
 
 /// Renders one input to one file, which appears whole or not at all.
 [[nodiscard]] Result<> run(const RenderJob& job, const Monitor& monitor);

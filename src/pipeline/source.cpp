@@ -91,12 +91,4 @@ Result<Image<Rgba8>> read_colour(const Source& source, Size scaled, Rect crop) {
   return read_colour(source.picture, scaled, crop);
 }
 
-Result<> check_not_an_input(const Path& output, const Source& source) {
-  std::error_code absent;
-  for (const Path& input : {source.picture.file, source.depth_file.value_or(Path())})
-    if (std::filesystem::equivalent(output, input, absent))
-      return fail(Errc::bad_option, "{}: is also an input; choose another name for the output", utf8(output));
-  return {};
-}
-
 }  // namespace oriel

@@ -34,7 +34,4 @@ struct Source {
 /// `scaled` is at most `source.size`; where they are equal the pixels are not resampled.
 [[nodiscard]] Result<Image<Rgba8>> read_colour(const Source& source, Size scaled, Rect crop);
 
-/// Fails with Errc::bad_option if writing `output` would replace the photo or its depth map.
-[[nodiscard]] Result<> check_not_an_input(const Path& output, const Source& source);
-
 }  // namespace oriel

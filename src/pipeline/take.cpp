@@ -84,18 +84,13 @@ Result<Source> open_photo_of(const RenderJob& job, const Monitor& monitor) {
       (has_depth_effects(job) || job.layout.arrangement == Arrangement::colour_and_depth))
     return fail(Errc::bad_option,
                 "--defocus, --fog and --rgbd need the depth that only --method layers draws");
-  ORIEL_TRY(Source source, job.footage != nullptr ? stand_in_for(*job.footage)
-                                                  : open_source(job.input, job.source, monitor));
-  ORIEL_CHECK(check_not_an_input(job.output, source));
-  return source;
+  return job.footage != nullptr ? stand_in_for(*job.footage) : open_source(job.input, job.source, monitor);
 }
 
-Result<> write_debug_pictures(const RenderJob& job, const LayeredImage& scene, const Source& source,
-                              const Monitor& monitor) {
+Result<> write_debug_pictures(const RenderJob& job, const LayeredImage& scene, const Monitor& monitor) {
   if (!job.debug_layers) return {};
   for (const auto& [name, picture] : debug_pictures(scene)) {
     const Path path = Path(job.output).replace_extension(name + ".png");
-    ORIEL_CHECK(check_not_an_input(path, source));
     ORIEL_TRY(StagedFile file, StagedFile::create(path));
     ORIEL_CHECK(write_still(file, picture));
     ORIEL_CHECK(file.commit());

@@ -63,7 +63,7 @@ inline constexpr double default_duration_s = 5;
 
 /// If the job asks for them. `clip.mp4` gets `clip.edges.png` and so on.
 [[nodiscard]] Result<> write_debug_pictures(const RenderJob& job, const LayeredImage& scene,
-                                            const Source& source, const Monitor& monitor);
+                                            const Monitor& monitor);
 
 /// Writes the moment that the job names.
 [[nodiscard]] Result<> render_still(const RenderJob& job, const Take& take, const Monitor& monitor);

@@ -5,6 +5,7 @@
 
 #include "core/formatted.hpp"
 #include "core/staged_file.hpp"
+#include "pipeline/job_files.hpp"
 #include "pipeline/pose_feed.hpp"
 #include "pipeline/tracking_files.hpp"
 
@@ -15,6 +16,7 @@ struct TrackTally {
   std::int64_t poses = 0;
   std::int64_t found = 0;
   std::optional<float> ipd_mm;
+  std::optional<Error> absence;
 };
 
 Result<> check_track_output(const TrackJob& job) {
@@ -22,10 +24,7 @@ Result<> check_track_output(const TrackJob& job) {
     return fail(Errc::bad_option, "give -o FILE.csv, --opentrack-out PORT, or both");
   if (!job.output.empty() && extension_of(job.output) != ".csv")
     return fail(Errc::bad_option, "{}: is not a trace's name; end it in .csv", utf8(job.output));
-  if (std::error_code absent; std::filesystem::equivalent(job.output, job.tracking.input, absent))
-    return fail(Errc::bad_option, "{}: is also an input; choose another name for the output",
-                utf8(job.output));
-  return {};
+  return check_spares_inputs({.reads = {job.tracking.input, job.profile_file}, .writes = {job.output}});
 }
 
 /// Calls `keep` for each pose, until it returns false or the feed is over.
@@ -39,8 +38,12 @@ Result<TrackTally> follow_feed(PoseFeed& feed, const TrackJob& job, const Monito
   bool absent = false;
   while (!monitor.cancelled()) {
     ORIEL_TRY(const FeedNews news, feed.next(job.tracking.profile));
-    if (news.absence && tally.poses == 0) return std::unexpected(*news.absence);
-    if (news.absence && !std::exchange(absent, true)) monitor.warn(news.absence->message);
+    if (news.absence) {
+      // A camera that is missing at the start is a mistake, but bad packets may be strays.
+      if (tally.poses == 0 && news.absence->code != Errc::bad_file) return std::unexpected(*news.absence);
+      if (!std::exchange(absent, true)) monitor.warn(news.absence->message);
+      tally.absence = news.absence;
+    }
     const double time_s =
         live ? std::chrono::duration<double>(news.taken - began).count() : news.pose.value_or(Pose()).time_s;
     if (news.ended || time_s >= most_s) return tally;
@@ -79,6 +82,7 @@ Result<> run_track_job(const TrackJob& job, const Monitor& monitor) {
   if (file) rows.close();
   if (rows.fail())
     return fail(Errc::io_failed, "{}: cannot be written; free some space on its disk", utf8(job.output));
+  if (tally.poses == 0 && tally.absence) return std::unexpected(*tally.absence);
   if (tally.poses == 0)
     return fail(Errc::unavailable, "{}: sent nothing; check that it is on, and sends there", feed->name());
 

@@ -10,7 +10,8 @@ namespace oriel {
 
 struct TrackJob {
   TrackingOptions tracking;
-  Path output;  ///< Empty: poses are only sent.
+  Path profile_file;  ///< Where the profile was read, if it was named.
+  Path output;        ///< Empty: poses are only sent.
   std::optional<double> duration_s;
 };
 

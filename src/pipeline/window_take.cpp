@@ -105,11 +105,6 @@ Result<Take> model_take(const RenderJob& job, const Monitor& monitor) {
   ORIEL_TRY(const Glass glass, glass_for(job, natural_glass_px(job), monitor));
   ORIEL_TRY(const Processor processor, open_processor(job.backend));
   ORIEL_TRY(ModelStage model, open_model_stage(job.input, job.model, processor, monitor));
-  std::error_code absent;
-  for (const Path& file : model.files)
-    if (std::filesystem::equivalent(job.output, file, absent))
-      return fail(Errc::bad_option, "{}: is part of the model; choose another name for the output",
-                  utf8(job.output));
 
   const Course course(job, glass.screen_m, model.loop_s);
   const DrawPhase draw = filmed(job, glass.layout, course, std::move(model.stage), Film(processor.device));
@@ -131,7 +126,7 @@ Result<Take> photo_take(const RenderJob& job, const Monitor& monitor) {
                             .eyes_m = course.exact_eyes()};
     ORIEL_TRY(const std::shared_ptr<PhotoStage> stage,
               PhotoStage::open(*source, audience, job.photo, job.backend, job.source.models, monitor));
-    ORIEL_CHECK(write_debug_pictures(job, stage->scene(), *source, monitor));
+    ORIEL_CHECK(write_debug_pictures(job, stage->scene(), monitor));
     if (job.model.gaze.is_asked_for()) ORIEL_CHECK(stage->follow_with_eyes(*source, job.model.gaze, monitor));
     if (stage->watches()) return filmed(job, glass.layout, course, stage, Film());
     return composed(glass.layout, [stage, course, &job](double phase, const Tile& tile,

@@ -30,9 +30,11 @@ std::optional<vec3> decode_opentrack(std::span<const char> packet) {
   OpentrackValues values{};
   if (packet.size() < sizeof values) return std::nullopt;
   std::memcpy(values.data(), packet.data(), sizeof values);
-  if (!std::ranges::all_of(values,
-                           [](double value) { return std::abs(value) <= 100 * offset_bounds_m.most; }))
-    return std::nullopt;
+  // Round numbers in the other byte order read as subnormal ones.
+  const auto is_sound = [](double value) {
+    return std::abs(value) <= 100 * offset_bounds_m.most && std::fpclassify(value) != FP_SUBNORMAL;
+  };
+  if (!std::ranges::all_of(values, is_sound)) return std::nullopt;
   return vec3(-values[0] / 100, values[1] / 100, values[2] / 100);
 }
 
@@ -82,6 +84,8 @@ struct OpentrackLink::Socket {
       ++self.packets;
       if (const auto offset_m = decode_opentrack({lent->base, static_cast<std::size_t>(count)}))
         self.newest_m = offset_m;
+      else
+        self.bad_packet_bytes = count;
     };
     return uv_udp_recv_start(&udp, lend, take);
   }
@@ -94,6 +98,7 @@ struct OpentrackLink::Socket {
   OpentrackPacket buffer{};
   std::size_t packets = 0;
   std::optional<vec3> newest_m;
+  std::optional<std::size_t> bad_packet_bytes;
 };
 
 Result<OpentrackLink> OpentrackLink::open(std::string_view address, bool listen) {
@@ -142,6 +147,14 @@ std::optional<vec3> OpentrackLink::receive(std::chrono::milliseconds patience) {
   for (int turn = 0; turn < 64 && std::exchange(socket.packets, 0) > 0; ++turn)
     uv_run(&socket.loop, UV_RUN_NOWAIT);
   return std::exchange(socket.newest_m, std::nullopt);
+}
+
+std::optional<std::string> OpentrackLink::take_fault() {
+  return std::exchange(socket_->bad_packet_bytes, std::nullopt).transform([](std::size_t bytes) {
+    return bytes < sizeof(OpentrackPacket)
+               ? formatted("packets of {} bytes, where opentrack's have {}", bytes, sizeof(OpentrackPacket))
+               : std::string("packets whose numbers are no place in a room");
+  });
 }
 
 void OpentrackLink::send(vec3 offset_m) {

@@ -39,6 +39,9 @@ class OpentrackLink {
   /// The newest good packet that has come since the last call, waiting up to `patience` for one.
   [[nodiscard]] std::optional<vec3> receive(std::chrono::milliseconds patience);
 
+  /// What was wrong with the packets that `receive` has dropped since the last call, if it dropped any.
+  [[nodiscard]] std::optional<std::string> take_fault();
+
   /// Never waits. Like any datagram, it may be lost.
   void send(vec3 offset_m);
 

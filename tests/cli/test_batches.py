@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from fake_models import depth_model
+from panels import write_panel
 from PIL import Image
 
 STILLS = ("--time", 0, "--backend", "cpu")
@@ -89,7 +90,7 @@ def test_a_rerun_skips_only_what_has_not_changed(oriel, album):
     assert greys(oriel.folder / "out")["a.png"] == 99
     Image.radial_gradient("L").save(album / "b_depth.png")
     assert written() == 1
-    (oriel.folder / "out/a.png").write_text("cut short")
+    (oriel.folder / "out/a.png").unlink()
     (oriel.folder / "out/b.png").unlink()
     assert written() == 2
     assert [written("--zoom", 2), written("--zoom", 2), written("--zoom", 3)] == [2, 0, 2]
@@ -97,6 +98,58 @@ def test_a_rerun_skips_only_what_has_not_changed(oriel, album):
     assert [written("--depth", "shared.png"), written("--depth", "shared.png")] == [2, 0]
     Image.linear_gradient("L").save(oriel.folder / "shared.png")
     assert written("--depth", "shared.png") == 2
+
+
+@pytest.mark.parametrize(
+    ("output", "file", "options"),
+    [
+        ("album", "album/a.mp4", ()),
+        ("out/{name}%d.png", "out/a2.png", ()),
+        ("out/{name}.y4m", "out/a.matte.png", ("--debug", "layers")),
+    ],
+)
+def test_only_a_batchs_own_unchanged_outputs_are_replaced(oriel, album, output, file, options):
+    command = ("render", "album", "--backend", "cpu", "--duration", 0.1, *options, "-o", output)
+    mine = oriel.folder / file
+    mine.parent.mkdir(exist_ok=True)
+    for content in (b"from a phone", b"edited"):
+        mine.write_bytes(content)
+        done = oriel.attempt(*command, "--intensity", 0.5)
+        assert done.returncode == 1
+        assert f"failed: {file}: was not written by a batch" in done.stderr
+        assert "1 written, 0 already finished, 1 failed" in done.stderr
+        assert mine.read_bytes() == content
+        oriel(*command, "--force")
+        assert mine.read_bytes() != content
+    assert oriel(*command).stderr == "0 written, 2 already finished\n"
+
+
+def test_a_batch_knows_of_every_debug_picture(oriel, album):
+    """It could not keep one that it does not know off an input, or off the user's files."""
+    command = ("render", "album/a.png", *STILLS, "--debug", "layers", "-o", "out/")
+    oriel(*command)
+    for picture in sorted((oriel.folder / "out").iterdir()):
+        picture.write_text("edited")
+        assert picture.name in oriel.attempt(*command).stderr.splitlines()[-2]
+        picture.unlink()
+
+
+def test_force_replaces_no_file_that_another_job_reads(oriel):
+    write_panel(oriel.folder, "a", texture="b.png")
+    write_panel(oriel.folder, "b", texture="other.png")
+    before = (oriel.folder / "b.png").read_bytes()
+    done = oriel.attempt("render", "b.obj", "a.obj", *STILLS, "--size", "32x32", "--force", "-o", ".")
+    assert "b.png: is also an input" in done.stderr
+    assert (oriel.folder / "b.png").read_bytes() == before
+
+
+def test_a_rerun_sees_a_changed_texture(oriel):
+    write_panel(oriel.folder, "a", texture="paint.png")
+    command = ("render", "a.obj", *STILLS, "--size", "32x32", "-o", "out/")
+    oriel(*command)
+    assert oriel(*command).stderr == "0 written, 1 already finished\n"
+    Image.new("RGB", (4, 4), "blue").save(oriel.folder / "paint.png")
+    assert oriel(*command).stderr.endswith("1 written, 0 already finished\n")
 
 
 def test_wrong_calls_make_nothing(oriel, album):

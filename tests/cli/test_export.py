@@ -85,7 +85,7 @@ def test_a_model_is_not_written_over(oriel, tmp_path):
     oriel("export", "card.png", "-o", "card.glb")
     before = (tmp_path / "card.glb").read_bytes()
     oriel("export", "builtin:watcher", "-o", "owl.glb")
-    assert "is an input" in oriel.refuses("export", "owl.glb", "-o", "./owl.glb", status=2)
+    assert "also an input" in oriel.refuses("export", "owl.glb", "-o", "./owl.glb", status=2)
     oriel.refuses("export", "absent.png", "-o", "card.glb")
     assert (tmp_path / "card.glb").read_bytes() == before
 

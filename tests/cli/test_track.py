@@ -126,6 +126,27 @@ def test_ctrl_c_keeps_a_live_recording_without_its_bad_packets(oriel, udp):
     np.testing.assert_allclose(rows[rows[:, 1] == 1], [[0, 1, -0.132, 0.05, 0.4, -0.068, 0.05, 0.4, 1, 1]])
 
 
+@pytest.mark.parametrize(
+    ("packet", "fault"),
+    [
+        (struct.pack("<6f", 1, 2, 3, 0, 0, 0), "packets of 24 bytes"),
+        (struct.pack(">6d", 1, 2, 3, 0, 0, 0), "no place"),
+    ],
+    ids=["floats", "big-endian"],
+)
+def test_packets_of_another_form_are_named(oriel, udp, packet, fault):
+    with oriel.start("track", "opentrack:0", "-o", "out.csv") as run:
+        try:
+            host, port = run.stderr.readline().split(";")[0].split()[-1].split(":")
+            udp.sendto(packet, (host, int(port)))
+            assert fault in run.stderr.readline()
+            run.send_signal(signal.SIGINT)
+            assert run.wait(60) == 1
+            assert fault in run.stderr.readline()
+        finally:
+            run.kill()
+
+
 def test_ctrl_c_on_a_file_leaves_the_earlier_output(oriel, udp):
     (oriel.folder / "in.csv").write_text(f"{HEADER}\n0,1,0,0,1,0,0,1,1,1\n999,1,0,0,1,0,0,1,1,1\n")
     (oriel.folder / "out.csv").write_text("earlier")

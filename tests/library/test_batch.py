@@ -21,8 +21,9 @@ from cards import write_card_photo
 from distributed import Client
 from fake_models import depth_model
 from oriel.batch import __main__ as command
-from oriel.batch.job import Job, finished, keep_models_loaded, run_job
+from oriel.batch.job import Job, Outcome, finished, kept_for_run, run_job
 from oriel.batch.plan import plan
+from panels import write_panel
 from PIL import Image
 
 from .built import PROGRAM, blocks, frames_of, run
@@ -67,11 +68,15 @@ def jobs_of(source: str, output: str = "out", **shared) -> list[Job]:
 @pytest.fixture
 def in_process(monkeypatch) -> Iterator[Callable[..., bool]]:
     """The command with its jobs run here, for tests that are not about Dask."""
-    monkeypatch.setattr(
-        command, "run_on_dask", lambda jobs, _: ((job, run_job(job, str(time.time()))) for job in jobs)
-    )
+
+    def run_here(jobs: list[Job], _arguments: object) -> Iterator[tuple[Job, Outcome]]:
+        name = str(time.time())
+        yield from ((job, run_job(job, name)) for job in jobs)
+        kept_for_run.clear()
+
+    monkeypatch.setattr(command, "run_on_dask", run_here)
     yield lambda *words: command.run_batch(*command.parse_arguments(list(words)))
-    keep_models_loaded.cache_clear()
+    kept_for_run.clear()
 
 
 def test_a_worker_that_is_killed_in_mid_clip_costs_no_output(folder):
@@ -112,7 +117,7 @@ def test_a_worker_that_is_killed_in_mid_clip_costs_no_output(folder):
     assert {file.name for file in Path("out").iterdir()} == {".oriel-batch-1", "report.csv"} | {
         f"{name}.mp4" for name in names
     }
-    assert [file.suffix for file in Path("out/.oriel-batch-1").iterdir()] == [".json"] * 6
+    assert sorted(file.suffix for file in Path("out/.oriel-batch-1").iterdir()) == [".json"] * 6 + [".report"]
     assert not unfinished.exists()
     assert [(row["input"], row["outcome"]) for row in report()] == [
         (f"{name}.png", "written") for name in names
@@ -142,7 +147,7 @@ def test_a_local_cluster_stays_on_loopback_and_stops_on_ctrl_c(folder):
     assert said.endswith("stopped; run the same command to go on\n")
     assert "Traceback" not in said
     assert [row["outcome"] for row in report()] == ["not run"]
-    assert [file.name for file in Path("out").rglob("*") if file.is_file()] == ["report.csv"]
+    assert sorted(file.suffix for file in Path("out").rglob("*") if file.is_file()) == [".csv", ".report"]
 
 
 def test_the_manuals_examples_run(in_process):
@@ -175,12 +180,64 @@ def test_a_rerun_does_only_what_has_changed(in_process):
     assert outcomes() == "wwwww"
     assert outcomes() == "sssss"
     Path("out/a.mp4").unlink()
-    Path("out/b.mp4").write_bytes(b"cut short")
+    Path("out/b.mp4").unlink()
     np.save("photos/c_depth.npy", np.load("photos/c_depth.npy")[::2])
     Image.open("photos/a.png").save("photos/d.png")
     assert outcomes() == "wwwws"
     assert outcomes("--force") == "wwwww"
     assert outcomes("--eye", "-0.1,0,0", "--motion=circle") == "wwwww"
+
+
+@pytest.mark.parametrize(("output", "file"), [("out", "out/a.mp4"), ("out/{name}%02d.png", "out/a02.png")])
+def test_only_a_batchs_own_unchanged_outputs_are_replaced(in_process, output, file):
+    write_photos("photos/a.png", "photos/b.png")
+    Path("out").mkdir()
+    for content in (b"from a phone", b"edited"):
+        Path(file).write_bytes(content)
+        assert not in_process("photos", "-o", output, *SMALL, "--intensity", "0.5")
+        assert [row["outcome"] for row in report()] == ["failed", "written"]
+        assert "--force" in report()[0]["message"]
+        assert Path(file).read_bytes() == content
+        assert in_process("photos", "-o", output, *SMALL, "--force")
+        assert Path(file).read_bytes() != content
+
+
+def test_a_replaced_output_keeps_its_link_and_its_permissions(in_process):
+    write_photos("photos/a.png")
+    Path("out").mkdir()
+    Path("private.png").touch(0o600)
+    Path("out/a.png").symlink_to("../private.png")
+    assert in_process("photos", "-o", "out", *SMALL, "--time", "0", "--force")
+    assert in_process("photos", "-o", "out", *SMALL, "--time", "0.1")
+    assert Path("out/a.png").is_symlink()
+    assert (Image.open("private.png").size, Path("private.png").stat().st_mode & 0o777) == ((64, 36), 0o600)
+
+
+def test_a_report_that_is_the_users_is_kept(in_process):
+    write_photos("photos/a.png")
+    Path("out").mkdir()
+    file = Path("out/report.csv")
+    for _ in ("written by the user", "written by a batch, and then added to"):
+        with file.open("a") as stream:
+            stream.write("my notes\n")
+        with pytest.raises(oriel.OptionError, match=r"report\.csv.*--report"):
+            in_process("photos", "-o", "out", *SMALL)
+        assert file.read_bytes().endswith(b"my notes\n")
+        assert in_process("photos", "-o", "out", *SMALL, "--force")
+
+
+def test_a_models_texture_is_an_input(in_process):
+    write_panel(Path(), "panel", texture="panel.png")
+    Path("list.csv").write_text("input\npanel.obj\n")
+    with pytest.raises(oriel.OptionError, match=r"panel\.png: is also an input"):
+        in_process("list.csv", "-o", ".", *SMALL, "--time", "0", "--force")
+    outcomes = []
+    for repaint in (False, False, True):
+        if repaint:
+            Image.new("RGB", (4, 4), "blue").save("panel.png")
+        assert in_process("list.csv", "-o", "out", *SMALL, "--time", "0")
+        outcomes.append(report()[0]["outcome"])
+    assert outcomes == ["written", "skipped", "written"]
 
 
 def test_outputs_of_many_files_or_beside_their_inputs_resume_too(in_process):

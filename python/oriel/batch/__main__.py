@@ -45,7 +45,11 @@ def make_parser() -> argparse.ArgumentParser:
         help="a folder, or a pattern such as out/{name}.gif",
     )
     add("--report", type=path_argument, metavar="FILE", help="default: report.csv in the output folder")
-    add("--force", action="store_true", help="also render what is already finished")
+    add(
+        "--force",
+        action="store_true",
+        help="also render what is finished, and replace files that no batch wrote",
+    )
     add("--scheduler", metavar="ADDRESS", help="a running Dask scheduler; default: start a local cluster")
     add(
         "--workers",
@@ -101,12 +105,12 @@ def run_on_dask(jobs: list[Job], arguments: argparse.Namespace) -> Iterator[tupl
 def run_batch(arguments: argparse.Namespace, options: Options) -> bool:
     folder = output_folder(arguments.output)
     report = arguments.report or folder / "report.csv"
-    jobs = plan(arguments.source, arguments.output, options, report)
+    jobs = plan(arguments.source, arguments.output, options, report, arguments.force)
     outcomes = {job.output: (not arguments.force and finished(job)) or Outcome("not run") for job in jobs}
     waiting = [job for job in jobs if outcomes[job.output].state == "not run"]
 
     def save_report() -> None:
-        write_report(report, ((job, outcomes[job.output]) for job in jobs))
+        write_report(report, ((job, outcomes[job.output]) for job in jobs), arguments.force)
 
     save_report()  # Finds a folder that cannot be written before any work is done.
     try:

@@ -2,7 +2,6 @@
 
 import atexit
 import contextlib
-import functools
 import hashlib
 import json
 import os
@@ -16,12 +15,16 @@ from typing import Literal
 
 from oriel import _core
 from oriel._arguments import Listener
-from oriel.errors import BadFileError, Error
+from oriel.errors import BadFileError, Error, ReadWriteError
 
 RECORDS = ".oriel-batch-1"  # Beside the outputs. The number is the version of what it holds.
 
 # A render uses every core, and jobs share the worker's models and GPU.
 one_at_a_time = threading.Lock()
+
+# What a worker keeps for the batch that it is in: its models, its GPU and the listings of folders.
+kept_for_run: dict[str, _core.ReuseScope] = {}
+atexit.register(kept_for_run.clear)
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,8 @@ class Job:
     output: Path
     options: list[bytes]
     recipe: str  # A digest of all that the output is made from.
+    writes: list[Path]  # Files, or patterns of numbered frames.
+    force: bool  # Also replaces files that no batch left.
 
 
 @dataclass(frozen=True)
@@ -89,10 +94,25 @@ def finished(job: Job, run: str | None = None) -> Outcome | None:
     return None
 
 
-@functools.cache
-def keep_models_loaded() -> _core.ReuseScope:
-    atexit.register(keep_models_loaded.cache_clear)
-    return _core.ReuseScope()
+def check_replaceable(job: Job) -> dict[str, list[int] | None]:
+    """Raises if the job would replace a file that is not as a batch left it. Returns the others' stamps."""
+    try:
+        receipt = json.loads(receipt_file(job.output).read_bytes())
+        left = [*receipt["files"].items(), *receipt.get("earlier", {}).items()]
+        known = {(name, tuple(stamp)) for name, stamp in left}
+    except (OSError, ValueError, LookupError, TypeError, AttributeError):
+        known = set()
+    own = {}
+    for file in filter(Path.is_file, _core.existing_outputs(job.writes)):
+        stamp = stamp_of(file)
+        if (file.name, tuple(stamp or ())) in known:
+            own[file.name] = stamp
+        elif not job.force:
+            raise ReadWriteError(
+                f"{file}: was not written by a batch, or has changed since; "
+                "move it, choose another -o, or pass --force to replace it"
+            )
+    return own
 
 
 def render(job: Job, run: str, folder: Path) -> Outcome:
@@ -104,18 +124,21 @@ def render(job: Job, run: str, folder: Path) -> Outcome:
 
     if job.input.is_dir():
         raise BadFileError(f"{job.input}: is a folder; give each photo a row")
+    check_replaceable(job)
     started = time.monotonic()
     folder.mkdir(parents=True)
     warnings = Warnings(stop_if_unwanted)
     _core.render_file(job.input, folder / job.output.name, job.options, warnings)
 
-    stamps = {
-        file.name: stamp_of(file.replace(job.output.parent / file.name)) for file in sorted(folder.iterdir())
-    }
+    earlier = check_replaceable(job)  # A render takes time, in which a file may be edited.
+    stamps = {file.name: stamp_of(file) for file in sorted(folder.iterdir())}
     message = "; ".join(warnings.lines)
-    receipt = folder / "receipt"
-    receipt.write_text(json.dumps({"recipe": job.recipe, "run": run, "files": stamps, "warnings": message}))
-    receipt.replace(receipt_file(job.output))
+    # The receipt comes first and knows the earlier files too, so it holds wherever the worker is killed.
+    receipt = {"recipe": job.recipe, "run": run, "files": stamps, "earlier": earlier, "warnings": message}
+    (folder / "receipt").write_text(json.dumps(receipt))
+    (folder / "receipt").replace(receipt_file(job.output))
+    for name in stamps:
+        _core.move_into_place(folder / name, job.output.parent / name)
     return Outcome("written", message, tuple(stamps), time.monotonic() - started)
 
 
@@ -124,7 +147,9 @@ def run_job(job: Job, run: str) -> Outcome:
     with one_at_a_time:
         if outcome := finished(job, run):  # By a worker that was lost before it could say so.
             return outcome
-        keep_models_loaded()
+        if run not in kept_for_run:
+            kept_for_run.clear()
+            kept_for_run[run] = _core.ReuseScope()
         remove_tries(job)
         folder = tries_folder(job) / uuid.uuid4().hex
         try:

@@ -1,9 +1,9 @@
 """From a folder or a manifest to jobs, each with an output of its own."""
 
+import contextlib
 import hashlib
 import os
-from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterator
 from pathlib import Path
 
 from oriel import _core
@@ -68,28 +68,32 @@ def output_for(row: Row, name: str, output: Path, options: dict[str, object]) ->
     return Path(str(path).replace(NAME, name)).absolute()
 
 
-def depth_maps_in(folders: Iterable[Path]) -> dict[Path, list[Path]]:
-    """By their photos' paths less the extension."""
-    maps = defaultdict(list)
-    for folder in filter(os.path.isdir, folders):
-        for file in sorted(folder.iterdir()):
-            if owner := _core.depth_owner(file):
-                maps[owner].append(file)
-    return maps
-
-
 def identity_of(path: Path) -> str:
     """One text for all the ways to spell a path, on file systems that ignore letter case too."""
     return os.path.realpath(path).casefold()
 
 
-def check_outputs(rows: list[Row], jobs: list[Job], reads: set[Path], report: Path) -> None:
-    taken = {identity_of(file): "is also an input" for file in reads}
-    wanted = [("--report", report), *((row.place, job.output) for row, job in zip(rows, jobs, strict=True))]
-    for place, path in wanted:
-        if clash := taken.get(identity_of(path)):
-            raise OptionError(f"{place}: the output {path} {clash}; choose another name or folder")
-        taken[identity_of(path)] = f"is also that of {place}"
+def check_outputs(rows: list[Row], jobs: list[Job], inputs: _core.InputFiles, report: Path) -> None:
+    wanted = [("--report", [report]), *((row.place, job.writes) for row, job in zip(rows, jobs, strict=True))]
+    places: dict[str, str] = {}
+    for place, writes in wanted:
+        try:
+            inputs.check_spared_by(writes)
+        except OptionError as error:
+            raise OptionError(f"{place}: {error}") from None
+        for path in writes:
+            if other := places.get(identity_of(path)):
+                raise OptionError(f"{place}: the output {path} is also that of {other}; choose another name")
+            places[identity_of(path)] = place
+
+
+@contextlib.contextmanager
+def folders_listed_once() -> Iterator[None]:
+    scope = _core.ReuseScope()
+    try:
+        yield
+    finally:
+        del scope
 
 
 def rows_of(source: Path) -> list[Row]:
@@ -101,7 +105,8 @@ def rows_of(source: Path) -> list[Row]:
     return [Row(str(file), file.name, "", {}) for file in files]
 
 
-def plan(source: Path, output: Path, shared: Options, report: Path) -> list[Job]:
+@folders_listed_once()
+def plan(source: Path, output: Path, shared: Options, report: Path, force: bool = False) -> list[Job]:
     """A row's options take the place of the `shared` ones. Refuses wrong options before any work is done."""
     defaults = with_whole_paths(shared, Path())
     _core.check_render_options(words_of(defaults))
@@ -110,23 +115,20 @@ def plan(source: Path, output: Path, shared: Options, report: Path) -> list[Job]
     inputs = [
         Path(row.input) if row.input.startswith("builtin:") else located(row.input, folder) for row in rows
     ]
-    depth_maps = depth_maps_in({file.parent for file in inputs})
 
-    jobs, all_reads, checked = [], {source}, set()
+    jobs, spared = [], _core.InputFiles()
+    spared.add([source])
     for row, file, name in zip(rows, inputs, _core.distinct_names(inputs), strict=True):
         options = defaults | with_whole_paths(row.options, folder)
         words = sorted(words_of(options))
+        path = output_for(row, str(name), output, options)
         try:
-            if tuple(words) not in checked:
-                _core.check_render_options(words)
+            reads, writes = _core.render_files(file, path, words)
         except OptionError as error:
             raise BadFileError(f"{row.place}: {error}") from None
-        checked.add(tuple(words))
-        reads = [file, *depth_maps[file.parent / file.stem]]
-        reads += sorted(value for value in options.values() if isinstance(value, Path) and not value.is_dir())
-        all_reads.update(reads)
+        spared.add(reads)
         recipe = ascii([_core.version, words, [(str(each), stamp_of(each)) for each in reads]])
-        path = output_for(row, str(name), output, options)
-        jobs.append(Job(row.input, file, path, words, hashlib.sha256(recipe.encode()).hexdigest()))
-    check_outputs(rows, jobs, all_reads, report)
+        digest = hashlib.sha256(recipe.encode()).hexdigest()
+        jobs.append(Job(row.input, file, path, words, digest, writes, force))
+    check_outputs(rows, jobs, spared, report)
     return jobs

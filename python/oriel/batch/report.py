@@ -1,11 +1,14 @@
 """Each input with its outcome, as a table for a spreadsheet."""
 
 import csv
-import uuid
+import hashlib
+import io
 from collections.abc import Iterable
 from pathlib import Path
 
-from oriel.batch.job import Job, Outcome
+from oriel import _core
+from oriel.batch.job import Job, Outcome, receipt_file
+from oriel.errors import OptionError
 
 COLUMNS = ("input", "output", "outcome", "seconds", "worker", "message")
 
@@ -15,20 +18,40 @@ def as_text(cell: str) -> str:
     return "'" + cell if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
 
 
-def write_report(file: Path, results: Iterable[tuple[Job, Outcome]]) -> None:
-    """Whole or not at all."""
-    file.parent.mkdir(parents=True, exist_ok=True)
-    staged = file.with_name(f".oriel-{uuid.uuid4().hex}.part")
-    try:
-        # Excel needs the byte order mark to read UTF-8.
-        with staged.open("w", encoding="utf-8-sig", errors="backslashreplace", newline="") as stream:
-            table = csv.writer(stream, quoting=csv.QUOTE_ALL)
-            table.writerow(COLUMNS)
-            for job, outcome in results:
-                output = job.output.with_name(outcome.files[0]) if len(outcome.files) == 1 else job.output
-                seconds = "" if outcome.seconds is None else f"{outcome.seconds:.2f}"
-                cells = (job.label, str(output), outcome.state, seconds, outcome.worker, outcome.message)
-                table.writerow(map(as_text, cells))
-        staged.replace(file)
-    finally:
-        staged.unlink(missing_ok=True)
+def table_of(results: Iterable[tuple[Job, Outcome]]) -> bytes:
+    text = io.StringIO(newline="")
+    table = csv.writer(text, quoting=csv.QUOTE_ALL)
+    table.writerow(COLUMNS)
+    for job, outcome in results:
+        output = job.output.with_name(outcome.files[0]) if len(outcome.files) == 1 else job.output
+        seconds = "" if outcome.seconds is None else f"{outcome.seconds:.2f}"
+        cells = (job.label, str(output), outcome.state, seconds, outcome.worker, outcome.message)
+        table.writerow(map(as_text, cells))
+    # Excel needs the byte order mark to read UTF-8.
+    return text.getvalue().encode("utf-8-sig", errors="backslashreplace")
+
+
+def digest_of(table: bytes) -> bytes:
+    return hashlib.sha256(table).hexdigest().encode()
+
+
+def is_own_report(table: bytes, receipt: Path) -> bool:
+    """With no receipt, the header must do. A spreadsheet that saves the table again drops its quotes."""
+    return digest_of(table) in receipt.read_bytes() if receipt.exists() else table.startswith(table_of([]))
+
+
+def write_report(file: Path, results: Iterable[tuple[Job, Outcome]], force: bool) -> None:
+    """Whole or not at all. Unless forced, it replaces only a report that nobody has changed."""
+    receipt = receipt_file(file).with_suffix(".report")
+    earlier = file.read_bytes() if file.is_file() else b""
+    if earlier and not force and not is_own_report(earlier, receipt):
+        raise OptionError(
+            f"{file}: was not written by a batch, or has changed since; "
+            "name another file with --report, or pass --force to replace it"
+        )
+    table = table_of(results)
+    if file.is_file() or not file.exists():  # A pipe or a device has nothing to lose.
+        receipt.parent.mkdir(parents=True, exist_ok=True)
+        # With both digests, it holds wherever the batch is killed.
+        _core.write_bytes(receipt, digest_of(earlier) + digest_of(table))
+    _core.write_bytes(file, table)

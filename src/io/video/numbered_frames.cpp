@@ -1,8 +1,10 @@
 #include "io/video/numbered_frames.hpp"
 
 #include <cctype>
+#include <set>
 #include <vector>
 
+#include "core/folder_listing.hpp"
 #include "core/formatted.hpp"
 #include "io/image/still.hpp"
 
@@ -66,6 +68,33 @@ Path numbered_frame(const Path& pattern, int number) {
   const NumberPlace place = *number_place(name);
   name.replace(place.at, place.length, formatted("{:0{}}", number, place.digits));
   return pattern.parent_path() / std::u8string(name.begin(), name.end());
+}
+
+std::vector<Path> existing_frames(const Path& pattern) {
+  const auto is_there = [&](int number) {
+    std::error_code absent;
+    return std::filesystem::exists(numbered_frame(pattern, number), absent);
+  };
+  // Counting finds those that were written after a batch listed the folder.
+  std::set<int> numbers;
+  for (int number = 1; is_there(number); ++number) numbers.insert(number);
+
+  const std::string name = utf8(pattern.filename());
+  const std::size_t start = number_place(name)->at;
+  constexpr std::size_t most_digits = 9;
+  for (const Path& file : files_starting_with(pattern.parent_path(), name.substr(0, start))) {
+    int number = 0;
+    // Digits may also follow the number.
+    for (const char digit : utf8(file.filename()).substr(start, most_digits)) {
+      if (digit < '0' || digit > '9') break;
+      number = 10 * number + (digit - '0');
+      if (number > 0 && !numbers.contains(number) && is_there(number)) numbers.insert(number);
+    }
+  }
+  std::vector<Path> frames;
+  frames.reserve(numbers.size());
+  for (const int number : numbers) frames.push_back(numbered_frame(pattern, number));
+  return frames;
 }
 
 Result<std::unique_ptr<VideoWriter::Sink>> open_numbered_frames(const Path& pattern, Size size) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vector>
+
 #include "io/video/video_sink.hpp"
 
 namespace oriel {
@@ -9,6 +11,9 @@ namespace oriel {
 
 /// The first frame is number 1.
 [[nodiscard]] Path numbered_frame(const Path& pattern, int number);
+
+/// The files that have the name of one of its frames, in the order of their numbers.
+[[nodiscard]] std::vector<Path> existing_frames(const Path& pattern);
 
 /// Makes the frames' folder if only that is missing. They get their names together, once all are written.
 [[nodiscard]] Result<std::unique_ptr<VideoWriter::Sink>> open_numbered_frames(const Path& pattern, Size size);
