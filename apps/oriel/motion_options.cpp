@@ -68,7 +68,6 @@ Result<> take_keyframes(const CLI::App& command, const Path& file, RenderJob& jo
   const KeyedWindow& window = *job.keys.window;
   PhotoStageOptions& photo = job.photo;
   job.in_window = true;
-  if (!job.screen_m) job.screen_m = window.screen_m;
   if (!photo.strength) photo.strength = window.strength;
   if (!photo.focus_m && !photo.focus_at) photo.focus_m = window.focus_m;
   if (!photo.zoom) photo.zoom = window.zoom;

@@ -20,6 +20,10 @@ namespace oriel {
 [[nodiscard]] ORIEL_API Result<Photo> load(const std::filesystem::path& file, ImageView<const float> depth,
                                            const PhotoOptions& options = {});
 
+/// As `make_photo`, but the photo's faces are looked for, so that moves keep them in the frame.
+[[nodiscard]] ORIEL_API Result<Photo> load(ImageView<const Rgba8> colour, ImageView<const float> depth,
+                                           const PhotoOptions& options = {});
+
 /// Disparity at the model's own size, for `make_photo`. `model` is as `LoadOptions::depth_model`, and is
 /// downloaded on first use.
 [[nodiscard]] ORIEL_API Result<Image<float>> estimate_depth(ImageView<const Rgba8> picture,

@@ -200,7 +200,7 @@ void bind_photos(nb::module_& module) {
   });
   module.def("make_photo", [](const PixelsIn& colour, const DepthIn& depth, nb::handle given) {
     return call_briefly([picture = view_of<const Rgba8>(colour), map = view_of<const float>(depth),
-                         options = photo_options(given)] { return make_photo(picture, map, options); });
+                         options = photo_options(given)] { return load(picture, map, options); });
   });
   module.def("estimate_photo", [](const PixelsIn& colour, nb::handle given, nb::handle listener) {
     const auto picture = view_of<const Rgba8>(colour);
@@ -209,7 +209,7 @@ void bind_photos(nb::module_& module) {
     take(given, "depth_model", model);
     return call_watched(listener, [&](const Monitor& monitor) -> Result<Photo> {
       ORIEL_TRY(const Image<float> depth, estimate_depth(picture, model, monitor));
-      return make_photo(picture, depth, options);
+      return load(picture, depth, options);
     });
   });
   module.def("save", [](const PixelsIn& picture, const Path& file) {

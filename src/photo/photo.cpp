@@ -14,6 +14,14 @@ Size Photo::size() const { return impl_->size; }
 float Photo::fov_deg() const { return impl_->fov_deg; }
 ImageView<const float> Photo::inverse_depth() const { return impl_->inverse_depth; }
 
+Result<Subject> Photo::Impl::subject() const {
+  const std::scoped_lock lock(finding);
+  if (!found) {
+    ORIEL_TRY(found, find_subject(inverse_depth));
+  }
+  return *found;
+}
+
 float usual_fov_deg(Size photo) {
   constexpr float deg_per_rad = 180 / std::numbers::pi_v<float>;
   constexpr float long_side_deg = 60;
@@ -43,6 +51,11 @@ Result<Image<float>> inverse_depth_of(ImageView<const float> depth, const PhotoO
 
 Result<Photo> make_photo(ImageView<const Rgba8> colour, ImageView<const float> depth,
                          const PhotoOptions& options) {
+  return make_photo(colour, depth, options, [](ImageView<const Rgba8>) { return std::vector<FacePlace>(); });
+}
+
+Result<Photo> make_photo(ImageView<const Rgba8> colour, ImageView<const float> depth,
+                         const PhotoOptions& options, const FindFaces& find_faces) {
   ORIEL_CHECK(check_pixels("picture", colour));
   const auto photo = std::make_shared<Photo::Impl>();
   ORIEL_TRY(photo->inverse_depth, inverse_depth_of(depth, options));
@@ -56,6 +69,12 @@ Result<Photo> make_photo(ImageView<const Rgba8> colour, ImageView<const float> d
     return fail(Errc::bad_option, "the learned fill is for a photo that was loaded from a file");
   };
   photo->make_layers = std::bind_front(make_still_layers, colours);
+  photo->find_subject = [read = colours.read, size = survey_size(colour.size()),
+                         find_faces](ImageView<const float> inverse_depth) -> Result<Subject> {
+    ORIEL_TRY(const Image<Rgba8> small, read(size, {.width = size.width, .height = size.height}));
+    ORIEL_TRY(const std::vector<FacePlace> faces, find_faces(small));
+    return find_subject(inverse_depth, small, faces);
+  };
   return Photo(photo);
 }
 

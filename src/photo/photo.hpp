@@ -1,9 +1,16 @@
 #pragma once
 
+#include <mutex>
+
 #include "oriel/photo.hpp"
 #include "photo/layers.hpp"
+#include "view/subject.hpp"
 
 namespace oriel {
+
+using FindFaces = std::function<Result<std::vector<FacePlace>>(ImageView<const Rgba8> picture)>;
+/// As `find_subject`, with one photo's colours and faces.
+using FindSubject = std::function<Result<Subject>(ImageView<const float> inverse_depth)>;
 
 struct Photo::Impl {
   Size size;
@@ -13,7 +20,17 @@ struct Photo::Impl {
   std::function<Result<PhotoLayers>(ImageView<const float> inverse_depth, const Coverage&,
                                     const LayerOptions&, Backend, const Monitor&)>
       make_layers;
+  FindSubject find_subject;
+  mutable std::mutex finding;
+  mutable std::optional<Subject> found;
+
+  /// It is looked for when it is first needed, and only once.
+  [[nodiscard]] Result<Subject> subject() const;
 };
+
+/// As the public one, which finds no faces because it has no networks to run.
+[[nodiscard]] Result<Photo> make_photo(ImageView<const Rgba8> colour, ImageView<const float> depth,
+                                       const PhotoOptions& options, const FindFaces& find_faces);
 
 /// Horizontal: that of an ordinary lens, which sees 60 degrees on the long side.
 [[nodiscard]] float usual_fov_deg(Size photo);

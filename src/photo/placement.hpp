@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "photo/photo.hpp"
 #include "view/window_photo.hpp"
 
 namespace oriel {
@@ -12,10 +13,12 @@ struct PlacementOptions {
   std::optional<float> strength;
   std::optional<float> focus_m;
   std::optional<vec2> focus_at;
+  std::optional<vec2> crop_at;
+  bool keeps_subject = true;  ///< Without `crop_at`, whether the photo slides to keep its subject in view.
 };
 
 /// Sets a photo behind the glass, and turns its inverse depth into relief.
 [[nodiscard]] Result<PhotoInWindow> place_photo(const PhotoCamera& camera, Image<float>& inverse_depth,
-                                                const PlacementOptions& options);
+                                                const FindSubject& find, const PlacementOptions& options);
 
 }  // namespace oriel

@@ -62,8 +62,18 @@ Result<> Scene::render(double time_s, ImageView<Rgba8> frame, double fps) {
   return impl_->draw(phase < 3 ? phase : 2 + std::fmod(phase, 1), fps, {}, frame);
 }
 
-Result<Shot> plan_shot(const Photo& photo, const ShotOptions& options) {
-  return plan_shot(camera_of(photo.size(), photo.fov_deg()), photo.inverse_depth(), options);
+Result<Shot> plan_shot(const Photo& photo, ShotOptions options, const Monitor& monitor) {
+  if (options.needs_subject()) {
+    ORIEL_TRY(options.subject, photo.impl().subject());
+  }
+  const PhotoCamera camera = camera_of(photo.size(), photo.fov_deg());
+  ORIEL_TRY(Shot shot, plan_shot(camera, photo.inverse_depth(), options));
+  // A preset and the usual rig are sized from the photo, so they cannot go too far for it.
+  Shot in_metres = shot;
+  in_metres.motion.reset();
+  in_metres.rig.parallax = 0;
+  ORIEL_CHECK(check_slide(sample_views(in_metres), camera, shot.depth, monitor));
+  return shot;
 }
 
 Result<Scene> prepare(const Photo& photo, const Shot& shot, const Effects& effects,
@@ -89,7 +99,7 @@ Result<Scene> prepare(const Photo& photo, const SceneOptions& options, const Mon
                      .intensity = options.intensity,
                      .duration_s = static_cast<float>(options.duration_s)};
   ORIEL_CHECK(check_frame_size(wanted.frame));
-  ORIEL_TRY(const Shot shot, plan_shot(photo, wanted));
+  ORIEL_TRY(const Shot shot, plan_shot(photo, wanted, monitor));
   return prepare(photo, shot, options.effects, {.fill = options.fill, .render = {.method = options.method}},
                  options.backend, monitor);
 }

@@ -16,7 +16,8 @@ struct Scene::Impl {
   [[nodiscard]] Result<> draw(double phase, double fps, const Tile& tile, ImageView<Rgba8> target) const;
 };
 
-[[nodiscard]] Result<Shot> plan_shot(const Photo& photo, const ShotOptions& options);
+/// With the photo's own subject. Eyes that were given in metres pass through `check_slide`.
+[[nodiscard]] Result<Shot> plan_shot(const Photo& photo, ShotOptions options, const Monitor& monitor);
 
 [[nodiscard]] Result<Scene> prepare(const Photo& photo, const Shot& shot, const Effects& effects,
                                     const LayerOptions& options, Backend backend, const Monitor& monitor);

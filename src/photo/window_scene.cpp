@@ -41,11 +41,13 @@ Result<WindowScene> prepare_window(const Photo& photo, const WindowSceneOptions&
   ORIEL_CHECK(check_between("focus_m", options.focus_m, 1e-4, 1e9));
   ORIEL_CHECK(check_between("zoom", options.zoom, 0.1, 100));
 
+  const auto find = [&](ImageView<const float>) { return photo.impl().subject(); };
   Image<float> relief(photo.inverse_depth());
-  ORIEL_TRY(PhotoInWindow placed, place_photo(camera_of(photo.size(), photo.fov_deg()), relief,
+  ORIEL_TRY(PhotoInWindow placed, place_photo(camera_of(photo.size(), photo.fov_deg()), relief, find,
                                               {.viewing_distance_m = options.viewing_distance_m,
                                                .strength = options.strength,
-                                               .focus_m = options.focus_m}));
+                                               .focus_m = options.focus_m,
+                                               .keeps_subject = !options.zoom}));
   ORIEL_TRY(placed.zoom, options.zoom ? *options.zoom : zoom_for_budget(placed, relief));
   ORIEL_TRY(const Coverage coverage, coverage_for_budget(placed, options.size));
   ORIEL_TRY(

@@ -29,7 +29,7 @@ oriel_module(pipeline
     exhibit.cpp model_stage.cpp
     footage.cpp footage_depth.cpp footage_job.cpp footage_layers.cpp footage_steadier.cpp
     camera_take.cpp keyframe_file.cpp
-    photo_layers.cpp photo_stage.cpp portrait.cpp render_job.cpp take.cpp window_take.cpp
+    photo_layers.cpp photo_stage.cpp portrait.cpp render_job.cpp subject_finder.cpp take.cpp window_take.cpp
     panorama_input.cpp panorama_layers.cpp panorama_stage.cpp panorama_take.cpp
   PUBLIC oriel_infer oriel_io oriel_model_file oriel_raster oriel_clip oriel_photo oriel_tracking
   PRIVATE tomlplusplus::tomlplusplus)

@@ -36,7 +36,7 @@ Result<Take> camera_take(const RenderJob& job, const Monitor& monitor) {
                             .keeps_subject = !job.eye_m && !job.photo.zoom && !job.look,
                             .rig = rig_for_photo(job.layout),
                             .supersample = job.effects.supersample};
-  ORIEL_TRY(const Shot shot, plan_shot(photo, options));
+  ORIEL_TRY(const Shot shot, plan_shot(photo, options, monitor));
 
   const auto plain = is_plain(job, layout) ? std::make_shared<PlainViews>() : nullptr;
   const auto prepare_scene = [source, photo, shot, layout, plain, &job, &monitor]() -> Result<DrawPhase> {

@@ -1,6 +1,7 @@
 #include "pipeline/face_models.hpp"
 
 #include <cstdlib>
+#include <future>
 
 #include "infer/session.hpp"
 #include "pipeline/own_file.hpp"
@@ -53,6 +54,18 @@ Result<FaceNetworks> load_face_networks() {
   FaceNetworks networks;
   ORIEL_TRY(networks.detector, load_network(face_models_folder() / face_detector_file));
   ORIEL_TRY(networks.mesh, load_network(face_models_folder() / face_mesh_file));
+  return networks;
+}
+
+Result<FaceNetworks> load_face_networks_on_demand() {
+  ORIEL_CHECK(check_face_models());
+  FaceNetworks networks;
+  ORIEL_TRY(networks.detector, load_network(face_models_folder() / face_detector_file));
+  networks.mesh =
+      [mesh = std::async(std::launch::deferred, load_network, face_models_folder() / face_mesh_file).share()](
+          std::vector<float> planes) {
+        return mesh.get().and_then([&](const Network& run) { return run(std::move(planes)); });
+      };
   return networks;
 }
 

@@ -15,4 +15,7 @@ namespace oriel {
 /// They run on the caller's thread alone.
 [[nodiscard]] Result<FaceNetworks> load_face_networks();
 
+/// The same, but the mesh, which is ten times the detector's size, is loaded only if it is run.
+[[nodiscard]] Result<FaceNetworks> load_face_networks_on_demand();
+
 }  // namespace oriel

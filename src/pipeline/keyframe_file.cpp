@@ -11,6 +11,7 @@
 #include "core/text_file.hpp"
 #include "io/input_file.hpp"
 #include "track/profile.hpp"
+#include "track/toml_version.hpp"
 
 namespace oriel {
 namespace {
@@ -85,9 +86,7 @@ Entry entry_of(std::string_view key, const toml::node& node, std::string_view na
   const std::optional<double> number = node.is_number() ? node.value<double>() : std::nullopt;
   return {.name = column_name(key),
           .number = number,
-          .text = number             ? formatted("{}", *number)
-                  : node.is_string() ? "in quotes"
-                                     : "not one number",
+          .text = described(node),
           .place = place_in(name, node.source().begin.line)};
 }
 
@@ -103,23 +102,43 @@ constexpr std::array<WindowNumber, 4> window_numbers{
      {"focus", &KeyedWindow::focus_m, {1e-4, 1e9}},
      {"zoom", &KeyedWindow::zoom, {0.1, 100}}}};
 
+struct WindowPair {
+  std::string_view name;
+  std::optional<vec2> KeyedWindow::* value;
+  Bounds bounds;
+  std::string_view example;
+};
+
+constexpr std::array<WindowPair, 2> window_pairs{
+    {{"screen", &KeyedWindow::screen_m, screen_bounds_m, "[0.53, 0.3]"},
+     {"crop_at", &KeyedWindow::crop_at, {0, 1}, "[0.5, 0.4]"}}};
+
+Result<vec2> pair_in(const toml::node& node, const WindowPair& pair, std::string_view name) {
+  const toml::array* list = node.as_array();
+  if (list == nullptr || list->size() != 2)
+    return fail(Errc::bad_file, "{}: {} is {}; it must be two numbers in square brackets, as in {}",
+                place_in(name, node.source().begin.line), pair.name,
+                list != nullptr ? formatted("a list of {}", list->size()) : described(node), pair.example);
+  ORIEL_TRY(const double x, entry_of(pair.name, (*list)[0], name).within(pair.bounds));
+  ORIEL_TRY(const double y, entry_of(pair.name, (*list)[1], name).within(pair.bounds));
+  return vec2(x, y);
+}
+
 Result<KeyedWindow> window_in(const toml::table& table, std::string_view name) {
   KeyedWindow window;
   for (const auto& [key, node] : table) {
     const Entry entry = entry_of(key, node, name);
     const auto* const number = std::ranges::find(window_numbers, entry.name, &WindowNumber::name);
-    const toml::array* sides = node.as_array();
+    const auto* const pair = std::ranges::find(window_pairs, entry.name, &WindowPair::name);
     if (number != window_numbers.end()) {
       ORIEL_TRY(const double value, entry.within(number->bounds));
       window.*number->value = static_cast<float>(value);
-    } else if (entry.name == "screen" && sides != nullptr && sides->size() == 2) {
-      ORIEL_TRY(const double width_m, entry_of(key, (*sides)[0], name).within(screen_bounds_m));
-      ORIEL_TRY(const double height_m, entry_of(key, (*sides)[1], name).within(screen_bounds_m));
-      window.screen_m = vec2(width_m, height_m);
+    } else if (pair != window_pairs.end()) {
+      ORIEL_TRY(window.*pair->value, pair_in(node, *pair, name));
     } else {
       return fail(Errc::bad_file,
-                  "{}: [window] cannot use this {:.40}; it takes screen = [WIDTH, HEIGHT], viewing_distance, "
-                  "strength, focus and zoom",
+                  "{}: [window] cannot use this {:.40}; it takes screen, viewing_distance, strength, focus, "
+                  "zoom and crop_at",
                   entry.place, entry.name);
     }
   }
@@ -131,14 +150,10 @@ Result<KeyedWindow> window_in(const toml::table& table, std::string_view name) {
 Result<Keyframes> parse_keyframes_toml(std::string_view toml, std::string_view name) try {
   ORIEL_CHECK(check_is_utf8(toml, name));
   const toml::table table = toml::parse(toml);
-  std::optional<double> version;
+  const toml::node* version = nullptr;
   for (const auto& [key, node] : table)
-    if (column_name(key) == "version") version = node.value<double>();
-  if (version > keyframes_version)
-    return fail(Errc::bad_file, "{}: holds keyframes of version {:g}; update Oriel", name, *version);
-  if (version != keyframes_version)
-    return fail(Errc::bad_file, "{}: has no version; make `version = {}` its first line", name,
-                keyframes_version);
+    if (column_name(key) == "version") version = &node;
+  ORIEL_CHECK(check_toml_version(version, keyframes_version, name, "update Oriel"));
 
   Keyframes keys;
   // [[Key]] and [[key]] are two lists to TOML, so the file's order comes from the lines.
@@ -149,6 +164,10 @@ Result<Keyframes> parse_keyframes_toml(std::string_view toml, std::string_view n
       ORIEL_TRY(keys.window, window_in(*node.as_table(), name));
     } else if (part == "key" && node.is_array_of_tables()) {
       for (const toml::node& moment : *node.as_array()) moments.push_back(&moment);
+    } else if (part == "window" || part == "key") {
+      return fail(Errc::bad_file, "{}: {} is {}; begin {}", place_in(name, node.source().begin.line), part,
+                  described(node),
+                  part == "key" ? "each key with a line [[key]]" : "its settings with a line [window]");
     } else if (part != "version" && !is_remark(part)) {
       return fail(Errc::bad_file, "{}: {:.40} does not belong here; begin each key with a line [[key]]",
                   place_in(name, node.source().begin.line), key.str());
@@ -198,7 +217,9 @@ std::string format_keyframes(const Keyframes& keys) {
   std::string text = formatted("version = {}\n", keyframes_version);
   if (const std::optional<KeyedWindow>& window = keys.window) {
     text += "\n[window]\n";
-    if (window->screen_m) text += formatted("screen = [{}, {}]\n", window->screen_m->x, window->screen_m->y);
+    for (const WindowPair& pair : window_pairs)
+      if (const std::optional<vec2> value = (*window).*pair.value)
+        text += formatted("{} = [{}, {}]\n", pair.name, value->x, value->y);
     for (const WindowNumber& number : window_numbers)
       if (const std::optional<float> value = (*window).*number.value)
         text += formatted("{} = {}\n", number.name, *value);

@@ -5,6 +5,7 @@
 #include "core/reuse.hpp"
 #include "infer/inpainter.hpp"
 #include "pipeline/footage_layers.hpp"
+#include "pipeline/subject_finder.hpp"
 
 namespace oriel {
 namespace {
@@ -49,6 +50,7 @@ Photo take_photo(Source& source, const ModelStore& models) {
       return make_footage_layers({.inverse_depth = Image<float>(plan), .footage = footage}, coverage,
                                  options.render, backend);
     };
+  photo->find_subject = subject_finder(source);
   return Photo(photo);
 }
 

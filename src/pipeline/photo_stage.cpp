@@ -6,8 +6,9 @@
 #include <utility>
 
 #include "photo/placement.hpp"
-
 #include "pipeline/model_stage.hpp"
+#include "pipeline/subject_finder.hpp"
+#include "view/composition.hpp"
 
 namespace oriel {
 namespace {
@@ -55,12 +56,19 @@ Result<std::unique_ptr<PhotoStage>> PhotoStage::open(Source& source, const Audie
   auto stage = std::make_unique<PhotoStage>();
   PhotoInWindow& placed = stage->placed_;
   stage->eased_ = audience.eyes_m.empty();
-  ORIEL_TRY(placed, place_photo(camera_of(source), source.inverse_depth,
+  // Whatever stands out in a video's first frame may be gone in the next.
+  const bool keeps_subject = audience.keeps_subject.value_or(!options.zoom) && source.footage == nullptr;
+  ORIEL_TRY(placed, place_photo(camera_of(source), source.inverse_depth, subject_finder(source),
                                 {.viewing_distance_m = options.viewing_distance_m,
                                  .strength = options.strength,
                                  .focus_m = options.focus_m,
-                                 .focus_at = options.focus_at}));
+                                 .focus_at = options.focus_at,
+                                 .crop_at = audience.crop_at,
+                                 .keeps_subject = keeps_subject}));
   ORIEL_TRY(placed.zoom, options.zoom ? *options.zoom : default_zoom(placed, audience, source.inverse_depth));
+  if (placed.crop_at && !options.zoom)
+    placed.crop_at = within_rim(*placed.crop_at, crop_size(source.size, audience.screen_m, placed.zoom));
+  if (!stage->eased_) ORIEL_CHECK(check_eyes(placed, audience.screen_m, audience.eyes_m, monitor));
   ORIEL_TRY(const Coverage coverage,
             stage->eased_ ? coverage_for_budget(placed, audience.frame)
                           : coverage_for_eyes(placed, audience.screen_m, audience.eyes_m, audience.frame));

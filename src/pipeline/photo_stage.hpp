@@ -30,6 +30,10 @@ struct Audience {
   /// The only eyes that will be asked for, on `screen_m`; they are drawn exactly. With none, any eye may be
   /// asked for, on any glass, and it is eased to a stop past the parallax budget.
   std::vector<vec3> eyes_m;
+  std::optional<vec2> crop_at;  ///< The place in the photo to have in the middle of `screen_m`.
+  /// Without `crop_at`, whether the photo slides to keep its subject in view. Default: unless a zoom is
+  /// given.
+  std::optional<bool> keeps_subject;
 };
 
 /// A photo behind the glass, drawn by the march. See view/window_photo.hpp for where it stands.

@@ -16,7 +16,8 @@
 namespace oriel {
 
 std::optional<MotionOptions> motion_of(const RenderJob& job) {
-  const bool from_clip = is_clip(job) || job.time_s;
+  // Only a moment of a clip has any motion to blur.
+  const bool from_clip = is_clip(job) || job.time_s || job.effects.motion_blur > 0;
   if (!job.motion && (!from_clip || job.eye_m || !job.keys.curves.empty())) return std::nullopt;
   return MotionOptions{.motion = job.motion.value_or(Motion::sway),
                        .intensity = job.intensity,

@@ -5,6 +5,7 @@
 
 #include "pipeline/panorama_stage.hpp"
 #include "pipeline/take.hpp"
+#include "view/composition.hpp"
 
 namespace oriel {
 namespace {
@@ -13,27 +14,37 @@ namespace {
 struct Glass {
   vec2 screen_m;
   Layout layout;
+  bool reshaped = false;  ///< The keyframes were saved through glass of another shape.
 };
+
+std::optional<vec2> screen_of(const RenderJob& job) {
+  return job.screen_m || !job.keys.window ? job.screen_m : job.keys.window->screen_m;
+}
 
 /// Each takes its shape from the other, or else from `natural`, which also says how many pixels are worth
 /// having.
 Result<Glass> glass_for(const RenderJob& job, Size natural, const Monitor& monitor) {
-  if (job.screen_m) {
-    const vec2 px_per_m = extent_of(natural) / *job.screen_m;
-    const vec2 fitting_px = *job.screen_m * std::min(px_per_m.x, px_per_m.y);
-    natural =
-        size_in_shape(*job.screen_m, static_cast<int>(std::lround(std::max(fitting_px.x, fitting_px.y))));
+  const std::optional<vec2> asked_m = screen_of(job);
+  // The screen that keyframes bring gives way to a shape that is asked for now.
+  const bool has_shape = job.size || job.layout.aspect || job.layout.arrangement == Arrangement::quilt;
+  const bool gives_way = has_shape && !job.screen_m;
+  Size fitting = natural;
+  if (asked_m && !gives_way) {
+    const vec2 fitting_px = extent_of(natural) * crop_size(natural, *asked_m).covering;
+    fitting = size_in_shape(*asked_m, static_cast<int>(std::lround(std::max(fitting_px.x, fitting_px.y))));
   }
-  ORIEL_TRY(Layout layout, layout_of(job, natural));
+  ORIEL_TRY(Layout layout, layout_of(job, fitting));
   const vec2 px = extent_of(layout.picture);
-  const vec2 screen_m = job.screen_m.value_or(px * usual_screen_side_m / std::max(px.x, px.y));
+  vec2 screen_m = asked_m.value_or(px * usual_screen_side_m / std::max(px.x, px.y));
 
-  if (std::abs(std::log(px.x / px.y * screen_m.y / screen_m.x)) > 0.02f &&
-      (job.size || job.layout.aspect || job.layout.arrangement == Arrangement::quilt))
+  const bool differs = std::abs(std::log(px.x / px.y * screen_m.y / screen_m.x)) > 0.02f;
+  if (differs && gives_way)
+    screen_m = reshaped_glass(screen_m, natural, layout.picture);
+  else if (differs && has_shape)
     monitor.warn("the frame and --screen differ in shape, so the picture is stretched except on that screen");
   if (std::max(screen_m.x, screen_m.y) > 20 * (job.eye_m ? job.eye_m->z : job.photo.viewing_distance_m))
     monitor.warn("the screen is huge for an eye so near; --screen is in metres, as in 0.53x0.3");
-  return Glass{.screen_m = screen_m, .layout = std::move(layout)};
+  return Glass{.screen_m = screen_m, .layout = std::move(layout), .reshaped = differs && gives_way};
 }
 
 /// A whole number of the scene's own loops, so that the clip loops too.
@@ -98,7 +109,8 @@ DrawPhase filmed(const RenderJob& job, const Layout& layout, const Course& cours
 
 /// For what has no shape of its own.
 Size natural_glass_px(const RenderJob& job) {
-  return job.screen_m ? size_in_shape(*job.screen_m, 1920) : Size{.width = 1920, .height = 1080};
+  const std::optional<vec2> screen_m = screen_of(job);
+  return screen_m ? size_in_shape(*screen_m, 1920) : Size{.width = 1920, .height = 1080};
 }
 
 Result<Take> model_take(const RenderJob& job, const Monitor& monitor) {
@@ -121,9 +133,15 @@ Result<Take> photo_take(const RenderJob& job, const Monitor& monitor) {
   const Course course(job, glass.screen_m, 0);
 
   const auto prepare = [=, &job, &monitor]() -> Result<DrawPhase> {
-    const Audience audience{.frame = supersampled(glass.layout.picture, job.effects.supersample),
-                            .screen_m = glass.screen_m,
-                            .eyes_m = course.exact_eyes()};
+    Audience audience{.frame = supersampled(glass.layout.picture, job.effects.supersample),
+                      .screen_m = glass.screen_m,
+                      .eyes_m = course.exact_eyes(),
+                      .crop_at = job.crop_at};
+    // The crop that was saved with keyframes suits only the shape that it was saved in.
+    if (glass.reshaped)
+      audience.keeps_subject = true;
+    else if (job.keys.window && !job.crop_at)
+      audience.crop_at = job.keys.window->crop_at;
     ORIEL_TRY(const std::shared_ptr<PhotoStage> stage,
               PhotoStage::open(*source, audience, job.photo, job.backend, job.source.models, monitor));
     ORIEL_CHECK(write_debug_pictures(job, stage->scene(), monitor));
@@ -180,8 +198,18 @@ Result<Take> window_take(const RenderJob& job, const Monitor& monitor) {
     return fail(Errc::bad_option,
                 "{}: --defocus, --fog and --rgbd are for photos without --gaze; leave them out",
                 utf8(job.input));
-  if (job.crop_at)
-    return fail(Errc::bad_option, "--crop-at has no meaning in a window, where a photo is centred");
+  if (job.crop_at && is_model_name(job.input))
+    return fail(Errc::bad_option, "--crop-at has no meaning for a model, which is fitted to the window");
+  // Each eye would look along the glass, and not through it.
+  constexpr float widest_baseline_in_distances = 4;
+  const float distance_m = job.keys.eye_at(0, job.eye_m.value_or(vec3(job.photo.viewing_distance_m))).z;
+  if (const float rig_m = rig_for_viewer_m(job.layout, distance_m);
+      job.layout.baseline_m && distance_m > 0 && rig_m > widest_baseline_in_distances * distance_m)
+    return fail(
+        Errc::bad_option,
+        "eyes {:g} m apart cannot both look through a window {:g} m away; --baseline is in metres, as "
+        "in 0.063",
+        rig_m, distance_m);
   for (const Channel& channel : keyframe_channels())
     if (!channel.in_window && job.keys.curves.contains(channel.name))
       return fail(Errc::bad_option,

@@ -7,6 +7,7 @@
 #include <glm/mat2x2.hpp>
 #include <limits>
 
+#include "core/parallel.hpp"
 #include "track/bilinear.hpp"
 
 namespace oriel {
@@ -115,18 +116,15 @@ Square square_round(const Face& face) {
           .angle = angle};
 }
 
-}  // namespace
+struct Detection {
+  Square square;
+  vec2 eyes_px;
+  float logit;
+};
 
-float FaceEye::lid_gap_px() const {
-  return glm::distance(lids_px[3] + lids_px[4] + lids_px[5], lids_px[11] + lids_px[12] + lids_px[13]) / 3;
-}
-
-bool same_face(const Square& a, const Square& b) {
-  return glm::distance(a.centre_px, b.centre_px) < 0.3f * std::max(a.side_px, b.side_px);
-}
-
-Result<std::vector<Square>> detect_faces(const FaceNetworks& networks, ImageView<const Rgba8> picture,
-                                         const Square& area) {
+/// The surest first.
+Result<std::vector<Detection>> detections_in(const FaceNetworks& networks, ImageView<const Rgba8> picture,
+                                             const Square& area) {
   constexpr int anchors = 896;
   constexpr int values_per_box = 16;  // Centre, size, the right eye, the left eye, and four more points.
   constexpr float least_logit = 0.4f;
@@ -139,15 +137,66 @@ Result<std::vector<Square>> detect_faces(const FaceNetworks& networks, ImageView
     if (logits[i] > least_logit) likely.push_back(i);
   std::ranges::sort(likely, std::greater(), [&](int i) { return logits[i]; });
 
-  std::vector<Square> squares;
+  std::vector<Detection> found;
   for (const int i : likely) {
     const float* box = &outputs[0][i * values_per_box];
-    const Square square{.centre_px = grid.to_picture(anchor_at(i) + vec2(box[0], box[1])),
+    const auto point = [&](int first) {
+      return grid.to_picture(anchor_at(i) + vec2(box[first], box[first + 1]));
+    };
+    const Square square{.centre_px = point(0),
                         .side_px = square_per_face * box[2] * grid.step_px,
-                        .angle = angle_of(grid.to_picture(box + 6) - grid.to_picture(box + 4))};
-    if (std::ranges::none_of(squares, [&](const Square& kept) { return same_face(kept, square); }))
-      squares.push_back(square);
+                        .angle = angle_of(point(6) - point(4))};
+    if (std::ranges::none_of(found, [&](const Detection& kept) { return same_face(kept.square, square); }))
+      found.push_back({.square = square, .eyes_px = (point(4) + point(6)) / 2.f, .logit = logits[i]});
   }
+  return found;
+}
+
+/// From tiles at each of these zooms. One face may be seen in several.
+Result<std::vector<Detection>> detections_all_over(const FaceNetworks& networks,
+                                                   ImageView<const Rgba8> picture,
+                                                   std::initializer_list<int> zooms) {
+  std::vector<Square> tiles;
+  for (const int zoom : zooms)
+    std::ranges::copy(search_areas(picture.size(), zoom), std::back_inserter(tiles));
+  std::vector<Result<std::vector<Detection>>> in_tiles(tiles.size());
+  parallel_for(static_cast<int>(tiles.size()),
+               [&](int i) { in_tiles[i] = detections_in(networks, picture, tiles[i]); });
+  std::vector<Detection> all;
+  for (Result<std::vector<Detection>>& in_tile : in_tiles) {
+    ORIEL_TRY(const std::vector<Detection> some, std::move(in_tile));
+    all.insert(all.end(), some.begin(), some.end());
+  }
+  return all;
+}
+
+/// Clear faces score about 3 with the detector, and over 20 with the mesh. Machinery can reach 1.7 with the
+/// first, and toys and coins 17 with the second, but not both at once. In profile only the detector is sure.
+Result<bool> is_real_face(const FaceNetworks& networks, ImageView<const Rgba8> picture,
+                          const Detection& seen) {
+  constexpr float sure_logit = 2.2f;
+  constexpr float likely_logit = 1.2f;
+  constexpr float clear_presence = 20;
+  if (seen.logit >= sure_logit) return true;
+  ORIEL_TRY(const std::optional<Face> face, fit_new_face(networks, picture, seen.square));
+  return face && (seen.logit >= likely_logit || face->presence >= clear_presence);
+}
+
+}  // namespace
+
+float FaceEye::lid_gap_px() const {
+  return glm::distance(lids_px[3] + lids_px[4] + lids_px[5], lids_px[11] + lids_px[12] + lids_px[13]) / 3;
+}
+
+bool same_face(const Square& a, const Square& b) {
+  return glm::distance(a.centre_px, b.centre_px) < 0.3f * std::max(a.side_px, b.side_px);
+}
+
+Result<std::vector<Square>> detect_faces(const FaceNetworks& networks, ImageView<const Rgba8> picture,
+                                         const Square& area) {
+  ORIEL_TRY(const std::vector<Detection> detections, detections_in(networks, picture, area));
+  std::vector<Square> squares(detections.size());
+  std::ranges::transform(detections, squares.begin(), &Detection::square);
   std::ranges::sort(squares, std::greater(), &Square::side_px);
   return squares;
 }
@@ -214,6 +263,32 @@ Result<std::vector<Face>> find_faces(const FaceNetworks& networks, ImageView<con
     }
   std::ranges::sort(faces, std::greater(), [](const Face& face) { return face.square.side_px; });
   return faces;
+}
+
+Result<std::vector<FacePlace>> locate_faces(const FaceNetworks& networks, ImageView<const Rgba8> picture) {
+  ORIEL_TRY(std::vector<Detection> seen, detections_all_over(networks, picture, {1, 2, 4}));
+  // Finer tiles cost three times as much as all those, so they wait for a sign of small faces.
+  const auto long_side_px = static_cast<float>(std::max(picture.width(), picture.height()));
+  const auto is_small = [&](const Detection& face) { return face.square.side_px < long_side_px / 12; };
+  if (std::ranges::any_of(seen, is_small)) {
+    ORIEL_TRY(const std::vector<Detection> more, detections_all_over(networks, picture, {8}));
+    seen.insert(seen.end(), more.begin(), more.end());
+  }
+  std::ranges::stable_sort(seen, std::greater(), &Detection::logit);
+
+  std::vector<Square> tried;
+  std::vector<FacePlace> places;
+  for (const Detection& face : seen) {
+    if (std::ranges::any_of(tried, std::bind_front(same_face, face.square))) continue;
+    tried.push_back(face.square);
+    ORIEL_TRY(const bool real, is_real_face(networks, picture, face));
+    if (!real) continue;
+    // The chin is half the square below the eyes.
+    const vec2 chin_px = face.eyes_px + turned_by(face.square.angle) * vec2(0, face.square.side_px / 2);
+    const auto place = [&](vec2 pixel) { return (pixel + 0.5f) / extent_of(picture.size()); };
+    places.push_back({.eyes = place(face.eyes_px), .chin = place(chin_px)});
+  }
+  return places;
 }
 
 }  // namespace oriel

@@ -8,6 +8,7 @@
 #include "oriel/image.hpp"
 #include "oriel/result.hpp"
 #include "view/camera.hpp"
+#include "view/subject.hpp"
 
 // Faces in a picture, by MediaPipe's BlazeFace (Bazarevsky et al. 2019) and Attention Mesh (Grishchenko et
 // al. 2020). Pixel centres are at whole numbers. Left and right are the person's own, in an unmirrored
@@ -73,5 +74,10 @@ struct Face {
 /// Every upright face of a still picture, down to about a thirtieth of its longer side; largest first.
 [[nodiscard]] Result<std::vector<Face>> find_faces(const FaceNetworks& networks,
                                                    ImageView<const Rgba8> picture);
+
+/// Only where those faces are, which is quicker, and holds for faces in profile too. The networks are run
+/// from several threads.
+[[nodiscard]] Result<std::vector<FacePlace>> locate_faces(const FaceNetworks& networks,
+                                                          ImageView<const Rgba8> picture);
 
 }  // namespace oriel

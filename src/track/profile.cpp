@@ -8,6 +8,7 @@
 
 #include "core/formatted.hpp"
 #include "core/path.hpp"
+#include "track/toml_version.hpp"
 
 namespace oriel {
 namespace {
@@ -42,7 +43,8 @@ struct Setting {
 
   [[nodiscard]] Result<> read(float& target, Bounds bounds, std::string_view or_else = "") const {
     if (take(value, bounds, target)) return {};
-    return must_be(formatted("a number from {:g} to {:g}{}", bounds.least, bounds.most, or_else));
+    return must_be(formatted("a number from {:g} to {:g}{}; it is {}", bounds.least, bounds.most, or_else,
+                             described(value)));
   }
 
   template <int Count>
@@ -51,8 +53,9 @@ struct Setting {
     bool fits = list != nullptr && list->size() == Count;
     for (int i = 0; fits && i < Count; ++i) fits = take((*list)[i], bounds, target[i]);
     if (fits) return {};
-    return must_be(formatted("{} numbers of metres in square brackets, each from {:g} to {:g}", Count,
-                             bounds.least, bounds.most));
+    return must_be(
+        formatted("{} numbers of metres in square brackets, with no quotes, each from {:g} to {:g}", Count,
+                  bounds.least, bounds.most));
   }
 
   [[nodiscard]] std::string word() const { return lower_case(value.value_or(std::string())); }
@@ -123,20 +126,18 @@ Webcam calibrated_camera(const Profile& profile, vec3 seen_m, vec3 true_m) {
 
 Result<Profile> parse_profile(std::string_view toml, std::string_view name) try {
   const toml::table table = toml::parse(toml);
-  const std::optional<std::int64_t> version = table["version"].value<std::int64_t>();
-  if (version > profile_version)
-    return fail(Errc::bad_file,
-                "{}: is a profile of version {}; update Oriel, or run `oriel calibrate` again", name,
-                *version);
-  if (version != profile_version)
-    return fail(Errc::bad_file, "{}: has no version number; make `version = {}` its first line", name,
-                profile_version);
+  ORIEL_CHECK(check_toml_version(table.get("version"), profile_version, name,
+                                 "update Oriel, or run `oriel calibrate` again"));
 
   Profile profile;
   for (const auto& [section, node] : table) {
     if (section == "version") continue;
-    if (!node.is_table())
-      return Setting{name, std::string(section), node}.must_be("under [screen], [camera] or [viewer]");
+    if (!node.is_table()) {
+      const bool is_section = section == "screen" || section == "camera" || section == "viewer";
+      return Setting{name, std::string(section), node}.must_be(
+          is_section ? formatted("a section, begun by a line [{}]; it is {}", section.str(), described(node))
+                     : "under [screen], [camera] or [viewer]");
+    }
     for (const auto& [key, value] : *node.as_table())
       ORIEL_CHECK(apply_setting({name, formatted("{}.{}", section.str(), key.str()), value}, profile));
   }

@@ -1,56 +1,16 @@
 #include "view/framing.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 #include <limits>
-#include <numeric>
-#include <utility>
 #include <vector>
 
+#include "core/formatted.hpp"
 #include "core/statistics.hpp"
 
 namespace oriel {
-namespace {
-
-/// The centre of cell `index` of `count`, from 0 to 1.
-float cell_centre(int index, int count) {
-  return (static_cast<float>(index) + 0.5f) / static_cast<float>(count);
-}
-
-constexpr int survey_cells = 128;
-
-/// Calls `visit(cell, inverse depth, relief)` over a grid, where relief is how far a cell stands out from the
-/// rest of its row. A subject does; the ground, often the nearest thing, does not.
-template <class Visit>
-void survey(ImageView<const float> inverse_depth, float span, const Visit& visit) {
-  std::vector<float> row(survey_cells);
-  for (int y = 0; y < survey_cells; ++y) {
-    for (int x = 0; x < survey_cells; ++x)
-      row[x] = depth_at(inverse_depth, {cell_centre(x, survey_cells), cell_centre(y, survey_cells)});
-    const float backdrop = quantile(row, 0.15f);
-    for (int x = 0; x < survey_cells; ++x)
-      visit(glm::ivec2(x, y), row[x], std::clamp(row[x] - backdrop, 0.0f, 0.25f * span));
-  }
-}
-
-/// A bell about `centre`, which is in shares of the photo.
-float closeness(glm::ivec2 cell, vec2 centre, vec2 spread) {
-  const vec2 off = ((vec2(cell) + 0.5f) / static_cast<float>(survey_cells) - centre) / spread;
-  return std::exp(-glm::dot(off, off) / 2);
-}
-
-/// Where a share of all the weight has been passed, from 0 to 1.
-float place_of_share(const std::array<float, survey_cells>& weights, float share) {
-  std::array<float, survey_cells> sums{};
-  std::partial_sum(weights.begin(), weights.end(), sums.begin());
-  const auto index = static_cast<int>(std::ranges::lower_bound(sums, share * sums.back()) - sums.begin());
-  return cell_centre(index, survey_cells);
-}
-
-}  // namespace
 
 float depth_at(ImageView<const float> inverse_depth, vec2 share) {
   const auto index = [](float part, int count) {
@@ -66,47 +26,16 @@ DepthSummary summarise(ImageView<const float> inverse_depth) {
     all = {.farthest = std::min(all.farthest, least), .nearest = std::max(all.nearest, most)};
   }
 
+  constexpr int cells = 128;
   std::vector<float> values;
-  std::vector<Weighted> salient;
-  survey(inverse_depth, all.span(), [&](glm::ivec2 cell, float value, float relief) {
-    const float central = closeness(cell, vec2(0.5f), vec2(0.22f));
-    salient.push_back({.value = value, .weight = central * std::max(relief, 0.002f * all.span())});
-    values.push_back(value);
-  });
+  for (int y = 0; y < cells; ++y)
+    for (int x = 0; x < cells; ++x)
+      values.push_back(depth_at(inverse_depth, (vec2(x, y) + 0.5f) / float{cells}));
 
   // A small subject before a flat backdrop is all "stray", so the trimmed range is trusted only if it is
   // wide.
   const InverseDepthRange trimmed{.farthest = quantile(values, 0.002f), .nearest = quantile(values, 0.998f)};
-  return {.all = all,
-          .usual = trimmed.span() > 0.02f * all.span() ? trimmed : all,
-          .subject = weighted_median(std::move(salient))};
-}
-
-SubjectPlace locate_subject(ImageView<const float> inverse_depth, const DepthSummary& depth) {
-  const float span = depth.usual.span();
-  Image<float> weight({survey_cells, survey_cells});
-  survey(inverse_depth, span, [&](glm::ivec2 cell, float value, float relief) {
-    const bool at_its_depth = std::abs(value - depth.subject) < 0.2f * span && relief > 0.04f * span;
-    weight(cell.x, cell.y) = at_its_depth ? relief / span : 0;
-  });
-
-  // The search narrows on its last answer, so that it ends on one of two figures and not between them.
-  SubjectPlace place;
-  for (const float spread : {0.25f, 0.15f, 0.12f, 0.12f}) {
-    std::array<float, survey_cells> columns{};
-    std::array<float, survey_cells> rows{};
-    for (int y = 0; y < survey_cells; ++y) {
-      for (int x = 0; x < survey_cells; ++x) {
-        const float here = weight(x, y) * closeness({x, y}, {place.centre.x, 0.5f}, {spread, 0.5f});
-        columns[x] += here;
-        rows[y] += here;
-      }
-    }
-    if (std::ranges::max(rows) <= 0) break;
-    place = {.centre = {place_of_share(columns, 0.5f), place_of_share(rows, 0.5f)},
-             .top = place_of_share(rows, 0.01f)};
-  }
-  return place;
+  return {.all = all, .usual = trimmed.span() > 0.02f * all.span() ? trimmed : all};
 }
 
 float zoom_to_hide_borders(std::span<const View> views, Size frame, const PhotoCamera& photo,
@@ -120,7 +49,9 @@ float zoom_to_hide_borders(std::span<const View> views, Size frame, const PhotoC
     for (int i = 0; i <= points_per_side; ++i) {
       const float along = static_cast<float>(i) / points_per_side;
       for (const vec2 share : {vec2(along, 0), vec2(along, 1), vec2(0, along), vec2(1, along)}) {
-        const auto seen = project(rays, share * extent - slack_px - 0.5f, depth_at(inverse_depth, share));
+        const vec2 point_px = share * extent - slack_px;
+        const auto seen =
+            project(rays, point_px - 0.5f, depth_at(inverse_depth, point_px / extent_of(photo.size)));
         if (!seen) continue;
         const vec2 reach = glm::abs(*seen + 0.5f - half_frame) / half_frame;
         zoom = std::max(zoom, 1 / std::max({reach.x, reach.y, 1e-3f}));
@@ -128,6 +59,27 @@ float zoom_to_hide_borders(std::span<const View> views, Size frame, const PhotoC
     }
   }
   return zoom;
+}
+
+Result<> check_slide(std::span<const View> views, const PhotoCamera& photo, InverseDepthRange depth,
+                     const Monitor& monitor) {
+  constexpr float bearable = 0.25f;
+  float slide = 0;
+  for (const View& view : views) {
+    const float depth_span =
+        std::max(depth.nearest, view.inverse_focus) - std::min(depth.farthest, view.inverse_focus);
+    slide = std::max(slide, glm::length(vec2(view.eye_m) * photo.lens.focal_px) * depth_span /
+                                std::max(1.0f, 1 + view.eye_m.z * view.inverse_focus));
+  }
+  slide /= static_cast<float>(std::max(photo.size.width, photo.size.height));
+  if (slide <= bearable) return {};
+  const std::string message = formatted(
+      "the eye is so far aside that part of the photo slides by {:.0f}% of its length; --eye, --baseline and "
+      "keyframes are in metres, as in 0.063, so give less, or in a window a lower --strength",
+      100 * slide);
+  if (slide > 1) return fail(Errc::bad_option, "{}", message);
+  monitor.warn(message);
+  return {};
 }
 
 Demand demand_of(std::span<const View> views, Size frame, const Lens& photo, InverseDepthRange depth) {

@@ -3,6 +3,7 @@
 #include <span>
 
 #include "oriel/image.hpp"
+#include "oriel/monitor.hpp"
 #include "view/camera.hpp"
 
 // What a photo's depth says about how to film it. Inverse depth maps have any size and cover the photo.
@@ -12,19 +13,9 @@ namespace oriel {
 struct DepthSummary {
   InverseDepthRange all;
   InverseDepthRange usual;  ///< Without the stray pixels at either end.
-  float subject = 0;        ///< The inverse depth of what stands out most from its surroundings.
 };
 
 [[nodiscard]] DepthSummary summarise(ImageView<const float> inverse_depth);
-
-/// Where the subject is, in shares of the photo from its top left corner.
-struct SubjectPlace {
-  vec2 centre{0.5f};
-  float top = 0;
-};
-
-/// The middle of the photo if nothing stands out.
-[[nodiscard]] SubjectPlace locate_subject(ImageView<const float> inverse_depth, const DepthSummary& depth);
 
 /// The inverse depth at `share` of the photo.
 [[nodiscard]] float depth_at(ImageView<const float> inverse_depth, vec2 share);
@@ -37,6 +28,12 @@ struct PhotoCamera {
 /// The zoom about the frame's centre at which no view sees more than `slack_px` past the photo's border.
 [[nodiscard]] float zoom_to_hide_borders(std::span<const View> views, Size frame, const PhotoCamera& photo,
                                          ImageView<const float> inverse_depth, float slack_px);
+
+/// For eyes that are given in metres, which may be far too many for the scene. It warns if a view slides part
+/// of the photo by more than its hidden surfaces can bear, and fails with Errc::bad_option if by more than
+/// the photo is large.
+[[nodiscard]] Result<> check_slide(std::span<const View> views, const PhotoCamera& photo,
+                                   InverseDepthRange depth, const Monitor& monitor);
 
 /// What a set of views asks of a photo, in the photo's pixels.
 struct Demand {

@@ -38,6 +38,7 @@ struct KeyedWindow {
   std::optional<float> strength;
   std::optional<float> focus_m;
   std::optional<float> zoom;
+  std::optional<vec2> crop_at;
 
   bool operator==(const KeyedWindow&) const = default;
 };

@@ -105,11 +105,15 @@ float bounded_forward(vec3 move) { return std::clamp(move.z, -30.0f, 20.0f); }
 
 }  // namespace
 
+vec3 amplitude_of(const MotionOptions& options) {
+  return options.style.amplitude.value_or(preset_of(options).amplitude);
+}
+
 bool is_loop(const MotionOptions& options) { return options.style.loop.value_or(preset_of(options).loops); }
 
 Stance stance_at(const MotionOptions& options, float phase) {
   const Preset& preset = preset_of(options);
-  const vec3 amplitude = options.intensity * options.style.amplitude.value_or(preset.amplitude);
+  const vec3 amplitude = options.intensity * amplitude_of(options);
   const double angle = angle_at(options, phase);
   const glm::dvec3 angles = angle + glm::dvec3(preset.phase + options.style.phase);
   const auto lens_zoom = [&](vec3 move) { return std::pow(1 + preset.lens_zoom, bounded_forward(move)); };

@@ -51,6 +51,9 @@ struct Stance {
 
 [[nodiscard]] Stance stance_at(const MotionOptions& options, float phase);
 
+/// The style's, or else the preset's.
+[[nodiscard]] vec3 amplitude_of(const MotionOptions& options);
+
 /// Whether the motion comes back to its start.
 [[nodiscard]] bool is_loop(const MotionOptions& options);
 

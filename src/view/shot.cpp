@@ -5,6 +5,8 @@
 #include <glm/common.hpp>
 #include <vector>
 
+#include "view/composition.hpp"
+
 namespace oriel {
 namespace {
 
@@ -13,18 +15,67 @@ constexpr float widest_margin = 0.25f;
 /// The cubic filter hides this much reduction, and resampling twice would only soften the picture.
 constexpr float least_unfiltered_scale = 0.9f;
 
-std::vector<View> sample_views(const Shot& shot) {
-  const bool wide = shot.rig.parallax > 0 || shot.rig.metres > 0;
-  std::vector<View> views;
-  for (const Viewing& sample : viewings_of(shot.keys, shot.motion, shot.duration_s, wide))
-    views.push_back(shot.view(sample.phase, sample.side));
-  return views;
+/// A preset that has no room to go forward still goes this share of its way, or it would not be seen to move.
+constexpr float least_forward_share = 0.25f;
+
+vec2 tangent_at(const PhotoCamera& photo, vec2 place) {
+  return (place * extent_of(photo.size) - 0.5f - photo.lens.centre_px) / photo.lens.focal_px * vec2(1, -1);
 }
 
-/// Where a frame `frame_share` of the photo tall is centred to keep the subject, and above all its head.
-vec2 place_to_keep(const SubjectPlace& subject, float frame_share) {
-  constexpr float headroom = 0.12f;
-  return {subject.centre.x, std::min(subject.centre.y, subject.top + (0.5f - headroom) * frame_share)};
+/// The most that a motion enlarges any part of the subject.
+float growth_of(const Subject& subject, const MotionOptions& motion, const Shot& shot) {
+  std::vector depths{subject.inverse_depth};
+  for (const Head& head : subject.heads) depths.push_back(head.inverse_depth);
+  const int steps = steps_to_sample(motion);
+  float growth = 1;
+  for (int step = 0; step <= steps; ++step) {
+    const View view = view_at(motion, static_cast<float>(step) / static_cast<float>(steps), shot.rest,
+                              shot.frame, shot.depth);
+    const auto spread = [&](float depth) { return std::max(1 + view.eye_m.z * depth, least_spread); };
+    for (const float depth : depths)
+      growth = std::max(growth, view.lens.focal_px.x / shot.rest.lens.focal_px.x *
+                                    spread(view.inverse_focus) / spread(depth));
+  }
+  return growth;
+}
+
+/// The motion, going only as far forward or back as the frame has room for. An amplitude that was asked for
+/// stays, and an intensity above 1 scales the result.
+MotionOptions shortened(MotionOptions motion, const Subject& subject, float room, const Shot& shot) {
+  if (motion.style.amplitude) return motion;
+  const vec3 amplitude = amplitude_of(motion);
+  MotionOptions trial = motion;
+  trial.intensity = std::min(motion.intensity, 1.0f);
+  for (int twentieths = 19; growth_of(subject, trial, shot) > room; --twentieths) {
+    const float share = static_cast<float>(twentieths) / 20;
+    if (share < least_forward_share) break;
+    motion.style.amplitude = trial.style.amplitude = amplitude * vec3(1, 1, share);
+  }
+  return motion;
+}
+
+/// The frame's pixels that the whole photo takes.
+vec2 shown_px_of(const Shot& shot, const PhotoCamera& photo) {
+  return extent_of(photo.size) * shot.rest.lens.focal_px / photo.lens.focal_px;
+}
+
+/// It goes by whole pixels, so that a plain crop is not resampled.
+void centre_frame(Shot& shot, const PhotoCamera& photo, vec2 centre) {
+  const vec2 slide_px = (centre - 0.5f) * shown_px_of(shot, photo);
+  shot.rest.lens.centre_px =
+      centred_lens(shot.frame, 1).centre_px - glm::trunc(slide_px + 0.01f * glm::sign(slide_px));
+}
+
+/// Fits `motion` to a crop of the subject, and gives that crop's centre.
+vec2 aim(Shot& shot, const PhotoCamera& photo, const Subject& subject, CropSize crop,
+         const std::optional<MotionOptions>& motion) {
+  const Composition composition = compose_crop(subject, crop);
+  if (motion) {
+    shot.motion = shortened(*motion, composition.subject, room_to_grow(composition, crop), shot);
+    const float growth = growth_of(composition.subject, *shot.motion, shot);
+    shot.anchor = tangent_at(photo, heading_for(composition, crop, growth));
+  }
+  return composition.centre;
 }
 
 /// Slides the frame by up to `wanted_px` over the photo, one axis at a time, for as far as `border_zoom` asks
@@ -102,6 +153,14 @@ std::vector<Viewing> viewings_of(const Keyframes& keys, const std::optional<Moti
   return samples;
 }
 
+std::vector<View> sample_views(const Shot& shot) {
+  const bool wide = shot.rig.parallax > 0 || shot.rig.metres > 0;
+  std::vector<View> views;
+  for (const Viewing& sample : viewings_of(shot.keys, shot.motion, shot.duration_s, wide))
+    views.push_back(shot.view(sample.phase, sample.side));
+  return views;
+}
+
 View Shot::view(double phase, float side) const {
   View seen = keys.curves.empty() ? rest : keys.view_at(phase * duration_s, rest, frame);
   const float baseline_m = rig.metres > 0 ? rig.metres : baseline_for(rig.parallax, seen.lens, frame, depth);
@@ -121,41 +180,38 @@ Size default_frame(Size photo, bool video) {
 Result<Shot> plan_shot(const PhotoCamera& photo, ImageView<const float> inverse_depth,
                        const ShotOptions& options) {
   DepthSummary depth = summarise(inverse_depth);
-  SubjectPlace subject = locate_subject(inverse_depth, depth);
-  if (options.focus_at) {
-    subject = {.centre = *options.focus_at, .top = options.focus_at->y};
-    depth.subject = depth_at(inverse_depth, *options.focus_at);
-  }
+  const Size frame = options.frame;
+  CropSize crop = crop_size(photo.size, extent_of(frame), options.zoom.value_or(1));
+  const bool follows = options.follows_subject();
+  const Subject subject = options.focus_at  ? subject_at(inverse_depth, *options.focus_at)
+                          : options.subject ? *options.subject
+                                            : find_subject(inverse_depth);
+  float inverse_focus = follows ? compose_crop(subject, crop).subject.inverse_depth : subject.inverse_depth;
   // A flat picture has no parallax, so it is made to slide as if it stood before the sky.
   if (depth.usual.span() <= 1e-4f * depth.usual.nearest && (options.motion || options.rig.parallax > 0)) {
     depth.usual.farthest = 0;
-    if (options.motion && !options.focus_at) depth.subject = 0;
+    if (options.motion && !options.focus_at) inverse_focus = 0;
   }
+  // An eye that walks up to the subject cannot hold it still.
+  const auto walks_up = [&](double time_s) {
+    return 1 + options.keys.eye_at(time_s, options.eye_m).z * inverse_focus <= 0.5f;
+  };
+  if (!options.focus_at && std::ranges::any_of(options.keys.telling_times_s(), walks_up)) inverse_focus = 0;
 
-  const Size frame = options.frame;
   const vec2 photo_px = extent_of(photo.size);
   const vec2 ratio = extent_of(frame) / photo_px;
-  const float covering = std::max(ratio.x, ratio.y);
-  const float covering_focal_px = photo.lens.focal_px.x * covering;
-  // An eye that walks up to the subject cannot hold it still.
-  const bool can_hold_subject =
-      options.focus_at || std::ranges::all_of(options.keys.telling_times_s(), [&](double time_s) {
-        return 1 + options.keys.eye_at(time_s, options.eye_m).z * depth.subject > 0.5f;
-      });
-  Shot shot{
-      .frame = frame,
-      .rest = {.eye_m = options.eye_m,
-               .look = options.look,
-               .inverse_focus = options.focus_m    ? 1 / *options.focus_m
-                                : can_hold_subject ? depth.subject
-                                                   : 0,
-               .lens = centred_lens(frame, covering_focal_px * options.zoom.value_or(1))},
-      .motion = options.motion,
-      .depth = depth.usual,
-      .anchor = (subject.centre * photo_px - 0.5f - photo.lens.centre_px) / photo.lens.focal_px * vec2(1, -1),
-      .keys = options.keys,
-      .duration_s = options.duration_s,
-      .rig = options.rig};
+  const float covering_focal_px = photo.lens.focal_px.x * std::max(ratio.x, ratio.y);
+  Shot shot{.frame = frame,
+            .rest = {.eye_m = options.eye_m,
+                     .look = options.look,
+                     .inverse_focus = options.focus_m ? 1 / *options.focus_m : inverse_focus,
+                     .lens = centred_lens(frame, covering_focal_px * crop.zoom)},
+            .motion = options.motion,
+            .depth = depth.usual,
+            .anchor = tangent_at(photo, subject.point),
+            .keys = options.keys,
+            .duration_s = options.duration_s,
+            .rig = options.rig};
   ORIEL_CHECK(check_view(shot.keys.view_at(0, shot.rest, frame), depth.all));
 
   // A motion's size depends on the zoom, and the zoom on the motion; a few rounds settle both.
@@ -163,25 +219,28 @@ Result<Shot> plan_shot(const PhotoCamera& photo, ImageView<const float> inverse_
     return zoom_to_hide_borders(sample_views(shot), frame, photo, inverse_depth,
                                 unnoticed_margin * photo_px.x);
   };
+  // A little of the extended border is better than a cut head.
+  const float most_zoom = std::min(most_default_zoom, follows ? most_zoom_keeping(subject, crop) : INFINITY);
   for (int round = 0; round < 3; ++round) {
+    if (follows) centre_frame(shot, photo, within_rim(aim(shot, photo, subject, crop, options.motion), crop));
     for (const View& view : sample_views(shot)) ORIEL_CHECK(check_view(view, depth.all));
     if (options.zoom) break;
-    shot.rest.lens.focal_px = vec2(std::clamp(shot.rest.lens.focal_px.x * border_zoom(), covering_focal_px,
-                                              most_default_zoom * covering_focal_px));
+    crop.zoom = std::clamp(crop.zoom * border_zoom(), 1.0f, most_zoom);
+    shot.rest.lens.focal_px = vec2(covering_focal_px * crop.zoom);
   }
-
-  if (options.crop_at || options.keeps_subject) {
-    const vec2 shown_px = photo_px * shot.rest.lens.focal_px / photo.lens.focal_px;
-    const vec2 place = options.crop_at.value_or(place_to_keep(subject, extent_of(frame).y / shown_px.y));
+  if (follows) centre_frame(shot, photo, aim(shot, photo, subject, crop, options.motion));
+  if (options.crop_at) {
+    const vec2 shown_px = shown_px_of(shot, photo);
     const vec2 room_px = glm::max((shown_px - extent_of(frame)) / 2.0f, 0.0f);
-    // Unasked, the frame slides only along a side that its shape cuts off.
-    const vec2 free = options.crop_at ? vec2(1) : glm::step(ratio, vec2(0.98f * covering));
-    slide_frame(shot, free * glm::trunc(glm::clamp((place - 0.5f) * shown_px, -room_px, room_px)),
+    slide_frame(shot, glm::trunc(glm::clamp((*options.crop_at - 0.5f) * shown_px, -room_px, room_px)),
                 border_zoom);
   }
   const Size drawn = supersampled(frame, options.supersample);
   std::vector<View> views = sample_views(shot);
-  for (View& view : views) view.lens = resized(view.lens, frame, drawn);
+  for (View& view : views) {
+    ORIEL_CHECK(check_view(view, depth.all));
+    view.lens = resized(view.lens, frame, drawn);
+  }
   shot.coverage = coverage_of(views, drawn, photo, depth.all);
   return shot;
 }

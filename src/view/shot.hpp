@@ -11,6 +11,7 @@
 #include "view/keyframes.hpp"
 #include "view/layout.hpp"
 #include "view/motion.hpp"
+#include "view/subject.hpp"
 
 namespace oriel {
 
@@ -33,9 +34,14 @@ struct ShotOptions {
   std::optional<vec2>
       focus_at;  ///< What stays still, and what a move forward heads for. Default: the subject.
   std::optional<vec2> crop_at;  ///< What a crop is centred on, as far as the borders allow.
-  bool keeps_subject = true;    ///< Without `crop_at`, whether a frame of another shape follows the subject.
+  bool keeps_subject = true;    ///< Without `crop_at`, whether the crop and the motion keep the subject.
   RigWidth rig;
   int supersample = 1;  ///< The photo keeps the detail for this many samples along each side of a pixel.
+  std::optional<Subject> subject;  ///< Default: what the depth alone shows.
+
+  [[nodiscard]] bool follows_subject() const { return keeps_subject && !crop_at; }
+  /// Whether anything is left for `subject` to decide.
+  [[nodiscard]] bool needs_subject() const { return !focus_at && (motion || !focus_m || follows_subject()); }
 };
 
 /// How far a photo is extended past its borders.
@@ -83,6 +89,9 @@ struct Shot {
   /// `phase` runs from 0 to 1 over the clip, and `side` from -0.5 to 0.5 over the rig.
   [[nodiscard]] View view(double phase, float side = 0) const;
 };
+
+/// Enough views of a shot to find the most that it sees.
+[[nodiscard]] std::vector<View> sample_views(const Shot& shot);
 
 /// The photo's own size, or for video the same shape at most 1920 long with even sides.
 [[nodiscard]] Size default_frame(Size photo, bool video);

@@ -6,6 +6,8 @@
 #include <glm/geometric.hpp>
 #include <numbers>
 
+#include "view/composition.hpp"
+
 namespace oriel {
 namespace {
 
@@ -25,6 +27,12 @@ float gain_of(const PhotoInWindow& placed, vec2 screen_m) {
 float metres_per_tangent(const PhotoInWindow& placed, vec2 screen_m) {
   const vec2 m_per_px = screen_m / extent_of(placed.photo.size);
   return placed.zoom * std::max(m_per_px.x, m_per_px.y) * placed.photo.lens.focal_px.x;
+}
+
+/// The photo's tangent in the middle of the glass.
+vec2 shown_tangent(const PhotoInWindow& placed, vec2 screen_m) {
+  return (shown_centre(placed, screen_m) - 0.5f) * extent_of(placed.photo.size) / placed.photo.lens.focal_px *
+         vec2(1, -1);
 }
 
 /// The ray through q on the glass meets relief r in the photo at `q + (sideways_m + back * q) * gain * (r -
@@ -86,19 +94,40 @@ WidestCase widest_case(PhotoInWindow placed) {
   return {.placed = placed, .screen_m = extent_of(placed.photo.size) / extent_of(placed.photo.size).x};
 }
 
+/// The centres for glass in the photo's own shape that take in all that glass of any other shape shows.
+std::vector<vec2> outermost_centres(const PhotoInWindow& placed) {
+  PhotoBox shown{.least = vec2(1), .most = vec2(0)};
+  for (int half_octaves = -6; half_octaves <= 6; ++half_octaves) {
+    const vec2 screen_m =
+        extent_of(placed.photo.size) * vec2(std::exp2(static_cast<float>(half_octaves) / 2), 1);
+    const vec2 half = crop_size(placed.photo.size, screen_m, placed.zoom).share() / 2.0f;
+    const vec2 centre = shown_centre(placed, screen_m);
+    shown = {.least = glm::min(shown.least, centre - half), .most = glm::max(shown.most, centre + half)};
+  }
+  return {shown.least + 0.5f / placed.zoom, shown.most - 0.5f / placed.zoom};
+}
+
 }  // namespace
+
+vec2 shown_centre(const PhotoInWindow& placed, vec2 screen_m) {
+  const CropSize crop = crop_size(placed.photo.size, screen_m, placed.zoom);
+  if (placed.crop_at) return within_photo(*placed.crop_at, crop);
+  return placed.subject ? compose_crop(*placed.subject, crop).centre : vec2(0.5f);
+}
 
 Result<View> view_through(const PhotoInWindow& placed, const WindowView& window, Size frame) {
   const float gain_m = gain_of(placed, window.screen_m);
   const float tangent_m = metres_per_tangent(placed, window.screen_m);
   const Departure moved = departure_of(window.eye_m, placed.viewing_distance_m);
   // A view's slope is (E.xy + E.z t) / (1 + E.z focus) at the frame's tangent t. This solves for E.
-  const vec3 slope = gain_m * vec3(moved.sideways_m / tangent_m, moved.back);
+  const vec2 middle = shown_tangent(placed, window.screen_m);
+  const vec3 slope = gain_m * vec3(moved.sideways_m / tangent_m - moved.back * middle, moved.back);
+  const vec2 focal_px = tangent_m * extent_of(frame) / window.screen_m;
   const float shrink = 1 - slope.z * placed.focus;
   const View view{.eye_m = slope / shrink,
                   .inverse_focus = placed.focus,
-                  .lens = {.focal_px = tangent_m * extent_of(frame) / window.screen_m,
-                           .centre_px = centred_lens(frame, 1).centre_px}};
+                  .lens = {.focal_px = focal_px,
+                           .centre_px = centred_lens(frame, 1).centre_px - middle * focal_px * vec2(1, -1)}};
   if (shrink < least_spread || !check_view(view, placed.relief))
     return fail(
         Errc::bad_option,
@@ -110,18 +139,25 @@ Result<View> view_through(const PhotoInWindow& placed, const WindowView& window,
 
 KeyedWindow settings_of(const PhotoInWindow& placed, vec2 screen_m) {
   const float inverse_focus = std::max(placed.farthest + placed.focus, 1e-6f);
+  const vec2 centre = shown_centre(placed, screen_m);
   return {.screen_m = screen_m,
           .viewing_distance_m = placed.viewing_distance_m,
           .strength = gain_of(placed, screen_m) * inverse_focus,
           .focus_m = 1 / inverse_focus,
-          .zoom = placed.zoom};
+          .zoom = placed.zoom,
+          .crop_at = centre == vec2(0.5f) ? std::nullopt : std::optional(centre)};
+}
+
+vec2 reshaped_glass(vec2 screen_m, Size photo, Size frame) {
+  return screen_m / crop_size(photo, screen_m).covering * crop_size(photo, extent_of(frame)).covering;
 }
 
 vec3 place_in_room(const PhotoInWindow& placed, vec2 screen_m, vec2 photo_px, float relief) {
   constexpr float farthest_in_distances = 20;
   const Lens& lens = placed.photo.lens;
   const vec2 glass_m =
-      (photo_px - lens.centre_px) / lens.focal_px * vec2(1, -1) * metres_per_tangent(placed, screen_m);
+      ((photo_px - lens.centre_px) / lens.focal_px * vec2(1, -1) - shown_tangent(placed, screen_m)) *
+      metres_per_tangent(placed, screen_m);
   const float along =
       1 / std::max(1 + gain_of(placed, screen_m) * (relief - placed.focus), 1 / farthest_in_distances);
   return {glass_m * along, placed.viewing_distance_m * (1 - along)};
@@ -149,10 +185,16 @@ Result<float> zoom_for_eyes(PhotoInWindow placed, vec2 screen_m, std::span<const
   // Only its shape matters. Parallax is fixed on the glass, so it takes less of a photo that is enlarged.
   const Size frame = size_in_shape(screen_m, 4096);
   const float slack_px = unnoticed_margin * extent_of(placed.photo.size).x;
+  const auto crop = [&] { return crop_size(placed.photo.size, screen_m, placed.zoom); };
+  const float most_zoom =
+      std::min(most_default_zoom, placed.subject ? most_zoom_keeping(*placed.subject, crop()) : INFINITY);
   for (int round = 0; round < 3; ++round) {
-    ORIEL_TRY(const std::vector<View> views, views_through(placed, screen_m, eyes_m, frame));
+    // No zoom hides a border that the crop has gone right up to for the sake of a head.
+    PhotoInWindow inside = placed;
+    inside.crop_at = within_rim(shown_centre(placed, screen_m), crop());
+    ORIEL_TRY(const std::vector<View> views, views_through(inside, screen_m, eyes_m, frame));
     placed.zoom = std::clamp(placed.zoom * zoom_to_hide_borders(views, frame, placed.photo, relief, slack_px),
-                             1.0f, most_default_zoom);
+                             1.0f, most_zoom);
   }
   return placed.zoom;
 }
@@ -162,6 +204,13 @@ Result<float> zoom_for_budget(const PhotoInWindow& placed, ImageView<const float
   const WidestCase widest = widest_case(placed);
   return zoom_for_eyes(widest.placed, widest.screen_m,
                        ring_of_eyes(budget_move_m * vec2(1, 0.5f), placed.viewing_distance_m), relief);
+}
+
+Result<> check_eyes(const PhotoInWindow& placed, vec2 screen_m, std::span<const vec3> eyes_m,
+                    const Monitor& monitor) {
+  ORIEL_TRY(const std::vector<View> views,
+            views_through(placed, screen_m, eyes_m, size_in_shape(screen_m, 4096)));
+  return check_slide(views, placed.photo, {.nearest = placed.usual_span}, monitor);
 }
 
 Result<Coverage> coverage_for_eyes(const PhotoInWindow& placed, vec2 screen_m, std::span<const vec3> eyes_m,
@@ -183,11 +232,14 @@ Result<Coverage> coverage_for_budget(const PhotoInWindow& placed, Size frame) {
       eyes_m.push_back(eased_eye(widest.placed, {.screen_m = widest.screen_m, .eye_m = far_out_m}));
   }
   std::vector<View> views;
-  for (const float focus : {0.0f, placed.focus, std::min(placed.usual_span, placed.relief.nearest)}) {
-    widest.placed.focus = focus;
-    ORIEL_TRY(const std::vector<View> more, views_through(widest.placed, widest.screen_m, eyes_m, covering));
-    views.insert(views.end(), more.begin(), more.end());
-  }
+  for (const vec2 centre : outermost_centres(placed))
+    for (const float focus : {0.0f, placed.focus, std::min(placed.usual_span, placed.relief.nearest)}) {
+      widest.placed.crop_at = centre;
+      widest.placed.focus = focus;
+      ORIEL_TRY(const std::vector<View> more,
+                views_through(widest.placed, widest.screen_m, eyes_m, covering));
+      views.insert(views.end(), more.begin(), more.end());
+    }
   return coverage_of(views, covering, placed.photo, placed.relief);
 }
 

@@ -30,13 +30,22 @@ struct PhotoInWindow {
   float emphasis = 1;           ///< A further factor on the strength.
   float farthest = 0;           ///< The inverse depth from which relief is counted.
   float zoom = 1;               ///< 1 just covers the glass.
+  // With neither of these, the photo is centred.
+  std::optional<vec2> crop_at;     ///< What lies in the middle of the glass, as far as the photo reaches.
+  std::optional<Subject> subject;  ///< Without `crop_at`, glass of any shape keeps it in view.
 };
+
+/// The place in the photo, from (0, 0) to (1, 1), that lies in the middle of glass of this shape.
+[[nodiscard]] vec2 shown_centre(const PhotoInWindow& placed, vec2 screen_m);
 
 /// Fails with Errc::bad_option if the strength leaves the eye past the photo or the photo past infinity.
 [[nodiscard]] Result<View> view_through(const PhotoInWindow& placed, const WindowView& window, Size frame);
 
 /// The settings that set the photo on that glass as it stands now.
 [[nodiscard]] KeyedWindow settings_of(const PhotoInWindow& placed, vec2 screen_m);
+
+/// The glass in the shape of `frame` behind which the photo is as large as it is behind `screen_m`.
+[[nodiscard]] vec2 reshaped_glass(vec2 screen_m, Size photo, Size frame);
 
 /// Where a pixel of the photo stands in the room. What would be past infinity is only far away.
 [[nodiscard]] vec3 place_in_room(const PhotoInWindow& placed, vec2 screen_m, vec2 photo_px, float relief);
@@ -51,10 +60,15 @@ struct PhotoInWindow {
 [[nodiscard]] vec3 eased_eye_of(const PhotoInWindow& placed, const WindowView& window, vec3 viewer_m);
 
 /// The least zoom that hides the photo's borders from all of `eyes_m`. Fails as `view_through` does.
+/// It stops short of cutting a head.
 [[nodiscard]] Result<float> zoom_for_eyes(PhotoInWindow placed, vec2 screen_m, std::span<const vec3> eyes_m,
                                           ImageView<const float> relief);
 /// The same for a head that keeps within the budget, on glass of any shape.
 [[nodiscard]] Result<float> zoom_for_budget(const PhotoInWindow& placed, ImageView<const float> relief);
+
+/// As `check_slide`, for eyes before the glass. Fails as `view_through` does too.
+[[nodiscard]] Result<> check_eyes(const PhotoInWindow& placed, vec2 screen_m, std::span<const vec3> eyes_m,
+                                  const Monitor& monitor);
 
 /// What `eyes_m` can see. Fails as `view_through` does.
 [[nodiscard]] Result<Coverage> coverage_for_eyes(const PhotoInWindow& placed, vec2 screen_m,

@@ -134,6 +134,21 @@ def test_focus_at_holds_the_wall_in_place_of_the_card(oriel, mode):
     assert place(ends[1], 0)[0] - place(ends[0], 0)[0] > 0.035
 
 
+def test_an_eye_that_slides_the_photo_far_gets_a_warning_but_a_bold_preset_does_not(oriel):
+    def said(*options: object) -> str:
+        return oriel("render", "a.png", "--backend", "cpu", *options, "-o", "out.png").stderr
+
+    assert "slides by 45%" in said(*EXACT, "--eye", "1,0,0")
+    assert "warning" not in said(*EXACT, "--eye", "0.3,0,0")
+    assert "warning" not in said("--motion", "orbit", "--intensity", 10, "--zoom", 1)
+
+
+def test_a_still_with_motion_blur_is_the_clips_first_frame(oriel):
+    blurred = still(oriel, "--motion-blur", 16)
+    assert (blurred == still(oriel, "--motion-blur", 16, "--time", 0)).all()
+    assert np.abs(blurred - still(oriel, "--time", 0)).max() > 20
+
+
 def test_a_key_gives_the_frame_that_its_options_would(oriel):
     (oriel.folder / "keys.toml").write_text(TOML)
     same = still(oriel, *EXACT[:2], *EXACT[4:], "--zoom", 1.25, "--eye", "0.05,0,0", "--exposure", -1.5)
@@ -170,6 +185,13 @@ def test_a_closed_path_leaves_out_the_frame_that_would_repeat_its_first(oriel):
         ("k.toml", TOML.replace("time_s = 0.5\n", ""), "line 6: this key has no time_s"),
         ("k.toml", TOML.replace("version = 1", "version = 2"), "version 2"),
         ("k.toml", TOML.replace("version = 1", ""), "no version"),
+        ("k.toml", TOML.replace("version = 1", 'version = "1"'), "line 1: version is in quotes"),
+        ("k.toml", TOML.replace("version = 1", "version = true"), "line 1: version is true"),
+        ("k.toml", TOML.replace("version = 1", "version = 0"), "line 1: version is 0"),
+        ("k.toml", TOML.replace("1.25", "[1.25]"), "line 12: zoom is a list"),
+        ("k.toml", "version = 1\n[key]\ntime_s = 0\n", "line 2: key is a section"),
+        ("k.toml", TOML + "[[window]]\n", "line 13: window is a list of sections"),
+        ("k.toml", TOML + '[window]\nscreen = "0.5x0.3"\n', "line 14: screen is in quotes"),
         ("k.toml", TOML + "[window]\nscreen = [1920, 1080]\n", "line 14: screen is 1920"),
         ("k.csv", CSV.replace("zoom", "zom"), 'line 1: "zom"'),
         ("k.csv", CSV.replace("1.25", "nan"), 'line 4: zoom is "nan"'),
@@ -190,6 +212,8 @@ def test_a_mistake_in_keyframes_is_reported_with_its_line(oriel, name, text, cau
     ("options", "cause"),
     [
         (("--focus-at", "120,80"), "from 0 to 1"),
+        (("--eye", "5,0,0"), "in metres"),
+        (("--stereo", "side-by-side", "--baseline", 63), "in metres"),
         (("--quilt", "8x6"), "--aspect"),
         (("--quilt", "4096x4096"), "counts views"),
         (("--aspect", "16x9"), "W:H"),

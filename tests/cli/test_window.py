@@ -52,7 +52,11 @@ def test_from_the_rest_eye_the_photo_covers_the_screen(oriel):
     photo = np.asarray(Image.open(oriel.folder / "a.png"), int)
     assert np.abs(still(oriel, *SCREEN) - photo).max() <= 1
     assert np.abs(still(oriel, *SCREEN, "--viewing-distance", 2, "--eye", "0,0,2") - photo).max() <= 1
-    assert np.abs(still(oriel, "--screen", "0.3x0.3") - photo[:, 70:250]).max() <= 1
+    assert np.abs(still(oriel, "--screen", "0.3x0.3", "--zoom", 1) - photo[:, 70:250]).max() <= 1
+
+
+def test_glass_of_another_shape_is_centred_on_the_subject(oriel):
+    assert marks(still(oriel, "--screen", "0.2x0.3"))[0] == pytest.approx([0.5, CARD[1][1]], abs=0.03)
 
 
 @pytest.mark.parametrize(
@@ -106,6 +110,8 @@ def test_a_scene_needs_no_screen_and_takes_its_shape_from_one(oriel):
         ((*SCREEN, "--look", "10,0"), "--look"),
         ((*SCREEN, "--focus", "inf"), "--focus"),
         ((*SCREEN, "--strength", 50, "--eye", "0,0,3"), "--strength"),
+        ((*SCREEN, "--eye", "5,0,0.55"), "in metres"),
+        ((*SCREEN, "--stereo", "anaglyph", "--baseline", 63), "--baseline is in metres"),
         (("--screen", "1920x1080"), "metres"),
         (("--screen", "0.5"), "WxH"),
         (("--path", "head.csv", "--eye", "0,0,1"), "--eye"),

@@ -114,6 +114,10 @@ TEST(Profile, NamesTheLineAndTheCause) {
   EXPECT_THAT(with("ipd_mm = 60"), HasSubstr("must be under"));
   EXPECT_THAT(with("viewer.ipd_mm = 61,5"), HasSubstr("line 2: is not TOML"));
   EXPECT_THAT(fault_of(parse_profile("version = 2\nnew = 1", "p")), HasSubstr("update Oriel"));
+  EXPECT_THAT(fault_of(parse_profile("version = '1'", "p")), HasSubstr("line 1: version is in quotes"));
+  EXPECT_THAT(fault_of(parse_profile("version = true", "p")), HasSubstr("line 1: version is true"));
+  EXPECT_THAT(with("camera.fov_deg = '60'"), HasSubstr("it is in quotes"));
+  EXPECT_THAT(with("[[camera]]"), HasSubstr("camera must be a section"));
   EXPECT_THAT(fault_of(parse_profile("[viewer]", "p")), HasSubstr("version = 1"));
 }
 
