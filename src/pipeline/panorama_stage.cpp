@@ -7,6 +7,7 @@
 
 #include "pipeline/panorama_input.hpp"
 #include "scene/sphere_sampling.hpp"
+#include "view/sphere_reach.hpp"
 
 namespace oriel {
 
@@ -39,6 +40,8 @@ Result<std::unique_ptr<PanoramaStage>> PanoramaStage::open(const Source& source,
         std::min(comfortable_parallax_rad * near_m, seated_reach_m * std::max(1.0f, placed.strength));
     demand.seen.clear();
     placed.reach_m = demand.reach_m;
+  } else {
+    ORIEL_CHECK(check_reach(demand.reach_m, 1 / near_m, monitor));
   }
   const float own_px_per_rad = grid_of(eye_of(source.picture, 0).region.size(), stage->part_).px_per_rad.x;
   const auto side_px = static_cast<float>(std::max(audience.frame.width, audience.frame.height));

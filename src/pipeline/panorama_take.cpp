@@ -7,6 +7,7 @@
 #include "pipeline/panorama_layers.hpp"
 #include "pipeline/take.hpp"
 #include "scene/sphere_sampling.hpp"
+#include "view/sphere_reach.hpp"
 #include "view/sphere_shot.hpp"
 #include "view/sphere_window.hpp"
 
@@ -185,6 +186,8 @@ Result<Take> panorama_take(const RenderJob& job, const Monitor& monitor) {
         for (const float side : {layout.tiles.front().side, layout.tiles.back().side})
           if (eye_for(side) == eye) views.push_back(view_at(phase, side));
       const SphereDemand demand = demand_of(views, drawn, depth_range_of(source->inverse_depth));
+      if (eye == 0 && (job.eye_m || job.layout.baseline_m || !job.keys.curves.empty()))
+        ORIEL_CHECK(check_reach(demand.reach_m, shot.depth.nearest, monitor));
       ORIEL_TRY(draws.at(eye),
                 load_panorama(*source, eye, demand, job.photo.layers, processor, job.source.models, monitor));
     }

@@ -14,8 +14,9 @@ namespace {
 struct Glass {
   vec2 screen_m;
   Layout layout;
-  bool reshaped = false;  ///< The keyframes were saved through glass of another shape.
 };
+
+bool differ_in_shape(vec2 a, vec2 b) { return std::abs(std::log(a.x / a.y * b.y / b.x)) > 0.02f; }
 
 std::optional<vec2> screen_of(const RenderJob& job) {
   return job.screen_m || !job.keys.window ? job.screen_m : job.keys.window->screen_m;
@@ -27,7 +28,7 @@ Result<Glass> glass_for(const RenderJob& job, Size natural, const Monitor& monit
   const std::optional<vec2> asked_m = screen_of(job);
   // The screen that keyframes bring gives way to a shape that is asked for now.
   const bool has_shape = job.size || job.layout.aspect || job.layout.arrangement == Arrangement::quilt;
-  const bool gives_way = has_shape && !job.screen_m;
+  const bool gives_way = has_shape && !job.screen_m && !job.layout.contain;
   Size fitting = natural;
   if (asked_m && !gives_way) {
     const vec2 fitting_px = extent_of(natural) * crop_size(natural, *asked_m).covering;
@@ -37,14 +38,14 @@ Result<Glass> glass_for(const RenderJob& job, Size natural, const Monitor& monit
   const vec2 px = extent_of(layout.picture);
   vec2 screen_m = asked_m.value_or(px * usual_screen_side_m / std::max(px.x, px.y));
 
-  const bool differs = std::abs(std::log(px.x / px.y * screen_m.y / screen_m.x)) > 0.02f;
+  const bool differs = differ_in_shape(px, screen_m);
   if (differs && gives_way)
     screen_m = reshaped_glass(screen_m, natural, layout.picture);
   else if (differs && has_shape)
     monitor.warn("the frame and --screen differ in shape, so the picture is stretched except on that screen");
   if (std::max(screen_m.x, screen_m.y) > 20 * (job.eye_m ? job.eye_m->z : job.photo.viewing_distance_m))
     monitor.warn("the screen is huge for an eye so near; --screen is in metres, as in 0.53x0.3");
-  return Glass{.screen_m = screen_m, .layout = std::move(layout), .reshaped = differs && gives_way};
+  return Glass{.screen_m = screen_m, .layout = std::move(layout)};
 }
 
 /// A whole number of the scene's own loops, so that the clip loops too.
@@ -138,10 +139,11 @@ Result<Take> photo_take(const RenderJob& job, const Monitor& monitor) {
                       .eyes_m = course.exact_eyes(),
                       .crop_at = job.crop_at};
     // The crop that was saved with keyframes suits only the shape that it was saved in.
-    if (glass.reshaped)
+    const KeyedWindow saved = job.keys.window.value_or(KeyedWindow());
+    if (saved.screen_m && differ_in_shape(*saved.screen_m, glass.screen_m))
       audience.keeps_subject = true;
-    else if (job.keys.window && !job.crop_at)
-      audience.crop_at = job.keys.window->crop_at;
+    else if (!job.crop_at)
+      audience.crop_at = saved.crop_at;
     ORIEL_TRY(const std::shared_ptr<PhotoStage> stage,
               PhotoStage::open(*source, audience, job.photo, job.backend, job.source.models, monitor));
     ORIEL_CHECK(write_debug_pictures(job, stage->scene(), monitor));

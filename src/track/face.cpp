@@ -159,6 +159,8 @@ Result<std::vector<Detection>> detections_all_over(const FaceNetworks& networks,
   std::vector<Square> tiles;
   for (const int zoom : zooms)
     std::ranges::copy(search_areas(picture.size(), zoom), std::back_inserter(tiles));
+  // A tile that must be enlarged this much shows the detector nothing that a coarser one did not.
+  std::erase_if(tiles, [](const Square& tile) { return tile.side_px < detector_side / 2.f; });
   std::vector<Result<std::vector<Detection>>> in_tiles(tiles.size());
   parallel_for(static_cast<int>(tiles.size()),
                [&](int i) { in_tiles[i] = detections_in(networks, picture, tiles[i]); });

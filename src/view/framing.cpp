@@ -64,20 +64,23 @@ float zoom_to_hide_borders(std::span<const View> views, Size frame, const PhotoC
 Result<> check_slide(std::span<const View> views, const PhotoCamera& photo, InverseDepthRange depth,
                      const Monitor& monitor) {
   constexpr float bearable = 0.25f;
-  float slide = 0;
+  float aside = 0;
+  float back = 0;
   for (const View& view : views) {
     const float depth_span =
         std::max(depth.nearest, view.inverse_focus) - std::min(depth.farthest, view.inverse_focus);
-    slide = std::max(slide, glm::length(vec2(view.eye_m) * photo.lens.focal_px) * depth_span /
-                                std::max(1.0f, 1 + view.eye_m.z * view.inverse_focus));
+    const float per_m = depth_span / std::max(1.0f, 1 + view.eye_m.z * view.inverse_focus);
+    aside = std::max(aside, glm::length(vec2(view.eye_m) * photo.lens.focal_px) * per_m);
+    // Going back slides the photo's ends, and the rest less, so something is always left to see.
+    back = std::max(back, view.eye_m.z * per_m / 2);
   }
-  slide /= static_cast<float>(std::max(photo.size.width, photo.size.height));
-  if (slide <= bearable) return {};
+  aside /= static_cast<float>(std::max(photo.size.width, photo.size.height));
+  if (std::max(aside, back) <= bearable) return {};
   const std::string message = formatted(
-      "the eye is so far aside that part of the photo slides by {:.0f}% of its length; --eye, --baseline and "
+      "the eye is so far {} that part of the photo slides by {:.0f}% of its length; --eye, --baseline and "
       "keyframes are in metres, as in 0.063, so give less, or in a window a lower --strength",
-      100 * slide);
-  if (slide > 1) return fail(Errc::bad_option, "{}", message);
+      aside > back ? "aside" : "back", 100 * std::max(aside, back));
+  if (aside > 1) return fail(Errc::bad_option, "{}", message);
   monitor.warn(message);
   return {};
 }

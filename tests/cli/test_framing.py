@@ -89,7 +89,7 @@ def test_a_build_without_the_face_models_frames_by_depth(oriel):
 
 
 @pytest.mark.usefixtures("portrait")
-@pytest.mark.parametrize("shape", [("--aspect", "9:16"), ("--size", "180x320")])
+@pytest.mark.parametrize("shape", [("--aspect", "9:16"), ("--size", "180x320"), ("--screen", "0.27x0.48")])
 def test_keys_from_a_wide_window_are_cropped_to_a_tall_frame_and_not_squashed(oriel, shape):
     window = "[window]\nscreen = [0.48, 0.27]\nzoom = 1.05\ncrop_at = [0.5, 0.9]\n"
     (oriel.folder / "keys.toml").write_text(f"version = 1\n{window}[[key]]\ntime_s = 0\nx = 0\n")

@@ -139,8 +139,18 @@ def test_an_eye_that_slides_the_photo_far_gets_a_warning_but_a_bold_preset_does_
         return oriel("render", "a.png", "--backend", "cpu", *options, "-o", "out.png").stderr
 
     assert "slides by 45%" in said(*EXACT, "--eye", "1,0,0")
+    assert "so far back" in said("--eye", "0,0,50")
     assert "warning" not in said(*EXACT, "--eye", "0.3,0,0")
     assert "warning" not in said("--motion", "orbit", "--intensity", 10, "--zoom", 1)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [("--eye", "5,0,0"), ("--stereo", "anaglyph", "--baseline", 63), (*WINDOW, "--eye", "5,0,0.55")],
+)
+def test_an_eye_far_outside_a_panoramas_nearest_things_is_refused(oriel, options):
+    sphere = ("a.png", "--projection", "equirect", "--size", "48x32")
+    assert "in metres" in oriel.refuses("render", *sphere, *options, "-o", "out.png", status=2)
 
 
 def test_a_still_with_motion_blur_is_the_clips_first_frame(oriel):

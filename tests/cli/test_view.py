@@ -5,6 +5,7 @@ import signal
 import tomllib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
+from importlib.resources import files
 
 import numpy as np
 import pytest
@@ -94,6 +95,17 @@ def test_the_scene_follows_a_face_in_a_video_and_the_camera_view_mirrors_it(orie
     window.says("never saved")
     quit_cleanly(window)
     assert not list(oriel.folder.glob("oriel-*"))
+
+
+def test_a_tall_portrait_keeps_its_head_in_a_wide_window(oriel, start):
+    with (files("skimage") / "data" / "astronaut.png").open("rb") as file:
+        picture = np.array(Image.open(file).convert("RGB"))[:, 20:430]
+    picture[16:28, 199:211] = (0, 255, 0)  # The top of her hair.
+    Image.fromarray(picture).save(oriel.folder / "tall.png")
+    np.save(oriel.folder / "tall_depth.npy", np.linspace(0, 1, 64, dtype=np.float32)[:, None].repeat(51, 1))
+    window = start("view", "tall.png", *LIGHT_WORK, "--track", "mouse")
+    window.shows(lambda seen: patch(seen, (0, 255, 0)).any())
+    quit_cleanly(window)
 
 
 def test_a_window_that_is_moved_or_resized_takes_its_true_place(oriel, start):

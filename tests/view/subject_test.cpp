@@ -199,6 +199,16 @@ TEST(Subject, GlassOfAnyShapeShowsTheHeadAndOnlyWhatWasPrepared) {
     }
 }
 
+TEST(Subject, AWindowsSavedSettingsHoldItsCrop) {
+  const Sitting sitting({400, 600}, {{.eyes = {120, 70}, .face = 60}});
+  const PhotoInWindow live{.photo = sitting.lens, .zoom = 1.1f, .subject = sitting.subject};
+  const vec2 screen_m(0.64f, 0.36f);
+  const PhotoInWindow saved{
+      .photo = sitting.lens, .zoom = 1.1f, .crop_at = settings_of(live, screen_m).crop_at};
+  EXPECT_LT(shown_centre(live, screen_m).y, 0.25f);
+  EXPECT_EQ(shown_centre(saved, screen_m), shown_centre(live, screen_m));
+}
+
 TEST(Subject, APhotoThatHasSlidStillStandsInOnePlaceInTheRoom) {
   const Sitting sitting({400, 600}, {{.eyes = {120, 70}, .face = 60}});
   const PhotoInWindow placed{.photo = sitting.lens,
