@@ -160,7 +160,7 @@ Result<Path> ModelStore::fetch(const Model& model, const Monitor& monitor) const
                            model.size_mb > 0 ? formatted(" ({} MB, {})", model.size_mb, model.licence) : "",
                            utf8(folder)));
   for (const Path& file : model.files) ORIEL_CHECK(fetch_file(*this, model, file, monitor));
-  const Path graph = place_of(*this, model, model.files.front());
+  Path graph = place_of(*this, model, model.files.front());
   // The catalogue lists all of a model's files. For any other repository, only its graph can.
   if (!model.repository.empty() && model.size_mb == 0)
     for (const std::string& name : weight_files_named_in(graph))

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <mutex>
 
 #include "oriel/photo.hpp"
@@ -21,6 +22,7 @@ struct Photo::Impl {
                                     const LayerOptions&, Backend, const Monitor&)>
       make_layers;
   FindSubject find_subject;
+  std::vector<std::filesystem::path> files;  ///< That it was read from, which no output may replace.
   mutable std::mutex finding;
   mutable std::optional<Subject> found;
 

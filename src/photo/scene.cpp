@@ -80,7 +80,7 @@ Result<Scene> prepare(const Photo& photo, const Shot& shot, const Effects& effec
                       const LayerOptions& options, Backend backend, const Monitor& monitor) {
   ORIEL_TRY(PhotoLayers layers,
             photo.impl().make_layers(photo.inverse_depth(), shot.coverage, options, backend, monitor));
-  return Scene(std::make_unique<Scene::Impl>(shot, effects, std::move(layers)));
+  return Scene(std::make_unique<Scene::Impl>(shot, effects, std::move(layers), photo.impl().files));
 }
 
 Result<Scene> prepare(const Photo& photo, const SceneOptions& options, const Monitor& monitor) {

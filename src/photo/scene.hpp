@@ -11,6 +11,7 @@ struct Scene::Impl {
   Shot shot;
   Effects effects;
   PhotoLayers layers;
+  std::vector<std::filesystem::path> files;  ///< The photo's.
 
   /// One view of a frame, on a target of about the shot's shape. `phase` is as for `Shot::view`.
   [[nodiscard]] Result<> draw(double phase, double fps, const Tile& tile, ImageView<Rgba8> target) const;

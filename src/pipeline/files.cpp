@@ -8,6 +8,7 @@
 #include "photo/resample.hpp"
 #include "photo/scene.hpp"
 #include "pipeline/clip.hpp"
+#include "pipeline/job_files.hpp"
 #include "pipeline/panorama_input.hpp"
 #include "pipeline/photo_layers.hpp"
 
@@ -67,6 +68,9 @@ Result<> save(ImageView<const Rgba8> picture, const Path& file) {
 
 Result<> encode(Scene& scene, const Path& file, const VideoOptions& options, const Monitor& monitor) {
   ORIEL_CHECK(check_between("fps", options.fps, 0.1, 1000));
+  JobFiles files{.reads = scene.impl().files, .writes = {file}};
+  if (options.sound) files.reads.push_back(options.sound->file);
+  ORIEL_CHECK(check_spares_inputs(files));
   VideoOptions used = options;
   used.size = scene.size();
   used.frame_count = std::max(1, static_cast<int>(std::lround(scene.duration_s() * used.fps)));

@@ -5,6 +5,7 @@
 #include "core/reuse.hpp"
 #include "infer/inpainter.hpp"
 #include "pipeline/footage_layers.hpp"
+#include "pipeline/job_files.hpp"
 #include "pipeline/subject_finder.hpp"
 
 namespace oriel {
@@ -51,6 +52,8 @@ Photo take_photo(Source& source, const ModelStore& models) {
                                  options.render, backend);
     };
   photo->find_subject = subject_finder(source);
+  photo->files = {resolved_path(source.picture.file)};
+  if (source.depth_file) photo->files.push_back(resolved_path(*source.depth_file));
   return Photo(photo);
 }
 

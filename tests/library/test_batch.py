@@ -22,7 +22,7 @@ from distributed import Client
 from fake_models import depth_model
 from oriel.batch import __main__ as command
 from oriel.batch.job import Job, Outcome, finished, kept_for_run, run_job
-from oriel.batch.plan import plan
+from oriel.batch.plan import folders_listed_once, plan
 from panels import write_panel
 from PIL import Image
 
@@ -264,6 +264,19 @@ def test_a_job_that_is_tried_again_after_it_finished_is_not_written_twice(in_pro
     assert run_job(job, "one run").state == "written"
     assert (job.output.stat().st_ino, job.output.stat().st_mtime_ns) == (before.st_ino, before.st_mtime_ns)
     assert finished(job, "another run") is None
+
+
+def test_a_batch_lists_a_folder_only_once():
+    """If it were listed for each photo, a map that appears meanwhile would be found."""
+
+    def reads_of(photo: str) -> list[str]:
+        return [file.name for file in oriel._core.render_files(photo, "out.mp4", [])[0]]
+
+    with folders_listed_once():
+        assert reads_of("a.png") == ["a.png"]
+        Path("b_Depth.PNG").touch()
+        assert reads_of("b.png") == ["b.png"]
+    assert reads_of("b.png") == ["b.png", "b_Depth.PNG"]
 
 
 def test_a_worker_loads_its_model_once(in_process):

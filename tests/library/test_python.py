@@ -286,3 +286,13 @@ def test_every_package_has_one_version_and_the_environments_pins():
     )
     assert len(host) > 20
     assert set(host) <= set(environment.items())
+
+
+@pytest.mark.parametrize(("name", "pattern"), [("shot2.png", "shot%d.png"), ("map02.png", "map%02d.png")])
+@pytest.mark.filterwarnings("ignore::oriel.OrielWarning")
+def test_a_scenes_frames_replace_neither_its_photo_nor_its_depth(arrays, name, pattern):
+    for copy in ("shot2.png", "map02.png"):
+        Image.fromarray(arrays[0][..., 2]).save(copy)
+    scene = oriel.prepare(oriel.load("shot2.png", "map02.png"), size=(64, 36), backend="cpu")
+    with pytest.raises(oriel.OptionError, match=f"{name}: is also an input"):
+        scene.encode(pattern)

@@ -51,7 +51,7 @@ bool ModelFolder::holds(const Path& file) const {
 }
 
 Result<Path> ModelFolder::locate(std::string_view reference) {
-  const Path file = (folder_ / path_of(reference)).lexically_normal();
+  Path file = (folder_ / path_of(reference)).lexically_normal();
   // A colon marks a web address or a drive.
   if (reference.contains(':') || !holds(fs::absolute(file)))
     return fail(Errc::bad_file, "{}: names {}, which is outside its folder; put that file beside the model",
