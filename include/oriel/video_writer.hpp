@@ -11,7 +11,7 @@
 
 namespace oriel {
 
-/// The main sound track of any media file. It is cut where the clip ends.
+/// The sound of any media file. It is cut where the clip ends.
 struct Sound {
   std::filesystem::path file;
   /// The moment that goes with the clip's first frame. It counts from the file's first picture, or from its
@@ -19,6 +19,7 @@ struct Sound {
   double start_s = 0;
   /// If not, a file without sound, or an output that holds none, gives a silent clip and no error.
   bool required = true;
+  bool every_track = false;  ///< If not, only the main one.
 };
 
 struct VideoOptions {
@@ -34,6 +35,7 @@ struct VideoOptions {
   int frame_count = 0;  ///< If it is known, so that the end of a loop can be made as good as its start.
   /// Tags the frames as whole spheres with these eyes, where the format has such tags.
   std::optional<EyeLayout> sphere{};
+  EyeLayout eyes = EyeLayout::mono;  ///< Likewise tags frames that are not spheres as stereo pairs.
 };
 
 /// Writes a clip: video in limited-range BT.709, a GIF, a WebP or numbered frames. It appears at `finish`,

@@ -19,10 +19,13 @@ std::optional<Size> map_size(const std::vector<std::int64_t>& shape) {
   return Size{.width = static_cast<int>(shape.back()), .height = static_cast<int>(shape[shape.size() - 2])};
 }
 
-ModelKind kind_of(const std::vector<std::int64_t>& input) {
-  if (input.size() == 5) return ModelKind::depth_anything_v3;
-  if (input.back() == midas_side) return ModelKind::midas;
-  return input.back() == dpt_side ? ModelKind::dpt : ModelKind::depth_anything_v2;
+ModelKind kind_of(const Tensor& input, const Path& file) {
+  if (input.shape.size() == 5) return ModelKind::depth_anything_v3;
+  if (input.shape.back() != midas_side && input.shape.back() != dpt_side) return ModelKind::depth_anything_v2;
+  // MiDaS 2.1 large has DPT's size. A DPT comes from Transformers, which names its input, or is called one.
+  const bool is_dpt = lower_case(utf8(file.filename())).contains("dpt") ||
+                      (input.shape.back() == dpt_side && input.name == "pixel_values");
+  return is_dpt ? ModelKind::dpt : ModelKind::midas;
 }
 
 Normalisation normalisation_of(ModelKind kind) {
@@ -39,7 +42,8 @@ Result<DepthModel> DepthModel::open(const Path& file, std::optional<ModelKind> k
   const std::vector<std::int64_t> shape = session.inputs()[0].shape;
   if (shape.size() < 4 || shape.size() > 5 || (shape[shape.size() - 3] != 3 && shape[shape.size() - 3] >= 0))
     return session.is_not("a depth model, which takes a picture as [batch, 3, height, width]");
-  return DepthModel(std::move(session), kind.value_or(kind_of(shape)));
+  const ModelKind found = kind.value_or(kind_of(session.inputs()[0], file));
+  return DepthModel(std::move(session), found);
 }
 
 Size DepthModel::input_size(Size photo) const {

@@ -9,7 +9,7 @@ namespace oriel {
 /// Estimates depth from one picture.
 class DepthModel {
  public:
-  /// Without a `kind`, it is told from the shape of the model's input.
+  /// Without a `kind`, it is told from the model's input and its file's name.
   [[nodiscard]] static Result<DepthModel> open(const Path& file, std::optional<ModelKind> kind);
 
   /// The size that a photo is stretched to for `estimate`.

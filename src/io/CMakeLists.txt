@@ -7,12 +7,12 @@ find_package(pugixml REQUIRED)
 oriel_module(io
   SOURCES
     input_file.cpp
-    image/encode.cpp
+    image/colour_tags.cpp image/encode.cpp
     image/exr.cpp image/gpano.cpp image/jpeg_layout.cpp image/picture.cpp image/still.cpp image/vips.cpp image/xmp.cpp
     depth/depth_file.cpp depth/depth_output.cpp depth/embedded_depth.cpp depth/heif_depth.cpp
     depth/jpeg_depth.cpp depth/raw_array.cpp
   PUBLIC oriel_depth_map oriel_view
-  PRIVATE PkgConfig::VIPS PkgConfig::HEIF OpenEXR::OpenEXR pugixml::pugixml)
+  PRIVATE oriel_srgb_converter PkgConfig::VIPS PkgConfig::HEIF OpenEXR::OpenEXR pugixml::pugixml)
 # The old interface of libvips defines Rect as a macro.
 target_compile_definitions(oriel_io PRIVATE VIPS_DISABLE_COMPAT)
 

@@ -8,8 +8,18 @@
 #include "oriel/result.hpp"
 #include "oriel/video_writer.hpp"
 #include "render/renderer.hpp"
+#include "view/layout.hpp"
 
 namespace oriel {
+
+/// How a player should split the frames. A cross-eyed pair and an anaglyph are looked at as they are.
+[[nodiscard]] inline EyeLayout pair_of(const LayoutOptions& layout) {
+  using enum Arrangement;
+  if (layout.arrangement == side_by_side || layout.arrangement == half_side_by_side)
+    return EyeLayout::side_by_side;
+  return layout.arrangement == over_under || layout.arrangement == half_over_under ? EyeLayout::over_under
+                                                                                   : EyeLayout::mono;
+}
 
 /// Draws frame `index` into `frame`. Calls come in order and never overlap.
 using DrawFrame = std::function<Result<>(int index, ImageView<Rgba8> frame)>;

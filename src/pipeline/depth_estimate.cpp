@@ -16,7 +16,7 @@ namespace fs = std::filesystem;
 
 /// A model on the hub counts by its name, so that a cached estimate does not need the model at all.
 Result<Path> cache_entry(const Picture& photo, const Model& model) {
-  constexpr int version = 1;  // Raise it when the same photo and model would give another estimate.
+  constexpr int version = 2;  // Raise it when the same photo and model would give another estimate.
   ORIEL_TRY(std::string key, sha256_of_file(photo.file));
   key += formatted(" {} {} {}", version, model.kind ? std::to_underlying(*model.kind) : -1, model.repository);
   if (photo.is_equirect && photo.part)

@@ -54,7 +54,8 @@ Result<> write_footage(const RenderJob& job, const Take& take, double end_s, con
   VideoOptions options = job.video;
   options.size = take.frame;
   options.sphere = take.sphere;
-  if (!options.sound) options.sound = Sound{.file = job.input, .required = false};
+  options.eyes = pair_of(job.layout);
+  if (!options.sound) options.sound = Sound{.file = job.input, .required = false, .every_track = true};
   ORIEL_TRY(VideoWriter writer, VideoWriter::open(job.output, options));
   ORIEL_TRY(const DrawPhase draw, take.prepare());
 

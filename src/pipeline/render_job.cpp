@@ -43,6 +43,7 @@ Result<> render_clip(const RenderJob& job, const Take& take, const Monitor& moni
   const int count = std::max(1, static_cast<int>(std::lround(take.duration_s * options.fps)));
   options.frame_count = count;
   options.sphere = take.sphere;
+  options.eyes = pair_of(job.layout);
   ORIEL_TRY(VideoWriter writer, VideoWriter::open(job.output, options));
   ORIEL_TRY(const DrawPhase draw, take.prepare());
   // A loop is stretched to a whole number of frames, and the one at phase 1 is left out, since it would

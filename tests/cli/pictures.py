@@ -123,16 +123,23 @@ def coded_hevc(pixels: np.ndarray, scratch: Path) -> tuple[bytes, bytes]:
     return file[start : start + int.from_bytes(file[start : start + 4])], file[file.index(b"mdat") + 4 :]
 
 
-def heic(scratch: Path, photo: np.ndarray, extra: np.ndarray, role: str, turned: tuple[int, ...]) -> bytes:
+def heic(
+    scratch: Path, photo: np.ndarray, extra: np.ndarray, role: str, turned: tuple[int, ...], tags: bytes = b""
+) -> bytes:
     """Item 1 is the photo and item 2 an auxiliary image. Those in `turned` are stored as orientation 6."""
     version = bytes(4)
-    properties = [box("irot", b"\3"), box("auxC", version, role.encode() + b"\0")]
+    properties = [box("irot", b"\3"), box("auxC", version, role.encode() + b"\0"), tags or box("free")]
     links, coded = [], []
     for item, pixels in ((1, photo), (2, extra)):
         configuration, data = coded_hevc(pixels, scratch)
         coded.append(data)
         properties += [configuration, box("ispe", version, struct.pack(">II", *pixels.shape[1::-1]))]
-        indices = [len(properties) - 1, len(properties)] + [2] * (item == 2) + [1] * (item in turned)
+        indices = (
+            [len(properties) - 1, len(properties)]
+            + [2] * (item == 2)
+            + [3] * (item == 1 and bool(tags))
+            + [1] * (item in turned)
+        )
         links.append(struct.pack(">HB", item, len(indices)) + bytes(indices))
 
     def header(start: int) -> bytes:

@@ -4,7 +4,9 @@ import io
 import json
 
 import numpy as np
+import onnx
 import pytest
+from fake_models import build
 from pictures import as_stored, colour_of, depth_of, encode, exif, exr, grey, quadrants, shares_of, slope
 from PIL import Image, ImageCms, PngImagePlugin
 
@@ -216,3 +218,18 @@ def test_depth_is_written_as_grey_floats_or_a_preview(oriel):
     preview = written("out.jpg", "--preview")
     assert np.ptp(np.asarray(preview), axis=-1).mean() > 50
     assert np.corrcoef(np.ravel(preview.convert("L")), slope().ravel())[0, 1] > 0.98
+
+
+@pytest.mark.parametrize(
+    ("file", "tensor", "black"), [("model-f6b98070.onnx", "0", 0), ("dpt_hybrid_384.onnx", "x.1", -1)]
+)
+def test_midas_large_is_told_from_dpt(oriel, file, tensor, black):
+    """The stand-in cuts off what is below 0, which only a picture of -1 to 1 has."""
+    nodes = [
+        onnx.helper.make_node("Relu", [tensor], ["kept"]),
+        onnx.helper.make_node("ReduceMax", ["kept"], ["depth"], axes=[1], keepdims=0),
+    ]
+    onnx.save(build(nodes, {tensor: (1, 3, 384, 384)}, ["depth"], {}), oriel.folder / file)
+    Image.fromarray(grey(0.2 + 0.8 * slope())).save(oriel.folder / "b.png")
+    shares = shares_of(oriel, "b.png", "--depth-model", file)
+    assert ((shares == 0).mean() > 0.2) == (black < 0)

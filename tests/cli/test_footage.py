@@ -1,72 +1,36 @@
-"""Video as a source. A card slides before a wall, so each frame shows its number and its depth."""
+"""Video as a source."""
 
 import json
 import signal
-import subprocess
 import time
 from pathlib import Path
 
 import numpy as np
 import onnx
 import pytest
-from cards import centre_of
 from fake_models import depth_model
+from films import (
+    CARD_PX,
+    COLOUR,
+    COUNT,
+    DEPTH,
+    H264,
+    HEIGHT,
+    MOVED,
+    UNMOVED,
+    WIDTH,
+    card_frames,
+    card_px,
+    ffmpeg,
+    film,
+    frames_of,
+    probe,
+    rendered,
+    times_of,
+)
 from PIL import Image
 
-WIDTH, HEIGHT, COUNT, STEP_PX = 160, 96, 12, 4
-# The focal length is 80 px, so this moves what is 1 m away by 8 px, and the wall by 0.8.
-MOVED = ("--eye", "0.1,0,0", "--fov", 90, "--focus", "inf", "--zoom", 1, "--backend", "cpu")
-UNMOVED = ("--eye", "0,0,0", "--zoom", 1, "--backend", "cpu")
-CARD_PX = 52 + STEP_PX * np.arange(COUNT)
-H264 = "-c:v libx264 -preset veryfast -crf 10 -pix_fmt yuv420p"
 UNEVEN = "-vf settb=1/1000,setpts=N*40+130*gte(N\\,3)+17*gte(N\\,7) -fps_mode vfr -enc_time_base 1/1000"
-
-
-def ffmpeg(*args: object, feed: bytes = b"") -> bytes:
-    command = ["ffmpeg", "-v", "error", "-y", *map(str, args)]
-    return subprocess.run(command, input=feed, capture_output=True, check=True).stdout
-
-
-def probe(file: Path, entries: str, stream: str = "v") -> dict:
-    command = ["ffprobe", "-v", "error", "-select_streams", stream, "-show_entries", entries, "-of", "json"]
-    return json.loads(subprocess.run([*command, file], capture_output=True, check=True).stdout)
-
-
-def film(file: Path, frames: np.ndarray, options: str = H264, fps: object = 10) -> None:
-    pixels = "rgb24" if frames.ndim == 4 else "gray16le" if frames.itemsize == 2 else "gray"
-    source = f"-f rawvideo -pix_fmt {pixels} -s {frames.shape[2]}x{frames.shape[1]} -r {fps} -i -"
-    ffmpeg(*source.split(), *options.split(), file, feed=frames.tobytes())
-
-
-def card_frames(card: object, wall: object, kind: type = np.uint8) -> np.ndarray:
-    frames = np.full((COUNT, HEIGHT, WIDTH, *np.shape(wall)), wall, kind)
-    for frame, x in zip(frames, CARD_PX, strict=True):
-        frame[20:52, x - 12 : x + 12] = card
-    return frames
-
-
-COLOUR = card_frames((230, 60, 40), (30, 40, 120))
-DEPTH = card_frames(255, 0)
-
-
-def frames_of(file: Path) -> np.ndarray:
-    size = probe(file, "stream=width,height")["streams"][0]
-    options = "-fps_mode passthrough -sws_flags accurate_rnd+full_chroma_int -pix_fmt rgb24 -f rawvideo -"
-    raw = ffmpeg("-i", file, *options.split())
-    return np.frombuffer(raw, np.uint8).reshape(-1, size["height"], size["width"], 3)
-
-
-def times_of(file: Path) -> list[float]:
-    return sorted(float(packet["pts_time"]) for packet in probe(file, "packet=pts_time")["packets"])
-
-
-def card_px(frames: np.ndarray) -> np.ndarray:
-    return np.array([centre_of(np.clip(f[..., 0] - 80.0, 0, 100))[0] * f.shape[1] for f in frames])
-
-
-def rendered(oriel, *options: object, source: str = "a.mp4", name: str = "out.mp4") -> np.ndarray:
-    oriel("render", source, *options, "-o", name)
-    return frames_of(oriel.folder / name)
 
 
 @pytest.fixture(scope="module")
@@ -92,18 +56,6 @@ def test_the_unmoved_eye_gives_the_video_back(oriel):
     error = rendered(oriel, *UNMOVED, "--crf", 1).astype(int) - frames_of(oriel.folder / "a.mp4")
     assert np.abs(error.mean(axis=(0, 1, 2))).max() < 1
     assert np.abs(error).mean() < 1.2
-
-
-@pytest.mark.no_sanitizer
-def test_a_phones_hdr_keeps_its_hues_and_white(oriel):
-    """HLG has white at 75%."""
-    tags = "scale=out_color_matrix=bt2020,setparams=color_primaries=bt2020:color_trc=arib-std-b67"
-    film(oriel.folder / "a.mp4", card_frames((150, 110, 80), (191, 191, 191)), f"-vf {tags} {H264}10le")
-    (frame,) = rendered(oriel, *UNMOVED, name="out.png").astype(int)
-    assert frame[60:].min() > 235
-    card = frame[26:46, 46:58]
-    assert np.ptp(card, axis=(0, 1)).max() < 5
-    assert np.diff(card).max() < -20
 
 
 @pytest.mark.parametrize(

@@ -204,7 +204,7 @@ def test_short_sound_does_not_shorten_the_clip(oriel, beep):
         ("out.gif --audio beep.wav", 2, "cannot hold sound"),
         ("out.mp4 --audio absent.mp3", 1, "absent.mp3: no such file"),
         ("out.mp4 --audio a.png", 1, "a.png: holds no sound"),
-        ("out.mp4 --audio a_depth.npy", 1, "a_depth.npy: its sound cannot be read"),
+        ("out.mp4 --audio a_depth.npy", 1, "a_depth.npy: is damaged or not sound"),
         ("out.mp4 --audio beep.wav --audio-start 9", 1, "no sound after 9 s"),
         ("out.mov --codec prores --hardware-encoder nvenc", 2, "has no hardware encoder"),
         ("out.webm --hardware-encoder nvenc", 1, "lacks vp9_nvenc; leave out --hardware-encoder"),

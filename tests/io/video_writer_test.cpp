@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "io/decode_video.hpp"
+#include "io/video/encoder_settings.hpp"
 #include "io/video/video_format.hpp"
 #include "support/scratch_folder.hpp"
 
@@ -36,6 +37,15 @@ int largest_error(const Image<Rgba8>& frame, Rgba8 colour) {
     largest =
         std::max({largest, std::abs(p.r - colour.r), std::abs(p.g - colour.g), std::abs(p.b - colour.b)});
   return largest;
+}
+
+TEST(EncoderSettings, VaapiGetsEachCodecsOwnScaleOfQuality) {
+  const auto settings = [](CodecId codec, double crf) {
+    return encoder_settings(video_codec(codec), {.crf = crf, .hardware = "vaapi"});
+  };
+  EXPECT_EQ(settings(CodecId::h264, 23), "global_quality=23");
+  EXPECT_EQ(settings(CodecId::av1, 63), "rc_mode=CQP,global_quality=255");
+  EXPECT_EQ(settings(CodecId::vp9, 24), "rc_mode=CQP,global_quality=97");
 }
 
 class EveryVideoFormat : public testing::TestWithParam<const char*> {

@@ -3,6 +3,7 @@
 #include <charconv>
 
 #include "core/formatted.hpp"
+#include "io/image/colour_tags.hpp"
 #include "io/image/exr.hpp"
 #include "io/image/gpano.hpp"
 #include "io/image/vips.hpp"
@@ -87,11 +88,14 @@ int shrink_on_load(const Picture& picture, Size scaled) {
 }
 
 /// To 8-bit sRGB, over white.
-VImage to_srgb(VImage image) {
-  if (vips_band_format_isfloat(image.format()) != 0) {  // Linear light, with white at 1.
+VImage to_srgb(VImage image, const Picture& picture) {
+  const bool has_profile = image.get_typeof(VIPS_META_ICC_NAME) != 0;
+  if (const std::optional<ColourTags> tags = read_colour_tags(picture, has_profile)) {
+    if (tags->differs_from_srgb()) image = convert_to_srgb(image, *tags);
+  } else if (vips_band_format_isfloat(image.format()) != 0) {  // Linear light, with white at 1.
     if (image.bands() < 3) image = image[0].bandjoin(image[0]).bandjoin(image);
     image = image.copy(VImage::option()->set("interpretation", VIPS_INTERPRETATION_scRGB));
-  } else if (image.get_typeof(VIPS_META_ICC_NAME) != 0) {
+  } else if (has_profile) {
     image = image.icc_transform(
         "srgb",
         VImage::option()->set("embedded", true)->set("intent", VIPS_INTENT_PERCEPTUAL)->set("depth", 8));
@@ -130,12 +134,11 @@ Result<Image<Rgba8>> read_colour(const Picture& picture, Size scaled, Rect crop)
   }
   VImage image = exr.empty() ? stream_region(picture, shrink_on_load(picture, scaled)) : borrow_rgb(exr);
   // Colour is cheaper to convert after shrinking, but what is transparent must not bleed into the filter.
-  image = image.has_alpha() ? resize(to_srgb(image), stored_size) : to_srgb(resize(image, stored_size));
+  image = image.has_alpha() ? resize(to_srgb(image, picture), stored_size)
+                            : to_srgb(resize(image, stored_size), picture);
 
   Image<Rgba8> stored(stored_crop.size());
-  image
-      .crop(stored_crop.x, stored_crop.y, stored_crop.width, stored_crop.height)
-
+  image.crop(stored_crop.x, stored_crop.y, stored_crop.width, stored_crop.height)
       .bandjoin(255.0)
       .write(borrow(stored.view(), 4, VIPS_FORMAT_UCHAR));
   return upright(std::move(stored), picture.orientation);

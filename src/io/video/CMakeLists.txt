@@ -1,15 +1,19 @@
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(libav REQUIRED IMPORTED_TARGET GLOBAL
-  libavcodec libavdevice libavformat libavutil libswresample libswscale)
+  libavcodec libavdevice libavfilter libavformat libavutil libswresample libswscale)
 find_package(hwy REQUIRED)
+
+# Stills have the colour tags of video too.
+oriel_module(srgb_converter SOURCES srgb_converter.cpp PUBLIC oriel_view PRIVATE PkgConfig::libav)
 
 oriel_module(video
   SOURCES
+    deinterlacer.cpp encoder_settings.cpp media_file.cpp view_tags.cpp
     numbered_frames.cpp palette.cpp picture_encoder.cpp rescaler.cpp sound_track.cpp
     video_format.cpp video_reader.cpp video_survey.cpp video_writer.cpp
   KERNELS yuv.cpp
   PUBLIC oriel_view
-  PRIVATE oriel_io PkgConfig::libav hwy::hwy)
+  PRIVATE oriel_io oriel_srgb_converter PkgConfig::libav hwy::hwy)
 
 # The tests of this module and of its users read their files back through this.
 if(ORIEL_TESTS)

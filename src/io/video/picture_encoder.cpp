@@ -6,6 +6,7 @@
 
 #include "core/formatted.hpp"
 #include "core/limits.hpp"
+#include "io/video/encoder_settings.hpp"
 #include "io/video/yuv.hpp"
 
 extern "C" {
@@ -65,46 +66,6 @@ AVRational exact_rate(double fps) {
     if (std::abs(av_q2d(ntsc) - fps) < 0.005) return ntsc;
   }
   return av_d2q(fps, 100'000);
-}
-
-/// x264 and x265 spend least on the last frames, since no others are built on them. In a loop those come just
-/// before the first, which gets the most, and the picture would jump there.
-std::string closing_zone(int frame_count) {
-  constexpr int frames = 8;
-  if (frame_count < 2 * frames) return "zones=0,0,b=1";  // Changes nothing: x264 refuses an empty list.
-  return formatted("zones={},{},b=1.8", frame_count - frames, frame_count - 1);
-}
-
-/// Quality and speed in the encoder's own terms, as `key=value,key=value`.
-std::string encoder_settings(const VideoCodec& codec, const VideoOptions& options) {
-  const double crf = options.crf.value_or(codec.default_crf);
-  const long level = std::max(1L, std::lround(crf));  // To most encoders zero means "not set".
-  const auto effort =
-      static_cast<int>(std::ranges::find(encoder_presets, options.encoder_preset) - encoder_presets.begin());
-  if (options.hardware == "nvenc")
-    return formatted("rc=vbr,cq={},preset=p{}", level, std::clamp(effort, 1, 7));
-  if (!options.hardware.empty()) return formatted("global_quality={}", level);
-  switch (codec.id) {
-    case CodecId::h264:
-      return formatted("crf={},preset={},x264-params='{}'", crf, options.encoder_preset,
-                       closing_zone(options.frame_count));
-    case CodecId::h265:
-      return formatted("crf={},preset={},x265-params='log-level=none:{}'", crf, options.encoder_preset,
-                       closing_zone(options.frame_count));
-    case CodecId::av1:
-      return formatted("crf={},preset={}", level, 12 - effort);
-    case CodecId::vp9:
-      return formatted("crf={},row-mt=1,deadline={},cpu-used={}", level, effort < 3 ? "realtime" : "good",
-                       std::max(0, 8 - effort));
-    case CodecId::prores:
-      return "profile=3,vendor=apl0";
-    case CodecId::prores_4444:
-      return "profile=4,vendor=apl0";
-    case CodecId::webp:
-      return formatted("quality={},compression_level={}", 100 - crf, std::min(effort, 6));
-    default:
-      return "";
-  }
 }
 
 /// VA-API takes only frames that are already on its device.

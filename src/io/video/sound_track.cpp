@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "core/formatted.hpp"
-#include "io/input_file.hpp"
+#include "io/video/media_file.hpp"
 
 namespace oriel {
 namespace {
@@ -27,6 +27,44 @@ void name_the_channels(AVChannelLayout& layout) {
   if (layout.order == AV_CHANNEL_ORDER_UNSPEC) av_channel_layout_default(&layout, layout.nb_channels);
 }
 
+/// Some languages have two codes, and libav's QuickTime writer knows only one, or one of its own.
+const char* quicktime_language(const char* code) {
+  constexpr auto spellings = std::to_array<std::pair<std::string_view, const char*>>(
+      {{"fre", "fra"}, {"deu", "ger"}, {"nld", "dut"}, {"swe", "sve"}, {"ell", "gre"}, {"isl", "ice"},
+       {"zho", "chi"}, {"hrv", "hr "}, {"srp", "sr "}, {"fas", "per"}, {"rum", "ron"}, {"cze", "ces"},
+       {"slo", "slk"}, {"msa", "may"}, {"sqi", "alb"}, {"mkd", "mac"}, {"hye", "arm"}, {"kat", "geo"},
+       {"cym", "wel"}, {"eus", "baq"}, {"pan", "pa "}, {"gle", "iri"}});
+  for (const auto& [usual, known] : spellings)
+    if (usual == code) return known;
+  return code;
+}
+
+/// What a player's menu shows of a track.
+void copy_labels(const AVStream& from, AVStream& to, const VideoFormat& format) {
+  to.disposition = from.disposition;
+  if (const AVDictionaryEntry* language = av_dict_get(from.metadata, "language", nullptr, 0))
+    av_dict_set(&to.metadata, "language",
+                format.extension == ".mov" ? quicktime_language(language->value) : language->value, 0);
+  // MP4's reader calls a title a name.
+  for (const char* key : {"name", "title"})
+    if (const AVDictionaryEntry* title = av_dict_get(from.metadata, key, nullptr, 0))
+      av_dict_set(&to.metadata, "title", title->value, 0);
+}
+
+/// Passes over tracks that libav cannot decode, such as the spatial one that an iPhone adds to its stereo.
+std::vector<int> tracks_wanted(AVFormatContext& file, const Sound& sound) {
+  const AVCodec* decoder = nullptr;
+  const int main = av_find_best_stream(&file, AVMEDIA_TYPE_AUDIO, -1, -1, &decoder, 0);
+  std::vector<int> tracks;
+  for (const AVStream* stream : std::span(file.streams, file.nb_streams)) {
+    const AVCodecParameters& tags = *stream->codecpar;
+    const bool is_sound = tags.codec_type == AVMEDIA_TYPE_AUDIO && tags.sample_rate > 0 &&
+                          tags.ch_layout.nb_channels > 0 && avcodec_find_decoder(tags.codec_id) != nullptr;
+    if (is_sound && (sound.every_track || stream->index == main)) tracks.push_back(stream->index);
+  }
+  return tracks;
+}
+
 }  // namespace
 
 Result<> SoundTrack::check(int status) const {
@@ -35,28 +73,36 @@ Result<> SoundTrack::check(int status) const {
               libav::describe(status));
 }
 
-Result<std::unique_ptr<SoundTrack>> SoundTrack::open(const Sound& sound, const VideoFormat& format,
-                                                     AVFormatContext& muxer, Write write) {
-  ORIEL_CHECK(read_bytes(sound.file, 1));
-  auto track = std::make_unique<SoundTrack>();
-  track->file_ = sound.file;
-  track->write_ = std::move(write);
-  // A playlist may name other files, but no address.
-  AVDictionary* settings = nullptr;
-  av_dict_set(&settings, "protocol_whitelist", "file", 0);
-  const int opened = avformat_open_input(std::out_ptr(track->demuxer_), ("file:" + utf8(sound.file)).c_str(),
-                                         nullptr, &settings);
-  av_dict_free(&settings);
-  ORIEL_CHECK(track->check(opened));
-  AVFormatContext& file = *track->demuxer_;
-  ORIEL_CHECK(track->check(avformat_find_stream_info(&file, nullptr)));
-  const AVCodec* decoder = nullptr;
-  const int index = av_find_best_stream(&file, AVMEDIA_TYPE_AUDIO, -1, -1, &decoder, 0);
-  if (index == AVERROR_STREAM_NOT_FOUND && !sound.required) return nullptr;
-  if (index == AVERROR_STREAM_NOT_FOUND)
+Result<std::vector<std::unique_ptr<SoundTrack>>> SoundTrack::open_all(const Sound& sound,
+                                                                      const VideoFormat& format,
+                                                                      AVFormatContext& muxer,
+                                                                      const Write& write) {
+  ORIEL_TRY(const libav::Demuxer file, open_media_file(sound.file, "sound"));
+  const std::vector<int> wanted = tracks_wanted(*file, sound);
+  if (wanted.empty() && sound.required)
     return fail(Errc::bad_file, "{}: holds no sound; give --audio a song or a video with sound",
                 utf8(sound.file));
-  ORIEL_CHECK(track->check(index));
+  std::vector<std::unique_ptr<SoundTrack>> tracks;
+  for (const int index : wanted) {
+    ORIEL_TRY(auto track, open(sound, index, format, muxer, write));
+    if (track) tracks.push_back(std::move(track));
+  }
+  if (tracks.empty() && sound.required)
+    return fail(Errc::bad_file, "{}: has no sound after {} s; check the file and --audio-start",
+                utf8(sound.file), sound.start_s);
+  return tracks;
+}
+
+Result<std::unique_ptr<SoundTrack>> SoundTrack::open(const Sound& sound, int index, const VideoFormat& format,
+                                                     AVFormatContext& muxer, const Write& write) {
+  auto track = std::make_unique<SoundTrack>();
+  track->file_ = sound.file;
+  track->write_ = write;
+  // Each track reads at its own pace, so it has its own place in the file.
+  ORIEL_TRY(track->demuxer_, open_media_file(sound.file, "sound"));
+  AVFormatContext& file = *track->demuxer_;
+  const AVCodec* decoder = nullptr;
+  ORIEL_CHECK(track->check(av_find_best_stream(&file, AVMEDIA_TYPE_AUDIO, index, -1, &decoder, 0)));
 
   const AVStream& input = *(track->input_ = file.streams[index]);
   track->origin_ = ticks_in(first_moment_s(file, input) + sound.start_s, input.time_base);
@@ -65,13 +111,11 @@ Result<std::unique_ptr<SoundTrack>> SoundTrack::open(const Sound& sound, const V
     if (stream != &input) stream->discard = AVDISCARD_ALL;
   if (!track->next_) throw std::bad_alloc();
   ORIEL_CHECK(track->read_next());
-  if (!track->has_next_ && !sound.required) return nullptr;
-  if (!track->has_next_)
-    return fail(Errc::bad_file, "{}: has no sound after {} s; check the file and --audio-start",
-                utf8(sound.file), sound.start_s);
+  if (!track->has_next_) return nullptr;
 
   track->output_ = avformat_new_stream(&muxer, nullptr);
   if (track->output_ == nullptr) throw std::bad_alloc();
+  copy_labels(input, *track->output_, format);
   AVCodecParameters* tags = track->output_->codecpar;
   // A copy could begin only between two packets.
   if (sound.start_s == 0 &&

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <vector>
 
 #include "io/video/libav.hpp"
 #include "io/video/video_sink.hpp"
@@ -18,16 +19,21 @@ class SoundTrack {
   /// Takes a packet that is ready for the muxer.
   using Write = std::function<Result<>(AVPacket*)>;
 
-  /// Adds a stream to `muxer`, whose header is not yet written. Null if there is no sound and none is
-  /// required.
-  [[nodiscard]] static Result<std::unique_ptr<SoundTrack>> open(const Sound& sound, const VideoFormat& format,
-                                                                AVFormatContext& muxer, Write write);
+  /// Adds a stream for each track to `muxer`, whose header is not yet written.
+  [[nodiscard]] static Result<std::vector<std::unique_ptr<SoundTrack>>> open_all(const Sound& sound,
+                                                                                 const VideoFormat& format,
+                                                                                 AVFormatContext& muxer,
+                                                                                 const Write& write);
 
   /// Writes the sound that is over by `time_s` of the clip. With `last`, writes up to then and ends the
   /// track.
   [[nodiscard]] Result<> advance(double time_s, bool last = false);
 
  private:
+  /// Null if that stream of the file has ended by the clip's start.
+  [[nodiscard]] static Result<std::unique_ptr<SoundTrack>> open(const Sound& sound, int index,
+                                                                const VideoFormat& format,
+                                                                AVFormatContext& muxer, const Write& write);
   [[nodiscard]] Result<> check(int status) const;
   [[nodiscard]] Result<> start_encoding(const AVCodec& decoder, const char* encoder_name, bool global_header);
   [[nodiscard]] Result<> read_next();

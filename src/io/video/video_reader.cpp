@@ -6,14 +6,18 @@
 #include <cstring>
 #include <mutex>
 #include <thread>
+#include <utility>
 
 #include "core/limits.hpp"
+#include "core/parallel.hpp"
 #include "io/image/orientation.hpp"
-#include "io/input_file.hpp"
-#include "io/video/libav.hpp"
+#include "io/video/deinterlacer.hpp"
+#include "io/video/media_file.hpp"
+#include "io/video/srgb_converter.hpp"
 
 extern "C" {
 #include <libavdevice/avdevice.h>
+#include <libavutil/mastering_display_metadata.h>
 #include <libavutil/pixdesc.h>
 #include <libavutil/time.h>
 #include <libswscale/swscale.h>
@@ -21,9 +25,6 @@ extern "C" {
 
 namespace oriel {
 namespace {
-
-using Demuxer = std::unique_ptr<AVFormatContext, libav::Deleter<avformat_close_input>>;
-using Scaler = std::unique_ptr<SwsContext, libav::Deleter<sws_free_context>>;
 
 /// Null where libav has no Video4Linux.
 const AVInputFormat* camera_format() {
@@ -33,18 +34,22 @@ const AVInputFormat* camera_format() {
   return av_find_input_format("v4l2");
 }
 
-/// `options` are `key=value` with spaces between. Returns libav's status.
-int open_demuxer(Demuxer& demuxer, const std::string& url, const AVInputFormat* format, const char* options,
-                 int flags) {
-  AVFormatContext* context = avformat_alloc_context();
-  if (context == nullptr) return AVERROR(ENOMEM);
-  context->flags |= flags;
-  AVDictionary* dictionary = nullptr;
-  av_dict_parse_string(&dictionary, options, "=", " ", 0);
-  const int status = avformat_open_input(&context, url.c_str(), format, &dictionary);  // Frees it on failure.
-  av_dict_free(&dictionary);
-  demuxer.reset(context);
-  return status;
+/// Takes the tags off the frame, so that libswscale leaves its colours alone.
+ColourTags take_colour_tags(AVFrame& frame) {
+  ColourTags tags{.primaries = std::exchange(frame.color_primaries, AVCOL_PRI_UNSPECIFIED),
+                  .transfer = std::exchange(frame.color_trc, AVCOL_TRC_UNSPECIFIED)};
+  if (const auto* side = av_frame_get_side_data(&frame, AV_FRAME_DATA_MASTERING_DISPLAY_METADATA)) {
+    const auto& display = *reinterpret_cast<const AVMasteringDisplayMetadata*>(side->data);
+    if (display.has_luminance != 0 && av_q2d(display.max_luminance) > 0)
+      tags.peak_nits = static_cast<float>(std::min(av_q2d(display.max_luminance), 10'000.0));
+  }
+  if (const auto* side = av_frame_get_side_data(&frame, AV_FRAME_DATA_CONTENT_LIGHT_LEVEL)) {
+    const auto& content = *reinterpret_cast<const AVContentLightMetadata*>(side->data);
+    if (content.MaxCLL > 0) tags.peak_nits = static_cast<float>(content.MaxCLL);
+  }
+  av_frame_remove_side_data(&frame, AV_FRAME_DATA_MASTERING_DISPLAY_METADATA);
+  av_frame_remove_side_data(&frame, AV_FRAME_DATA_DYNAMIC_HDR_PLUS);
+  return tags;
 }
 
 /// A display matrix takes the stored (x, y) to (a x + c y, b x + d y).
@@ -89,7 +94,6 @@ struct VideoReader::State {
     decoder->pkt_timebase = stream->time_base;
     decoder->max_pixels = 2 * limits::video_area_px;  // Decoders count their padding.
     decoder->thread_count = is_camera ? 1 : 0;        // Each thread holds a frame back.
-    // With full chroma, libav's bilinear filter garbles HDR.
     scaler->flags = grey_scaler->flags =
         decoding.exact ? SWS_BICUBIC | SWS_ACCURATE_RND | SWS_FULL_CHR_H_INT : SWS_BILINEAR;
     if (const int status = avcodec_open2(decoder.get(), codec, nullptr); status < 0) return broken(status);
@@ -148,10 +152,18 @@ struct VideoReader::State {
     return upright(Image<Pixel>(view), orientation_of(frame));
   }
 
+  [[nodiscard]] Result<Image<Rgba8>> take_colour(const ColourTags& tags) {
+    if (!tags.differs_from_srgb()) return convert<Rgba8>(*scaler, AV_PIX_FMT_RGBA);
+    if (!to_srgb || to_srgb->tags() != tags) to_srgb.emplace(tags);
+    ORIEL_TRY(const Image<Rgba16> deep, convert<Rgba16>(*scaler, AV_PIX_FMT_RGBA64));
+    Image<Rgba8> pixels(deep.size());
+    parallel_for(deep.height(), [&](int y) {
+      std::transform(deep.row(y), deep.row(y) + deep.width(), pixels.row(y), std::cref(*to_srgb));
+    });
+    return pixels;
+  }
+
   [[nodiscard]] Result<> take_levels(VideoFrame& frame) const {
-    // Levels are numbers, and must not be mapped as HDR light is.
-    decoded->color_trc = AVCOL_TRC_UNSPECIFIED;
-    decoded->color_primaries = AVCOL_PRI_UNSPECIFIED;
     ORIEL_TRY(frame.levels, convert<std::uint16_t>(*grey_scaler, AV_PIX_FMT_GRAY16));
     const int bits = av_pix_fmt_desc_get(static_cast<AVPixelFormat>(decoded->format))->comp[0].depth;
     frame.white = (1 << std::clamp(bits, 8, 16)) - 1;
@@ -180,15 +192,17 @@ struct VideoReader::State {
   std::string name;
   bool is_camera = false;
   Decoding decoding;
-  Demuxer demuxer;  // First, because a camera's packets and frames borrow its buffers.
+  libav::Demuxer demuxer;  // First, because a camera's packets and frames borrow its buffers.
   AVStream* stream = nullptr;
   libav::Codec decoder;
   libav::Packet packet{av_packet_alloc()};
   libav::Packet arrived{av_packet_alloc()};
   libav::Frame decoded{av_frame_alloc()};
   libav::Frame converted{av_frame_alloc()};
-  Scaler scaler{sws_alloc_context()};
-  Scaler grey_scaler{sws_alloc_context()};
+  libav::Scaler scaler{sws_alloc_context()};
+  libav::Scaler grey_scaler{sws_alloc_context()};
+  Deinterlacer deinterlacer;
+  std::optional<SrgbConverter> to_srgb;
   double origin_s = 0;
   double expected_s = 0;
   std::optional<double> last_s;
@@ -201,14 +215,8 @@ VideoReader& VideoReader::operator=(VideoReader&&) noexcept = default;
 VideoReader::~VideoReader() = default;
 
 Result<VideoReader> VideoReader::open_file(const Path& file, const Decoding& decoding) {
-  ORIEL_CHECK(read_bytes(file, 1));
-  libav::silence();
   auto state = std::make_unique<State>(utf8(file), false, decoding);
-  // Neither the name nor a playlist in the file may be taken for an address or a pattern.
-  int status = open_demuxer(state->demuxer, "file:" + state->name, nullptr,
-                            "protocol_whitelist=file pattern_type=none", 0);
-  if (status >= 0) status = avformat_find_stream_info(state->demuxer.get(), nullptr);
-  if (status < 0) return state->broken(status);
+  ORIEL_TRY(state->demuxer, open_media_file(file, "a video"));
   ORIEL_CHECK(state->open_decoder());
   return VideoReader(std::move(state));
 }
@@ -225,11 +233,17 @@ Result<VideoReader> VideoReader::open_camera(const std::string& device) {
   const AVInputFormat* format = camera_format();
   if (format == nullptr)
     return fail(Errc::unavailable, "{}: cameras work only on Linux; use opentrack", device);
+  AVFormatContext* context = avformat_alloc_context();
+  if (context == nullptr) return state->broken(AVERROR(ENOMEM));
+  context->flags |= AVFMT_FLAG_NONBLOCK;
   // Every webcam sends this size uncompressed at its full rate, and the face model has no use for more.
-  if (const int status = open_demuxer(state->demuxer, device, format, "video_size=640x480 framerate=60",
-                                      AVFMT_FLAG_NONBLOCK);
-      status < 0)
-    return state->broken(status);
+  AVDictionary* settings = nullptr;
+  av_dict_parse_string(&settings, "video_size=640x480 framerate=60", "=", " ", 0);
+  const int status =
+      avformat_open_input(&context, device.c_str(), format, &settings);  // Frees it on failure.
+  av_dict_free(&settings);
+  state->demuxer.reset(context);
+  if (status < 0) return state->broken(status);
   ORIEL_CHECK(state->open_decoder());
   return VideoReader(std::move(state));
 }
@@ -238,7 +252,9 @@ Result<std::optional<VideoFrame>> VideoReader::next() {
   State& state = *state_;
   constexpr int most_failures = 1000;  // A decoder may fail without taking in any more.
   for (int failures = 0;;) {
-    const int status = avcodec_receive_frame(state.decoder.get(), state.decoded.get());
+    // Deinterlacing waits for the next frame, which a live picture cannot.
+    const int status = state.is_camera ? avcodec_receive_frame(state.decoder.get(), state.decoded.get())
+                                       : state.deinterlacer.receive(*state.decoder, *state.decoded);
     if (status >= 0) break;
     if (status == AVERROR_EOF && state.last_s) return std::nullopt;
     if (status == AVERROR_EOF || failures > most_failures) return state.broken(status);
@@ -254,8 +270,9 @@ Result<std::optional<VideoFrame>> VideoReader::next() {
   }
   state.damaged |= state.decoded->decode_error_flags != 0;
   VideoFrame frame{.orientation = orientation_of(*state.decoded)};
+  const ColourTags tags = take_colour_tags(*state.decoded);
   if (state.decoding.colour) {
-    ORIEL_TRY(frame.pixels, state.convert<Rgba8>(*state.scaler, AV_PIX_FMT_RGBA));
+    ORIEL_TRY(frame.pixels, state.take_colour(tags));
   }
   if (state.decoding.levels) ORIEL_CHECK(state.take_levels(frame));
   state.stamp(frame);

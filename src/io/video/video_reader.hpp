@@ -14,7 +14,7 @@
 namespace oriel {
 
 struct VideoFrame {
-  Image<Rgba8> pixels;          ///< Upright, with square pixels.
+  Image<Rgba8> pixels;          ///< Upright and deinterlaced, with square pixels, in sRGB.
   Image<std::uint16_t> levels;  ///< Its brightness, likewise, from 0 for black to 65535 for white.
   int white = 255;              ///< The largest level that the file can store.
   Orientation orientation;      ///< How it was stored.

@@ -11,36 +11,10 @@
 #include "io/video/numbered_frames.hpp"
 #include "io/video/picture_encoder.hpp"
 #include "io/video/sound_track.hpp"
+#include "io/video/view_tags.hpp"
 
 namespace oriel {
 namespace {
-
-/// `parameters` takes over `data`, which libav allocated.
-void attach_side_data(AVCodecParameters& parameters, AVPacketSideDataType type, void* data,
-                      std::size_t size) {
-  if (av_packet_side_data_add(&parameters.coded_side_data, &parameters.nb_coded_side_data, type, data, size,
-                              0) != nullptr)
-    return;
-  av_free(data);
-  throw std::bad_alloc();
-}
-
-void tag_as_sphere(AVFormatContext& muxer, AVCodecParameters& parameters, EyeLayout eyes) {
-  // Otherwise MP4 leaves both boxes out, and says nothing.
-  muxer.strict_std_compliance = FF_COMPLIANCE_UNOFFICIAL;
-  std::size_t size = 0;
-  AVSphericalMapping* mapping = av_spherical_alloc(&size);
-  if (mapping == nullptr) throw std::bad_alloc();
-  mapping->projection = AV_SPHERICAL_EQUIRECTANGULAR;
-  attach_side_data(parameters, AV_PKT_DATA_SPHERICAL, mapping, size);
-  AVStereo3D* stereo = av_stereo3d_alloc_size(&size);
-  if (stereo == nullptr) throw std::bad_alloc();
-  stereo->type =
-      std::array{AV_STEREO3D_2D, AV_STEREO3D_TOPBOTTOM, AV_STEREO3D_SIDEBYSIDE}.at(std::to_underlying(eyes));
-  // Otherwise MP4 also gets Apple's box for two eyes, which names no layout and overrules the one that does.
-  stereo->view = AV_STEREO3D_VIEW_UNSPEC;
-  attach_side_data(parameters, AV_PKT_DATA_STEREO3D, stereo, size);
-}
 
 void silence_encoders() {
   libav::silence();
@@ -75,15 +49,15 @@ class MuxedClip final : public VideoWriter::Sink {
     stream->avg_frame_rate = encoder.framerate;
     stream->sample_aspect_ratio = encoder.sample_aspect_ratio;
     ORIEL_CHECK(check(avcodec_parameters_from_context(stream->codecpar, &encoder)));
-    if (options.sphere) tag_as_sphere(*muxer_, *stream->codecpar, *options.sphere);
+    tag_views(*muxer_, *stream->codecpar, options);
     // Apple's players refuse the other tag, hev1.
     if (encoder.codec_id == AV_CODEC_ID_HEVC && format.extension != ".mkv")
       stream->codecpar->codec_tag = MKTAG('h', 'v', 'c', '1');
     if (options.sound && format.sound_encoder != nullptr) {
-      ORIEL_TRY(sound_, SoundTrack::open(*options.sound, format, *muxer_,
-                                         [this](AVPacket* packet) { return mux(packet); }));
+      ORIEL_TRY(tracks_, SoundTrack::open_all(*options.sound, format, *muxer_,
+                                              [this](AVPacket* packet) { return mux(packet); }));
     }
-    timed_ = options.variable_rate;
+    options_ = options;
     step_ = av_rescale_q(1, av_inv_q(encoder.framerate), encoder.time_base);
     ORIEL_CHECK(check(avio_open(&muxer_->pb, url.c_str(), AVIO_FLAG_WRITE)));
     return check(avformat_write_header(muxer_.get(), nullptr));
@@ -104,10 +78,12 @@ class MuxedClip final : public VideoWriter::Sink {
     ORIEL_CHECK(drain());
     ORIEL_CHECK(check(avcodec_send_frame(encoder_.context(), nullptr)));
     ORIEL_CHECK(drain());
-    if (sound_) ORIEL_CHECK(sound_->advance(seconds(end), /*last=*/true));
+    for (const auto& track : tracks_) ORIEL_CHECK(track->advance(seconds(end), /*last=*/true));
     ORIEL_CHECK(check(av_write_trailer(muxer_.get())));
     ORIEL_CHECK(check(avio_closep(&muxer_->pb)));
-    return file_ ? file_->commit() : Result<>{};
+    if (!file_) return {};
+    ORIEL_CHECK(check(finish_view_tags(*muxer_, file_->path(), options_)));
+    return file_->commit();
   }
 
  private:
@@ -116,7 +92,7 @@ class MuxedClip final : public VideoWriter::Sink {
     const AVRational tick = encoder_.context()->time_base;
     std::int64_t stamp = last_ ? *last_ + step_ : 0;
     if (!last_) first_s_ = time_s.value_or(0);
-    if (last_ && timed_ && time_s && std::isfinite(*time_s)) {
+    if (last_ && options_.variable_rate && time_s && std::isfinite(*time_s)) {
       // The container may have coarser ticks, and no two frames may share one.
       const std::int64_t least = av_rescale_q_rnd(1, muxer_->streams[0]->time_base, tick, AV_ROUND_UP);
       stamp = std::max<std::int64_t>(std::llround((*time_s - first_s_) / av_q2d(tick)), *last_ + least);
@@ -160,7 +136,7 @@ class MuxedClip final : public VideoWriter::Sink {
       const int status = avcodec_receive_packet(encoder_.context(), &packet);
       if (status == AVERROR(EAGAIN) || status == AVERROR_EOF) return {};
       ORIEL_CHECK(check(status));
-      if (sound_) ORIEL_CHECK(sound_->advance(seconds(packet.dts)));
+      for (const auto& track : tracks_) ORIEL_CHECK(track->advance(seconds(packet.dts)));
       const auto end = ends_.extract(packet.pts);
       packet.duration = rescale(end ? end.mapped() : packet.pts + step_) - rescale(packet.pts);
       packet.pts = rescale(packet.pts);
@@ -170,14 +146,14 @@ class MuxedClip final : public VideoWriter::Sink {
   }
 
   Path path_;
+  VideoOptions options_;
   std::optional<StagedFile> file_;  // Before the muxer, so that it is removed only after that has closed it.
   PictureEncoder encoder_;
   libav::Muxer muxer_;
-  std::unique_ptr<SoundTrack> sound_;
+  std::vector<std::unique_ptr<SoundTrack>> tracks_;
   libav::Packet packet_{av_packet_alloc()};
 
   // Stamps are in the encoder's time base.
-  bool timed_ = false;
   double first_s_ = 0;
   std::optional<std::int64_t> last_;
   std::int64_t step_ = 1;
