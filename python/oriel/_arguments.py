@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from oriel._pillow import as_shown, upright
 from oriel.errors import OptionError, OrielWarning
 
 type File = str | os.PathLike[str]
@@ -62,7 +63,7 @@ def rgba(picture: ArrayLike) -> Pixels:
         "c",
     ):  # Pillow, or a memmap.
         raise OptionError(f'a picture in mode {mode} is not RGB; use picture.convert("RGB")')
-    array = np.asarray(picture)
+    array = np.asarray(as_shown(picture))
     if array.dtype != np.uint8:
         raise TypeError(f"a picture must be an array of uint8, not {array.dtype}")
     if array.ndim == 2:
@@ -79,7 +80,7 @@ def rgba(picture: ArrayLike) -> Pixels:
 
 def depth_values(depth: ArrayLike) -> tuple[Depth, float]:
     """As floats, with the step that they were rounded to."""
-    array = np.asarray(depth)
+    array = np.asarray(upright(depth))
     if array.dtype.kind not in "buif":
         raise TypeError(f"depth must be an array of real numbers, not {array.dtype}")
     if array.ndim == 3 and array.shape[2] == 1:

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from oriel import _core
 from oriel._arguments import File, Listener, Progress, chosen, depth_values, rgba
 from oriel._core import Photo
+from oriel._pillow import turned_with
 from oriel.errors import OptionError
 
 
@@ -50,7 +51,7 @@ def load(
     values, options["depth_step"] = depth_values(depth)
     if isinstance(photo, str | os.PathLike):
         return _core.load_with_depth(photo, values, options)
-    return _core.make_photo(rgba(photo), values, options)
+    return _core.make_photo(rgba(photo), turned_with(photo, values), options)
 
 
 def save(picture: ArrayLike, file: File) -> None:
