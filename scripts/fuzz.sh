@@ -9,7 +9,7 @@ mkdir -p build-fuzz/corpus
 read -ra libraries < <(pkg-config --cflags --libs glib-2.0 pugixml)
 clang++-22 -std=c++23 -O1 -g1 -D_GLIBCXX_ASSERTIONS -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
   -Isrc -Itests tests/io/parse_fuzzer.cpp src/io/input_file.cpp src/io/image/{jpeg_layout,xmp}.cpp \
-  src/io/depth/{holes,inverse_depth,jpeg_depth,raw_array,terraces}.cpp \
+  src/io/depth/{holes,inverse_depth,jpeg_depth,raw_array,strays,terraces}.cpp src/core/statistics.cpp \
   "${libraries[@]}" -Wl,-rpath,"$CONDA_PREFIX/lib" -o build-fuzz/parse_fuzzer
 
 pytest -q --basetemp build-fuzz/seeds tests/cli/test_{depth_files,embedded_depth}.py -k "encoding or portrait or linear"

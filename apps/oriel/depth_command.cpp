@@ -24,7 +24,7 @@ Result<> save_depth(const DepthArguments& arguments, const Monitor& monitor) {
   ORIEL_CHECK(check_spares_inputs(
       {.reads = files_read_for(arguments.input, arguments.source), .writes = {arguments.output}}));
   ORIEL_TRY(StagedFile file, StagedFile::create(arguments.output));
-  ORIEL_TRY(const Source source, open_source(arguments.input, arguments.source, monitor));
+  ORIEL_TRY(const Source source, open_stored_source(arguments.input, arguments.source, monitor));
   ORIEL_CHECK(arguments.preview ? write_still(file, depth_preview(source.inverse_depth))
                                 : write_depth(file, source.inverse_depth));
   if (monitor.cancelled()) return fail(Errc::cancelled, "cancelled");

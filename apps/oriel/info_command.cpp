@@ -24,7 +24,9 @@ nlohmann::ordered_json picture_info(const DepthChoice& choice, const SourceOptio
   const Picture& picture = choice.picture;
   nlohmann::ordered_json info{{"width", picture.region.width},
                               {"height", picture.region.height},
-                              {"projection", picture.is_equirect ? "equirect" : "perspective"},
+                              {"projection", picture.is_cylinder   ? "cylinder"
+                                             : picture.is_equirect ? "equirect"
+                                                                   : "perspective"},
                               {"fov_deg", std::round(100.0 * field_of_view_deg(picture, options)) / 100},
                               {"depth", origins.at(std::to_underlying(choice.origin))},
                               {"depth_source", choice.description}};

@@ -70,11 +70,13 @@ void add_source_options(CLI::App& command, SourceOptions& options) {
                          {"depth-anything-v3", ModelKind::depth_anything_v3},
                          {"dpt", ModelKind::dpt},
                          {"midas", ModelKind::midas}},
-                        "The model's family (told from its input's shape)");
+                        "The model's family (told from its input and its name)");
   add_model_folder_option(command, options.models);
   add_choice<DepthKind>(command, "--depth-kind", options.depth_kind,
-                        {{"disparity", DepthKind::disparity}, {"distance", DepthKind::distance}},
-                        "Larger is nearer (the default), or values are distances");
+                        {{"disparity", DepthKind::disparity},
+                         {"distance", DepthKind::distance},
+                         {"relative-distance", DepthKind::relative_distance}},
+                        "Larger is nearer (the default), distances, or distances from --near to --far");
   add_choice<DepthEncoding>(command, "--depth-encoding", options.depth_encoding,
                             {{"grey", DepthEncoding::grey}, {"unity-rgba", DepthEncoding::unity_rgba}},
                             "How the depth map stores a number");
@@ -82,10 +84,10 @@ void add_source_options(CLI::App& command, SourceOptions& options) {
   command.add_option("--depth-scale", range.metres_per_unit, "Metres to one unit of a distance map (1)")
       ->type_name("METRES")
       ->check(between(1e-9, 1e9));
-  command.add_option("--near", range.near_m, "Distance of the nearest disparity (1)")
+  command.add_option("--near", range.near_m, "Distance of the nearest value in the map (1)")
       ->type_name("METRES")
       ->check(between(1e-3, 1e6));
-  command.add_option("--far", range.far_m, "Distance of the farthest disparity (10)")
+  command.add_option("--far", range.far_m, "Distance of the farthest value in the map (10)")
       ->type_name("METRES|inf")
       ->check(between(1e-3, INFINITY));
   command

@@ -8,8 +8,9 @@
 namespace oriel {
 
 enum class DepthKind : std::uint8_t {
-  disparity,  ///< Linear in 1/distance, so larger is nearer.
-  distance,   ///< Larger is farther.
+  disparity,          ///< Linear in 1/distance, so larger is nearer.
+  distance,           ///< Larger is farther.
+  relative_distance,  ///< Even in distance, from `near_m` at its least to `far_m` at its most.
 };
 
 /// How the numbers of a depth map become distances.
@@ -21,7 +22,7 @@ struct DepthRange {
 };
 
 enum class DepthEncoding : std::uint8_t {
-  grey,        ///< The first channel.
+  grey,        ///< The first channel, or the place on a known scale of false colours.
   unity_rgba,  ///< A fraction in base 255, one digit to a channel.
 };
 

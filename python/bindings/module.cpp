@@ -165,7 +165,8 @@ void bind_enums(nb::module_& module) {
       .value("gpu", Backend::gpu);
   nb::enum_<DepthKind>(module, "DepthKind")
       .value("disparity", DepthKind::disparity)
-      .value("distance", DepthKind::distance);
+      .value("distance", DepthKind::distance)
+      .value("relative_distance", DepthKind::relative_distance);
   nb::enum_<CodecId> codecs(module, "Codec");
   for (const CodecId id :
        {CodecId::h264, CodecId::h265, CodecId::av1, CodecId::vp9, CodecId::prores, CodecId::prores_4444}) {

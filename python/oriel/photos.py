@@ -17,7 +17,7 @@ def load(
     depth: File | ArrayLike | None = None,
     *,
     depth_model: File | None = None,
-    depth_kind: Literal["disparity", "distance"] | None = None,
+    depth_kind: Literal["disparity", "distance", "relative-distance"] | None = None,
     near_m: float = 1,
     far_m: float = 10,
     metres_per_unit: float = 1,

@@ -7,10 +7,10 @@ find_package(pugixml REQUIRED)
 oriel_module(io
   SOURCES
     input_file.cpp
-    image/colour_tags.cpp image/encode.cpp
+    image/colour_tags.cpp image/cylinder.cpp image/encode.cpp
     image/exr.cpp image/gpano.cpp image/jpeg_layout.cpp image/picture.cpp image/still.cpp image/vips.cpp image/xmp.cpp
     depth/depth_file.cpp depth/depth_output.cpp depth/embedded_depth.cpp depth/heif_depth.cpp
-    depth/jpeg_depth.cpp depth/raw_array.cpp
+    depth/false_colour.cpp depth/jpeg_depth.cpp depth/raw_array.cpp
   PUBLIC oriel_depth_map oriel_view
   PRIVATE oriel_srgb_converter PkgConfig::VIPS PkgConfig::HEIF OpenEXR::OpenEXR pugixml::pugixml)
 # The old interface of libvips defines Rect as a macro.

@@ -17,11 +17,14 @@ Result<> check_position(std::string_view name, Vec3 position_m) {
   return {};
 }
 
-Result<> check_depth_options(const DepthRange& range, std::optional<float> fov_deg) {
+Result<> check_depth_options(const DepthRange& range, std::optional<DepthKind> kind,
+                             std::optional<float> fov_deg) {
   ORIEL_CHECK(check_between("near_m", range.near_m, 1e-3, 1e6));
   ORIEL_CHECK(check_between("far_m", range.far_m, 1e-3, INFINITY));
   if (range.near_m >= range.far_m)
     return fail(Errc::bad_option, "near_m ({}) must be less than far_m ({})", range.near_m, range.far_m);
+  if (kind == DepthKind::relative_distance && std::isinf(range.far_m))
+    return fail(Errc::bad_option, "a relative distance needs a far_m that is not infinite");
   ORIEL_CHECK(check_between("metres_per_unit", range.metres_per_unit, 1e-9, 1e9));
   return check_between("fov_deg", fov_deg, 0.1, 170);
 }

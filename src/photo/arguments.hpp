@@ -19,7 +19,8 @@ namespace oriel {
 
 [[nodiscard]] Result<> check_position(std::string_view name, Vec3 position_m);
 
-[[nodiscard]] Result<> check_depth_options(const DepthRange& range, std::optional<float> fov_deg);
+[[nodiscard]] Result<> check_depth_options(const DepthRange& range, std::optional<DepthKind> kind,
+                                           std::optional<float> fov_deg);
 
 /// Within the limits on output.
 [[nodiscard]] Result<> check_frame_size(Size size);

@@ -36,7 +36,7 @@ PhotoCamera camera_of(Size photo, float fov_deg) {
 
 Result<Image<float>> inverse_depth_of(ImageView<const float> depth, const PhotoOptions& options) {
   ORIEL_CHECK(check_pixels("depth", depth));
-  ORIEL_CHECK(check_depth_options(options.depth_range, options.fov_deg));
+  ORIEL_CHECK(check_depth_options(options.depth_range, options.depth_kind, options.fov_deg));
   ORIEL_CHECK(check_between("depth_step", options.depth_step, 0, std::numeric_limits<float>::max()));
   std::optional<Image<float>> inverse_depth =
       to_inverse_depth({.values = Image<float>(depth),

@@ -25,7 +25,7 @@ find_package(tomlplusplus REQUIRED)
 oriel_module(pipeline
   SOURCES
     batch.cpp files.cpp files_read.cpp receipts.cpp
-    depth_choice.cpp depth_estimate.cpp source.cpp
+    depth_choice.cpp depth_estimate.cpp depth_meaning.cpp margins.cpp source.cpp
     exhibit.cpp model_stage.cpp
     footage.cpp footage_depth.cpp footage_job.cpp footage_layers.cpp footage_steadier.cpp
     camera_take.cpp keyframe_file.cpp

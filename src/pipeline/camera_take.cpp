@@ -2,6 +2,7 @@
 #include <memory>
 
 #include "photo/scene.hpp"
+#include "pipeline/margins.hpp"
 #include "pipeline/take.hpp"
 
 namespace oriel {
@@ -21,7 +22,7 @@ Result<Take> camera_take(const RenderJob& job, const Monitor& monitor) {
   const auto source = std::make_shared<Source>();
   ORIEL_TRY(*source, open_photo_of(job, monitor));
   const Photo photo = take_photo(*source, job.source.models);
-  ORIEL_TRY(const Layout layout, layout_of(job, photo.size()));
+  ORIEL_TRY(const Layout layout, layout_of(with_bars_kept(job, source->picture), photo.size()));
   const ShotOptions options{.frame = layout.picture,
                             .eye_m = job.eye_m.value_or(vec3(0)),
                             .look = job.look.value_or(Look{}),

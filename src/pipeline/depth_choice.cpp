@@ -1,12 +1,14 @@
 #include "pipeline/depth_choice.hpp"
 
 #include <array>
+#include <cmath>
 
 #include "core/folder_listing.hpp"
 #include "core/formatted.hpp"
 #include "io/depth/embedded_depth.hpp"
 #include "io/input_file.hpp"
 #include "pipeline/depth_estimate.hpp"
+#include "pipeline/margins.hpp"
 #include "pipeline/panorama_input.hpp"
 
 namespace oriel {
@@ -29,23 +31,13 @@ Result<> check_source_options(const SourceOptions& options) {
   const DepthRange& range = options.depth_range;
   if (range.near_m >= range.far_m)
     return fail(Errc::bad_option, "--near ({}) must be less than --far ({})", range.near_m, range.far_m);
+  if (options.depth_kind == DepthKind::relative_distance && std::isinf(range.far_m))
+    return fail(Errc::bad_option, "--depth-kind relative-distance needs a --far that is not inf");
   if (std::ranges::count(
           std::array{options.depth.has_value(), options.packing.has_value(), options.depth_model.has_value()},
           true) > 1)
     return fail(Errc::bad_option, "give only one of --depth, --packing and --depth-model");
   return {};
-}
-
-std::optional<PackedHalves> packed_halves(Size whole, std::optional<Packing> packing) {
-  Rect first{.width = whole.width, .height = whole.height};
-  if (packing)
-    (packing == Packing::depth_right || packing == Packing::depth_left ? first.width : first.height) /= 2;
-  if (first.size().area() == 0) return std::nullopt;
-  Rect second = first;
-  second.x = whole.width - first.width;
-  second.y = whole.height - first.height;
-  if (packing == Packing::depth_left || packing == Packing::depth_above) std::swap(first, second);
-  return PackedHalves{.colour = first, .depth = second};
 }
 
 std::optional<Path> depth_owner(const Path& file) {
@@ -89,7 +81,8 @@ Result<DepthChoice> from_file(const Picture& picture, const Path& file, DepthEnc
 }
 
 Result<DepthChoice> from_packing(Picture picture, Packing packing, DepthEncoding encoding) {
-  const std::optional<PackedHalves> halves = packed_halves(picture.whole, packing);
+  ORIEL_TRY(const int gutter_px, gutter_px_of(picture, packing));
+  const std::optional<PackedHalves> halves = packed_halves(picture.whole, packing, gutter_px);
   if (!halves)
     return fail(Errc::bad_file, "{}: is too small to hold colour and depth; leave out --packing",
                 utf8(picture.file));

@@ -25,14 +25,6 @@ struct DepthChoice {
 /// Fails with Errc::bad_option if the options contradict each other.
 [[nodiscard]] Result<> check_source_options(const SourceOptions& options);
 
-struct PackedHalves {
-  Rect colour;
-  Rect depth;
-};
-
-/// Nothing if the picture is too small to halve. With no packing, both are the whole.
-[[nodiscard]] std::optional<PackedHalves> packed_halves(Size whole, std::optional<Packing> packing);
-
 /// For NAME_depth, NAME-depth or NAME_depthmap: its photo's path, less the extension.
 [[nodiscard]] std::optional<Path> depth_owner(const Path& file);
 
@@ -41,7 +33,7 @@ struct PackedHalves {
 [[nodiscard]] std::optional<Path> find_neighbour(const Path& photo);
 
 /// Takes what the options ask for, or else a neighbouring file, depth inside the photo, or an estimate, in
-/// that order. Decodes nothing and runs no model.
+/// that order. Decodes nothing but a packed picture, and runs no model.
 [[nodiscard]] Result<DepthChoice> choose_depth(const Path& photo, const SourceOptions& options,
                                                const Monitor& monitor);
 

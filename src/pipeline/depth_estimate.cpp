@@ -6,6 +6,8 @@
 #include "io/depth/depth_file.hpp"
 #include "io/depth/depth_output.hpp"
 #include "io/depth/inverse_depth.hpp"
+#include "io/image/cylinder.hpp"
+#include "pipeline/margins.hpp"
 #include "pipeline/panorama_input.hpp"
 #include "prepare/sphere_depth.hpp"
 
@@ -22,6 +24,7 @@ Result<Path> cache_entry(const Picture& photo, const Model& model) {
   if (photo.is_equirect && photo.part)
     key +=
         formatted(" {} {} {}", photo.part->width_deg, photo.part->height_deg, std::to_underlying(photo.eyes));
+  if (photo.with_bars) key += " between bars";
   if (model.repository.empty())
     for (const char* suffix : {"", "_data", ".data"})  // The usual names for weights beside the graph.
       key += sha256_of_file(Path(model.files.front()) += suffix).value_or("");
@@ -66,17 +69,18 @@ Result<Image<float>> estimate_each_eye(const Picture& panorama, const DepthModel
     const ImageView<float> half = both.view().crop(eye_area(both.size(), panorama.eyes, eye));
     for (int y = 0; y < size.height; ++y) std::copy_n(depth.row(y), size.width, half.row(y));
   }
-  return both;
+  return panorama.is_cylinder ? cylinder_from_equirect(both, *panorama.part) : std::move(both);
 }
 
-Result<Image<float>> run_model(const Picture& photo, const Model& model, const ModelStore& store,
-                               const Monitor& monitor) {
-  ORIEL_TRY(const auto network, open_depth_model(model, photo.file, store, monitor));
-  if (photo.is_equirect) return estimate_each_eye(photo, *network, monitor);
-  const Size size = network->input_size(photo.region.size());
-  ORIEL_TRY(const Image<Rgba8> colour,
-            read_colour(photo, size, {.width = size.width, .height = size.height}));
-  return network->estimate(colour);
+Result<Image<Rgba8>> read_all(const Picture& photo, Size size) {
+  return read_colour(photo, size, {.width = size.width, .height = size.height});
+}
+
+/// Bars are looked for in the model's small copy first, since few photos have them.
+Result<std::optional<Rect>> find_bars(const Picture& photo, ImageView<const Rgba8> small) {
+  if (photo.with_bars || !inside_bars(small)) return std::nullopt;
+  ORIEL_TRY(const Image<Rgba8> whole, read_all(photo, photo.region.size()));
+  return inside_bars(whole);
 }
 
 }  // namespace
@@ -106,7 +110,20 @@ Result<DepthMap> estimate_depth(const Picture& photo, const Model& model, const 
   // A damaged entry is as good as none.
   if (Result<DepthMap> cached = read_depth(entry); cached && range_of(cached->values)) return cached;
 
-  ORIEL_TRY(Image<float> disparity, run_model(photo, model, store, monitor));
+  ORIEL_TRY(const auto network, open_depth_model(model, photo.file, store, monitor));
+  Image<float> disparity;
+  if (photo.is_equirect) {
+    ORIEL_TRY(disparity, estimate_each_eye(photo, *network, monitor));
+  } else {
+    ORIEL_TRY(const Image<Rgba8> colour, read_all(photo, network->input_size(photo.region.size())));
+    ORIEL_TRY(const std::optional<Rect> inside, find_bars(photo, colour));
+    if (inside) {
+      ORIEL_TRY(DepthMap map, estimate_depth(without_bars(photo, *inside), model, store, monitor));
+      map.area = inside;
+      return map;
+    }
+    ORIEL_TRY(disparity, network->estimate(colour));
+  }
   if (const Result<> saved = save_entry(entry, disparity); !saved)
     monitor.warn("the estimate was not cached: " + saved.error().message);
   return DepthMap{.values = std::move(disparity)};

@@ -17,6 +17,7 @@ namespace oriel {
                                                                          const Monitor& monitor);
 
 /// Runs the model on the photo, unless the cache holds an estimate for the same content and model.
+/// Black bars are left out.
 [[nodiscard]] Result<DepthMap> estimate_depth(const Picture& photo, const Model& model,
                                               const ModelStore& store, const Monitor& monitor);
 

@@ -6,6 +6,7 @@
 #include "io/image/encode.hpp"
 #include "io/web/layer_model.hpp"
 #include "pipeline/export_scene.hpp"
+#include "pipeline/panorama_input.hpp"
 #include "pipeline/panorama_layers.hpp"
 #include "prepare/mesher.hpp"
 #include "view/sphere_window.hpp"
@@ -114,14 +115,16 @@ Result<ExportedScene> export_panorama(const ExportJob& job, const Monitor& monit
                              job.source.models, monitor));
 
   const SpherePart part = source.picture.part.value_or(SpherePart{});
-  const Look look = job.panorama.look.value_or(first_look(part));
+  const Look look = job.panorama.look.value_or(first_look(source.picture));
   GlbJson extras{{"version", export_format_version},
                  {"kind", "panorama"},
                  {"reachM", reach_m},
                  {"lookDeg", json_numbers(vec2(look.yaw_deg, look.pitch_deg))},
                  {"pitchesDeg", json_numbers(part.north_deg - vec2(part.height_deg, 0))}};
   if (!part.wraps()) extras["yawsDeg"] = json_numbers(part.west_deg + vec2(0, part.width_deg));
-  if (job.panorama.fov_deg) extras["fovDeg"] = *job.panorama.fov_deg;
+  const std::optional<float> fov_deg =
+      job.panorama.fov_deg ? job.panorama.fov_deg : source.picture.first_fov_deg;
+  if (fov_deg) extras["fovDeg"] = *fov_deg;
   GlbOptions options{.extras = {{"oriel", extras}},
                      .webp = true,
                      .quality = job.quality,
@@ -147,7 +150,7 @@ Result<ExportedScene> export_panorama(const ExportJob& job, const Monitor& monit
   ExportedScene exported;
   ORIEL_TRY(exported.glb, to_glb(model, options));
   const SphereView first{.look = {.yaw_deg = look.yaw_deg, .pitch_deg = look.pitch_deg},
-                         .fov_deg = job.panorama.fov_deg.value_or(default_view_fov_deg)};
+                         .fov_deg = fov_deg.value_or(default_view_fov_deg)};
   ORIEL_TRY(exported.poster_jpeg, panorama_poster(source, first, job, monitor));
   return exported;
 }

@@ -23,7 +23,7 @@ Result<> check_is_flat(const Path& file) {
 }  // namespace
 
 Result<Photo> load(const Path& file, const LoadOptions& options, const Monitor& monitor) {
-  ORIEL_CHECK(check_depth_options(options.depth_range, options.fov_deg));
+  ORIEL_CHECK(check_depth_options(options.depth_range, options.depth_kind, options.fov_deg));
   ORIEL_CHECK(check_is_flat(file));
   const SourceOptions wanted{options};
   ORIEL_TRY(Source source, open_source(file, wanted, monitor));

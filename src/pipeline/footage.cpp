@@ -10,8 +10,10 @@
 #include "io/video/video_reader.hpp"
 #include "photo/grow_near.hpp"
 #include "pipeline/depth_estimate.hpp"
+#include "pipeline/depth_meaning.hpp"
 #include "pipeline/footage_depth.hpp"
 #include "pipeline/footage_steadier.hpp"
+#include "pipeline/margins.hpp"
 #include "pipeline/panorama_input.hpp"
 #include "pipeline/source.hpp"
 #include "view/framing.hpp"
@@ -46,10 +48,10 @@ struct Reel {  // NOLINT(misc-use-internal-linkage): Footage::State holds it.
 namespace {
 
 /// The video's frames as a picture, with its tags taken as a photo's are.
-Result<Picture> picture_of(const Path& file, const Reel& reel, SourceOptions options,
+Result<Picture> picture_of(const Path& file, const Reel& reel, int gutter_px, SourceOptions options,
                            const Monitor& monitor) {
   const Size whole = reel.now.pixels.size();
-  const std::optional<PackedHalves> halves = packed_halves(whole, options.packing);
+  const std::optional<PackedHalves> halves = packed_halves(whole, options.packing, gutter_px);
   if (!halves)
     return fail(Errc::bad_file, "{}: is too small to hold colour and depth; leave out --packing", reel.name);
   const VideoSurvey& tags = reel.survey;
@@ -60,8 +62,34 @@ Result<Picture> picture_of(const Path& file, const Reel& reel, SourceOptions opt
                            .whole = whole,
                            .region = halves->colour,
                            .is_equirect = tags.sphere.has_value(),
-                           .part = tags.sphere},
+                           .part = tags.sphere,
+                           .pose = tags.pose},
                           options, monitor);
+}
+
+Result<Image<Rgba8>> first_frame_of(const Path& file) {
+  ORIEL_TRY(VideoReader reader, VideoReader::open_file(file, {.exact = true}));
+  ORIEL_TRY(std::optional<VideoFrame> frame, reader.next());
+  return frame ? std::move(frame->pixels) : Image<Rgba8>({.width = 1, .height = 1}, {});
+}
+
+/// Looks at every frame up to `end_s`, so that nothing that is shown is taken for a bar. Most videos show in
+/// their first frame that they have none.
+Result<std::optional<Rect>> find_bars(const Picture& video, ImageView<const Rgba8> first, double end_s,
+                                      const Monitor& monitor) {
+  BarFinder finder(video.region.size());
+  finder.add(first);
+  if (!finder.may_find_bars()) return std::nullopt;
+  ORIEL_TRY(VideoReader reader, VideoReader::open_file(video.file));
+  while (finder.may_find_bars()) {
+    if (monitor.cancelled()) return fail(Errc::cancelled, "{}: cancelled", utf8(video.file));
+    ORIEL_TRY(const std::optional<VideoFrame> frame, reader.next());
+    if (!frame) break;
+    if (frame->pixels.size() != video.whole) return std::nullopt;
+    finder.add(frame->pixels.view().crop(video.region));
+    if (frame->time_s > end_s) break;
+  }
+  return finder.inside();
 }
 
 }  // namespace
@@ -71,10 +99,12 @@ struct Footage::State {
   [[nodiscard]] PackedHalves halves() const {
     const Size whole = colour.now.pixels.size();
     const Rect all{.width = whole.width, .height = whole.height};
-    return packed_halves(whole, options.packing).value_or(PackedHalves{.colour = all, .depth = all});
+    return packed_halves(whole, options.packing, gutter_px)
+        .value_or(PackedHalves{.colour = all, .depth = all});
   }
   [[nodiscard]] ImageView<const Rgba8> picture() const {
-    return colour.now.pixels.view().crop(halves().colour);
+    const ImageView<const Rgba8> half = colour.now.pixels.view().crop(halves().colour);
+    return inside ? half.crop(same_part(*inside, *choice.picture.with_bars, half.size())) : half;
   }
 
   /// Small or estimated depth is soft, and its slopes must lie outside a thing's outline or that frays.
@@ -85,26 +115,49 @@ struct Footage::State {
       inverse_depth = with_near_grown(inverse_depth);
   }
 
-  Result<> find_depth() {
-    const Size size = choice.picture.region.size();
-    if (network) {
-      ORIEL_TRY(const ImageView<const Rgba8> small, to_model(picture(), network->input_size(size)));
-      ORIEL_TRY(Image<float> estimate, network->estimate(small));
-      inverse_depth = depth_from_shares(steadier.steady(std::move(estimate), small, colour.now.time_s),
-                                        options.depth_range);
-    } else if (depth) {
-      inverse_depth = depth_from_levels(depth->now.levels, depth->now.white, options);
-      // Many tools ignore a video's rotation. Their depth has the shape that it was stored in.
-      const Size map = inverse_depth.size();
-      if (!same_shape(map, size) && same_shape(colour.now.orientation.turn(map), size))
-        inverse_depth = upright(std::move(inverse_depth), colour.now.orientation);
-    } else if (options.packing) {
-      inverse_depth =
-          depth_from_levels(colour.now.levels.view().crop(halves().depth), colour.now.white, options);
-    } else {
-      return {};
-    }
+  /// Takes a map that was made for the whole frame, or for what is between the bars.
+  void fit_to_picture(Image<float> map) {
+    // Many tools ignore a video's rotation. Their depth has the shape that it was stored in.
+    const Size size = choice.picture.with_bars.value_or(choice.picture.region.size());
+    if (!same_shape(map.size(), size) && same_shape(colour.now.orientation.turn(map.size()), size))
+      map = upright(std::move(map), colour.now.orientation);
+    const auto misfit = [&](Size shape) {
+      const vec2 scale = extent_of(shape) / extent_of(map.size());
+      return std::abs(std::log(scale.x / scale.y));
+    };
+    const bool has_bars = inside && misfit(size) <= misfit(inside->size());
+    inverse_depth =
+        has_bars ? Image<float>(map.view().crop(same_part(*inside, size, map.size()))) : std::move(map);
     cover_outlines();
+  }
+
+  /// Of a depth video, or of the packed half.
+  [[nodiscard]] DepthMap stored_map() const {
+    const VideoFrame& frame = depth ? depth->now : colour.now;
+    const Size size = painted ? frame.pixels.size() : frame.levels.size();
+    DepthMap map = stored_depth(
+        frame, depth ? Rect{.width = size.width, .height = size.height} : halves().depth, painted);
+    apply_depth_kind(map, options);
+    return map;
+  }
+
+  Result<> find_depth(const Monitor& monitor) {
+    if (network) {
+      ORIEL_TRY(const ImageView<const Rgba8> small,
+                to_model(picture(), network->input_size(choice.picture.region.size())));
+      ORIEL_TRY(Image<float> estimate, network->estimate(small));
+      const Image<float>& shares = steadier.steady(std::move(estimate), small, colour.now.time_s);
+      inverse_depth = with_fixed_range({.values = shares.clone()}, options.depth_range);
+      cover_outlines();
+    } else if (depth || options.packing) {
+      DepthMap map = stored_map();
+      // A video may fade in, so it is judged by its first frame that shows anything.
+      if (!has_relief && !is_flat(map)) {
+        has_relief = true;
+        warn_of_wrong_kind(map, choice, options, monitor);
+      }
+      fit_to_picture(with_fixed_range(std::move(map), options.depth_range));
+    }
     return {};
   }
 
@@ -127,27 +180,19 @@ struct Footage::State {
     return depth ? std::vector{&colour, &*depth} : std::vector{&colour};
   }
 
-  [[nodiscard]] bool depth_is_in_colour() const {
-    if (options.packing) return is_colourful(colour.now.pixels.view().crop(halves().depth));
-    if (!depth || !choice.file) return false;
-    const std::optional<VideoFrame> first = VideoReader::open_file(*choice.file)
-                                                .and_then([](VideoReader reader) { return reader.next(); })
-                                                .value_or(std::nullopt);
-    return first && is_colourful(first->pixels);
+  void look_at_depth(ImageView<const Rgba8> first) {
+    painted = FalseColour::recognise(first);
+    is_in_unknown_colours = !painted && is_colourful(first);
   }
 
-  void warn_of_misfits(const Monitor& monitor) const {
-    if (depth_is_in_colour())
-      monitor.warn(formatted("{}: the depth is in colour, and only its brightness is read; {}",
-                             depth ? depth->name : colour.name,
-                             depth ? "export it in grey" : "check --packing"));
-    const Size map = inverse_depth.size();
-    const Size size = choice.picture.region.size();
-    if (choice.file && map.area() > 1 && !same_shape(map, size) &&
-        !same_shape(map, eye_area(size, choice.picture.eyes, 0).size()))
-      monitor.warn(formatted(
-          "{}: is {}x{}, and is stretched over a video of {}x{}; check that the two belong together",
-          choice.description, map.width, map.height, size.width, size.height));
+  /// For a depth video, or a packed half.
+  void describe_stored_depth(const Monitor& monitor) const {
+    DepthMap map = stored_map();
+    map.has_colour = is_in_unknown_colours;
+    describe_depth(map, choice, options, monitor);
+    if (const Size size = map.values.size();
+        !same_shape(colour.now.orientation.turn(size), choice.picture.whole))
+      warn_of_stretching(size, choice, monitor);
     if (depth && pairs_by_time() &&
         std::abs(depth->survey.duration_s - colour.survey.duration_s) >
             2 / std::min(depth->survey.fps, colour.survey.fps))
@@ -158,6 +203,11 @@ struct Footage::State {
   SourceOptions options;
   Reel colour;
   DepthChoice choice;
+  int gutter_px = 0;
+  std::optional<Rect> inside;  ///< Of the colour, if it has black bars.
+  std::optional<FalseColour> painted;
+  bool is_in_unknown_colours = false;
+  bool has_relief = false;  ///< Whether the stored depth of any frame so far had.
   std::optional<Reel> depth;
   std::optional<Model> model;
   std::shared_ptr<const DepthModel> network;
@@ -173,24 +223,35 @@ Footage::Footage(Footage&&) noexcept = default;
 Footage& Footage::operator=(Footage&&) noexcept = default;
 Footage::~Footage() = default;
 
-Result<Footage> Footage::open(const Path& file, const SourceOptions& options, const Monitor& monitor) {
-  ORIEL_CHECK(check_source_options(options));
-  ORIEL_TRY(Reel colour, Reel::open(file, {.levels = options.packing.has_value(), .exact = true}, monitor));
-  auto state = std::make_unique<State>(options, std::move(colour));
+Result<Footage> Footage::open(const Path& file, const SourceOptions& given, const Monitor& monitor) {
+  ORIEL_CHECK(check_source_options(given));
+  ORIEL_TRY(Reel colour, Reel::open(file, {.levels = given.packing.has_value(), .exact = true}, monitor));
+  auto state = std::make_unique<State>(given, std::move(colour));
+  SourceOptions& options = state->options;
   DepthChoice& choice = state->choice;
-  ORIEL_TRY(choice.picture, picture_of(file, state->colour, options, monitor));
-  if (!options.packing && !options.depth_model)
+  const ImageView<const Rgba8> first = state->colour.now.pixels;
+  if (!options.packing && !options.depth_model) {
     choice.file = options.depth.or_else([&] { return find_neighbour(file); });
+    if (!choice.file && has_hues_on_the_left(first)) options.packing = Packing::depth_left;
+  }
+  if (options.packing) state->gutter_px = gutter_px_of(first, *options.packing);
+  ORIEL_TRY(choice.picture, picture_of(file, state->colour, state->gutter_px, options, monitor));
+  choice.takes_format_options = choice.file || options.packing;
   if (choice.file) {
     choice.origin = DepthOrigin::file;
     choice.description = utf8(*choice.file);
     if (is_footage_name(*choice.file)) {
-      ORIEL_TRY(state->depth,
-                Reel::open(*choice.file, {.colour = false, .levels = true, .exact = true}, monitor));
+      ORIEL_TRY(const Image<Rgba8> depth, first_frame_of(*choice.file));
+      state->look_at_depth(depth);
+      const bool is_painted = state->painted.has_value();
+      ORIEL_TRY(
+          state->depth,
+          Reel::open(*choice.file, {.colour = is_painted, .levels = !is_painted, .exact = true}, monitor));
     }
   } else if (options.packing) {
     choice.origin = DepthOrigin::embedded;
     choice.description = "packed beside the colour";
+    state->look_at_depth(first.crop(state->halves().depth));
   } else {
     ORIEL_TRY(state->model, depth_model_of(options));
     choice.description = "estimated by " + state->model->name;
@@ -217,28 +278,37 @@ Result<> Footage::check_lasts_to(double time_s) const {
   return {};
 }
 
-Result<> Footage::start(const Monitor& monitor) {
+Result<> Footage::start(double end_s, const Monitor& monitor) {
   State& state = *state_;
-  const DepthChoice& choice = state.choice;
+  DepthChoice& choice = state.choice;
   const SourceOptions& options = state.options;
   if (state.model && choice.picture.is_equirect)
     return fail(Errc::bad_option, "{}: a 360 video's depth is not estimated; pass --depth FILE or --packing",
                 state.colour.name);
   if (state.model) {
     ORIEL_TRY(state.network, open_depth_model(*state.model, choice.picture.file, options.models, monitor));
-    if (options.depth_kind) monitor.warn("--depth-kind has no effect on depth " + choice.description);
   }
-  const bool one_map = choice.file && !state.depth;
-  if (one_map) {
-    ORIEL_TRY(state.inverse_depth, depth_from_file(*choice.file, options));
-    state.cover_outlines();
+  if (!choice.picture.is_equirect) {
+    ORIEL_TRY(state.inside, find_bars(choice.picture, state.picture(), end_s, monitor));
+    if (state.inside) choice.picture = without_bars(choice.picture, *state.inside);
   }
-  ORIEL_CHECK(state.find_depth());
-  monitor.note("depth: " + choice.description + (one_map ? ", for every frame" : ""));
-  state.warn_of_misfits(monitor);
+
+  bool has_own_scale = false;
+  if (state.network) {
+    describe_depth({}, choice, options, monitor);
+  } else if (state.depth || options.packing) {
+    state.describe_stored_depth(monitor);
+    has_own_scale = state.stored_map().in_metres;
+  } else {
+    choice.description += ", for every frame";
+    ORIEL_TRY(DepthMap map, read_depth(*choice.file, options.depth_encoding));
+    ORIEL_TRY(Image<float> one_map, interpret_depth(std::move(map), choice, options, monitor));
+    state.fit_to_picture(std::move(one_map));
+    has_own_scale = true;
+  }
+  ORIEL_CHECK(state.find_depth(monitor));
 
   const InverseDepthRange own = summarise(state.inverse_depth).usual;
-  const bool has_own_scale = one_map || (options.depth_kind == DepthKind::distance && !state.model);
   state.span = has_own_scale && own.span() > 0 ? own
                                                : InverseDepthRange{.farthest = 1 / options.depth_range.far_m,
                                                                    .nearest = 1 / options.depth_range.near_m};
@@ -263,12 +333,14 @@ Result<bool> Footage::play_to(double time_s, const Monitor& monitor) {
   }
   if (!reel.ahead && time_s >= reel.now.time_s + reel.now.duration_s) return false;
   if (!moved) return true;
-  ORIEL_CHECK(state.find_depth());
+  ORIEL_CHECK(state.find_depth(monitor));
   for (const auto& show : state.followers) ORIEL_CHECK(show());
   return true;
 }
 
-void Footage::warn_of_damage(const Monitor& monitor) const {
+void Footage::warn_of_faults(const Monitor& monitor) const {
+  if ((state_->depth || state_->options.packing) && !state_->has_relief)
+    warn_of_flat_depth(state_->choice, monitor);
   for (const Reel* reel : state_->reels())
     if (reel->reader.damaged())
       monitor.warn(reel->name + ": is damaged in places, so some frames may be missing or spoilt");

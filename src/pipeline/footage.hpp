@@ -29,8 +29,9 @@ class Footage {
   /// Fails if the video or its depth was cut short before `time_s`, which may be infinite.
   [[nodiscard]] Result<> check_lasts_to(double time_s) const;
 
-  /// Loads any model, and finds the first frame's depth. Call it once, before what follows.
-  [[nodiscard]] Result<> start(const Monitor& monitor);
+  /// Loads any model, and finds the first frame's depth, and any black bars that last to `end_s`. Call it
+  /// once, before what follows.
+  [[nodiscard]] Result<> start(double end_s, const Monitor& monitor);
   /// The depth that a camera must allow for.
   [[nodiscard]] InverseDepthRange span() const;
 
@@ -46,8 +47,8 @@ class Footage {
   /// Moves on to the last frame that has begun by `time_s`. Returns false if the video has ended by then.
   [[nodiscard]] Result<bool> play_to(double time_s, const Monitor& monitor);
 
-  /// Covers what has been played.
-  void warn_of_damage(const Monitor& monitor) const;
+  /// Of damage and of flat depth, in what has been played.
+  void warn_of_faults(const Monitor& monitor) const;
 
  private:
   struct State;

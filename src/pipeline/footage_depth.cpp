@@ -5,66 +5,58 @@
 #include <utility>
 
 #include "core/parallel.hpp"
+#include "pipeline/margins.hpp"
 
 namespace oriel {
-namespace {
 
-template <class Level, class Convert>
-Image<float> each_converted(ImageView<const Level> levels, const Convert& convert) {
+DepthMap stored_depth(const VideoFrame& frame, Rect area, const std::optional<FalseColour>& painted) {
+  if (painted) return painted->decode(frame.pixels.view().crop(area));
+  const ImageView<const std::uint16_t> levels = frame.levels.view().crop(area);
+  const auto white = static_cast<float>(frame.white);
   Image<float> values(levels.size());
   parallel_for(levels.height(), [&](int y) {
-    std::transform(levels.row(y), levels.row(y) + levels.width(), values.row(y), convert);
+    std::transform(levels.row(y), levels.row(y) + levels.width(), values.row(y),
+                   [gain = white / 65535](std::uint16_t level) { return gain * static_cast<float>(level); });
   });
-  return values;
+  return {.values = std::move(values), .step = 1, .white = white};
 }
 
-template <class Level>
-Image<float> spread_over(const DepthRange& range, ImageView<const Level> levels, float white) {
-  const float at_black = 1 / (range.invert ? range.near_m : range.far_m);
-  const float gain = (1 / (range.invert ? range.far_m : range.near_m) - at_black) / white;
-  return each_converted(
-      levels, [=](Level level) { return std::max(0.0f, at_black + gain * static_cast<float>(level)); });
-}
-
-}  // namespace
-
-Image<float> depth_from_shares(ImageView<const float> shares, const DepthRange& range) {
-  return spread_over(range, shares, 1);
-}
-
-Image<float> depth_from_levels(ImageView<const std::uint16_t> levels, int white,
-                               const SourceOptions& options) {
-  constexpr float full = 65535;
-  const DepthRange& range = options.depth_range;
-  if (options.depth_kind != DepthKind::distance) return spread_over(range, levels, full);
-  const auto stored = [gain = static_cast<float>(white) / full](float level) {
-    return std::rint(gain * level);
-  };
-  // A sensor's first frames are often empty.
-  return to_inverse_depth(
-             {.values = each_converted(levels, stored), .kind = DepthKind::distance, .in_metres = true},
-             range)
-      .value_or(Image<float>({.width = 1, .height = 1}, 1 / range.far_m));
-}
-
-Result<Image<float>> depth_from_file(const Path& file, const SourceOptions& options) {
-  ORIEL_TRY(DepthMap map, read_depth(file, options.depth_encoding));
-  if (options.depth_kind) {
-    map.kind = *options.depth_kind;
-    map.in_metres = map.kind == DepthKind::distance;
+Image<float> with_fixed_range(DepthMap map, const DepthRange& range) {
+  if (map.kind == DepthKind::distance) {
+    if (std::exchange(map.step, 0.0f) > 0)
+      for (float& value : map.values.pixels()) value = std::rint(value);
+    // A sensor's first frames are often empty.
+    return to_inverse_depth(std::move(map), range)
+        .value_or(Image<float>({.width = 1, .height = 1}, 1 / range.far_m));
   }
-  if (std::optional<Image<float>> depth = to_inverse_depth(std::move(map), options.depth_range))
-    return *std::move(depth);
-  return fail(Errc::bad_file, "{}: has no valid depth value; pass another --depth", utf8(file));
+  const bool is_disparity = map.kind == DepthKind::disparity;
+  const bool black_is_far = is_disparity != range.invert;
+  const float gain = (black_is_far ? -1.0f : 1.0f) / map.white;
+  const float nearest = 1 / range.near_m;
+  const float farthest = 1 / range.far_m;
+  parallel_for(map.values.height(), [&](int y) {
+    for (float& value : std::span(map.values.row(y), map.values.width())) {
+      const float share = (black_is_far ? 1.0f : 0.0f) + gain * value;
+      const float farness = share < 1 ? std::max(share, 0.0f) : 1;  // So is NaN.
+      value = is_disparity ? std::max(0.0f, nearest + farness * (farthest - nearest))
+                           : inverse_of_share(farness, range);
+    }
+  });
+  return std::move(map.values);
 }
 
-bool is_colourful(ImageView<const Rgba8> picture) {
-  constexpr int most_grey_spread = 12;
-  std::int64_t spread = 0;
-  for (int y = 0; y < picture.height(); ++y)
-    for (const Rgba8 pixel : std::span(picture.row(y), picture.width()))
-      spread += std::max({pixel.r, pixel.g, pixel.b}) - std::min({pixel.r, pixel.g, pixel.b});
-  return spread > most_grey_spread * picture.size().area();
+bool is_flat(const DepthMap& map) {
+  const ValueRange range = range_of(map.values).value_or(ValueRange{});
+  return range.most - range.least <= 3 * (map.step > 0 ? map.step : map.white / 255);
+}
+
+bool has_hues_on_the_left(ImageView<const Rgba8> frame) {
+  const std::optional<PackedHalves> halves = packed_halves(frame.size(), Packing::depth_left);
+  const auto is_hues = [&](Rect half) {
+    const std::optional<FalseColour> painted = FalseColour::recognise(frame.crop(half));
+    return painted && painted->scale().metres > 0 && !is_flat(painted->decode(frame.crop(half)));
+  };
+  return halves && is_hues(halves->depth) && !is_hues(halves->colour);
 }
 
 }  // namespace oriel

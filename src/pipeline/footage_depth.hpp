@@ -1,7 +1,9 @@
 #pragma once
 
-#include <cstdint>
+#include <optional>
 
+#include "io/depth/false_colour.hpp"
+#include "io/video/video_reader.hpp"
 #include "pipeline/source_options.hpp"
 
 // Inverse depth, in 1/m, for one frame of a video. A photo's map is stretched to its own range, but here
@@ -9,17 +11,17 @@
 
 namespace oriel {
 
-/// From 0 for `range.far_m` to 1 for `range.near_m`.
-[[nodiscard]] Image<float> depth_from_shares(ImageView<const float> shares, const DepthRange& range);
+/// The numbers in `area` of a frame: its colours decoded by `painted`, or without that its levels.
+[[nodiscard]] DepthMap stored_depth(const VideoFrame& frame, Rect area,
+                                    const std::optional<FalseColour>& painted);
 
-/// The arguments are those of a `VideoFrame`.
-[[nodiscard]] Image<float> depth_from_levels(ImageView<const std::uint16_t> levels, int white,
-                                             const SourceOptions& options);
+/// `map.white` is `range.near_m`, or for a relative distance `range.far_m`.
+[[nodiscard]] Image<float> with_fixed_range(DepthMap map, const DepthRange& range);
 
-/// One map for every frame, read as a photo's is.
-[[nodiscard]] Result<Image<float>> depth_from_file(const Path& file, const SourceOptions& options);
+/// Whether the values differ by no more than compression makes them.
+[[nodiscard]] bool is_flat(const DepthMap& map);
 
-/// Whether a picture has more colour than compression gives to a grey one.
-[[nodiscard]] bool is_colourful(ImageView<const Rgba8> picture);
+/// Whether a frame is Record3D's, with its depth as hues on the left.
+[[nodiscard]] bool has_hues_on_the_left(ImageView<const Rgba8> frame);
 
 }  // namespace oriel

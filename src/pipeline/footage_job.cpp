@@ -96,13 +96,14 @@ Result<> render_footage(const RenderJob& job, const Monitor& monitor) {
                 utf8(job.input));
   ORIEL_TRY(Footage footage, Footage::open(job.input, job.source, monitor));
   const double end_s = job.duration_s.value_or(INFINITY);
-  ORIEL_CHECK(footage.check_lasts_to(is_clip(job) ? end_s : job.time_s.value_or(0)));
-  ORIEL_CHECK(footage.start(monitor));
+  const double last_shown_s = is_clip(job) ? end_s : job.time_s.value_or(0);
+  ORIEL_CHECK(footage.check_lasts_to(last_shown_s));
+  ORIEL_CHECK(footage.start(last_shown_s, monitor));
   const RenderJob still_job = job_for_stand_in(job, footage, std::min(end_s, footage.survey().duration_s));
   ORIEL_TRY(const Take take, take_of(still_job, monitor));
   ORIEL_CHECK(is_clip(job) ? write_footage(still_job, take, end_s, monitor)
                            : write_footage_still(still_job, take, monitor));
-  footage.warn_of_damage(monitor);
+  footage.warn_of_faults(monitor);
   return {};
 }
 

@@ -2,9 +2,13 @@
 
 #include <algorithm>
 #include <glm/common.hpp>
+#include <glm/geometric.hpp>
+#include <glm/matrix.hpp>
 #include <glm/trigonometric.hpp>
+#include <utility>
 
 #include "core/formatted.hpp"
+#include "view/sphere_window.hpp"
 
 namespace oriel {
 
@@ -16,15 +20,25 @@ bool is_panorama(const Path& input, const SourceOptions& options) {
 
 Result<Picture> placed_on_sphere(Picture picture, const SourceOptions& options, const Monitor& monitor) {
   const std::string name = utf8(picture.file);
-  if (options.projection) picture.is_equirect = options.projection != InputProjection::perspective;
+  const Size size = picture.region.size();
+  if (options.projection) {
+    picture.is_equirect = options.projection != InputProjection::perspective;
+    if (std::exchange(picture.is_cylinder, false)) picture.part.reset();
+  }
   if (!picture.is_equirect) {
     if (options.input_stereo)
       return fail(Errc::bad_option, "{}: --input-stereo is for panoramas; add --projection equirect or vr180",
                   name);
+    if (!options.projection && std::abs(size.width - 2 * size.height) <= size.width / 200)
+      monitor.note(formatted(
+          "{}: is 2:1 with no tags, and is taken as flat; for a 360 panorama add --projection equirect",
+          name));
     return picture;
   }
+  if (picture.is_cylinder && options.input_stereo)
+    return fail(Errc::bad_option, "{}: is tagged as a cylinder, which has one eye; leave out --input-stereo",
+                name);
 
-  const Size size = picture.region.size();
   const bool is_vr180 = options.projection == InputProjection::vr180;
   // Each eye of VR180 is square.
   picture.eyes = options.input_stereo.value_or(
@@ -46,6 +60,44 @@ Result<Picture> placed_on_sphere(Picture picture, const SourceOptions& options, 
                   "its depth, pass --input-stereo or --packing",
                   name, size.width, size.height));
   return picture;
+}
+
+Look in_picture(const Look& look, const Look& pose) {
+  if (pose.yaw_deg == 0 && pose.pitch_deg == 0 && pose.roll_deg == 0) return look;
+  const mat3 turn = glm::transpose(world_from_view(pose)) * world_from_view(look);
+  const vec2 angles_deg = glm::degrees(angles_of(-turn[2]));
+  const mat3 level = world_from_view({.yaw_deg = angles_deg.x, .pitch_deg = angles_deg.y});
+  return {.yaw_deg = angles_deg.x,
+          .pitch_deg = angles_deg.y,
+          .roll_deg = glm::degrees(std::atan2(-glm::dot(turn[0], level[1]), glm::dot(turn[0], level[0])))};
+}
+
+Look first_look(const Picture& panorama) {
+  const SpherePart part = panorama.part.value_or(SpherePart{});
+  if (part.whole()) return panorama.first_look.value_or(Look{});
+  if (panorama.first_look) {
+    // Writers leave the tags at their defaults, which a cropped panorama may not cover.
+    const Look tagged = in_picture(*panorama.first_look, panorama.pose);
+    const vec2 place =
+        glm::abs(grid_of({1, 1}, part).pixel_at(glm::radians(vec2(tagged.yaw_deg, tagged.pitch_deg))));
+    if ((place.x < 0.4f || part.wraps()) && place.y < 0.4f) return *panorama.first_look;
+  }
+  const vec3 middle = world_from_view(panorama.pose) * -world_from_view(first_look(part))[2];
+  const vec2 angles_deg = glm::degrees(angles_of(middle));
+  return {.yaw_deg = angles_deg.x, .pitch_deg = angles_deg.y};
+}
+
+float first_fov_deg(vec2 extent, const Picture& panorama, float yaw_deg) {
+  if (panorama.first_fov_deg) return *panorama.first_fov_deg;
+  SpherePart part = panorama.part.value_or(SpherePart{});
+  if (!part.whole()) {
+    // A level view of a tilted strip loses its corners.
+    const float tilt_deg =
+        std::min(std::hypot(panorama.pose.pitch_deg, panorama.pose.roll_deg), part.height_deg / 4);
+    part.north_deg -= tilt_deg;
+    part.height_deg -= 2 * tilt_deg;
+  }
+  return default_fov_deg(extent, part, yaw_deg);
 }
 
 Rect eye_area(Size size, EyeLayout eyes, int eye) {

@@ -15,6 +15,14 @@ namespace oriel {
 [[nodiscard]] Result<Picture> placed_on_sphere(Picture picture, const SourceOptions& options,
                                                const Monitor& monitor);
 
+/// A look in the level world, as one in the axes of a picture with that pose.
+[[nodiscard]] Look in_picture(const Look& look, const Look& pose);
+
+/// The view that the panorama's tags ask for, or else one ahead, or at the middle of what it covers.
+[[nodiscard]] Look first_look(const Picture& panorama);
+/// Likewise. The arguments are those of `default_fov_deg`.
+[[nodiscard]] float first_fov_deg(vec2 extent, const Picture& panorama, float yaw_deg = 0);
+
 /// Where an eye lies in a picture of `size`: 0 is the left, or the only one.
 [[nodiscard]] Rect eye_area(Size size, EyeLayout eyes, int eye);
 

@@ -105,7 +105,7 @@ float near_inverse_depth(const Source& source) {
 
 float subject_inverse_depth(const Source& source, const Look& look) {
   constexpr Size samples{.width = 32, .height = 24};
-  const SphereView middle{.look = look, .fov_deg = 45};
+  const SphereView middle{.look = in_picture(look, source.picture.pose), .fov_deg = 45};
   const Image<float> seen =
       resample_sphere(depth_of_eye(source, 0), source.picture.part.value_or(SpherePart{}), samples,
                       [&](vec2 pixel) { return ray_through(middle, samples, pixel).direction; });
@@ -116,9 +116,14 @@ Result<SphereScene> prepare_panorama(const Source& source, int eye, const Sphere
                                      const LayerOptions& options, const ModelStore& models,
                                      const Monitor& monitor) {
   ORIEL_TRY(const Image<Rgba8> colour, colour_of_eye(source, eye, demand.px_per_rad));
-  SphereOptions layering{.reach_m = demand.reach_m, .seen = demand.seen, .fill = fill_of(options)};
+  const mat3 world_from_picture = world_from_view(source.picture.pose);
+  std::vector<vec3> seen = demand.seen;
+  for (vec3& direction : seen) direction = direction * world_from_picture;
+  SphereOptions layering{.reach_m = demand.reach_m, .seen = seen, .fill = fill_of(options)};
   ORIEL_TRY(layering.inpaint, open_inpaint(layering.fill, models, monitor));
-  return prepare_sphere(panorama_of_eye(source, eye, colour), layering, monitor);
+  ORIEL_TRY(SphereScene scene, prepare_sphere(panorama_of_eye(source, eye, colour), layering, monitor));
+  for (Chart& chart : scene.charts) chart.world_from_chart = world_from_picture * chart.world_from_chart;
+  return scene;
 }
 
 Result<DrawSphere> load_panorama(const Source& source, int eye, const SphereDemand& demand,
@@ -135,7 +140,11 @@ Result<DrawSphere> load_panorama(const Source& source, int eye, const SphereDema
   }
   const auto warper = std::make_shared<Warper>(processor, options.render);
   ORIEL_CHECK(load_eye(source, eye, demand.px_per_rad, *warper));
-  return [warper](const SphereView& view, ImageView<Rgba8> frame) { return warper->render(view, frame); };
+  return [warper, pose = source.picture.pose](SphereView view, ImageView<Rgba8> frame) {
+    view.eye_m = view.eye_m * world_from_view(pose);
+    view.look = in_picture(view.look, pose);
+    return warper->render(view, frame);
+  };
 }
 
 }  // namespace oriel

@@ -5,7 +5,6 @@
 #include <glm/matrix.hpp>
 #include <glm/trigonometric.hpp>
 
-#include "pipeline/panorama_input.hpp"
 #include "scene/sphere_sampling.hpp"
 #include "view/sphere_reach.hpp"
 
@@ -16,6 +15,7 @@ Result<std::unique_ptr<PanoramaStage>> PanoramaStage::open(const Source& source,
                                                            const PanoramaOptions& panorama, Backend backend,
                                                            const ModelStore& models, const Monitor& monitor) {
   auto stage = std::make_unique<PanoramaStage>();
+  stage->picture_ = source.picture;
   stage->part_ = source.picture.part.value_or(SpherePart{});
   // True to scale, unless all is so far that leaning would show nothing, or so near that it would hit things.
   const float near_m = 1 / near_inverse_depth(source);
@@ -24,8 +24,8 @@ Result<std::unique_ptr<PanoramaStage>> PanoramaStage::open(const Source& source,
   stage->fits_fov_to_frame_ = !panorama.fov_deg && audience.screen_m.x <= 0;
   SphereInWindow& placed = stage->placed_;
   placed = {.viewing_distance_m = options.viewing_distance_m,
-            .look = panorama.look.value_or(first_look(stage->part_)),
-            .fov_deg = stage->fits_fov_to_frame_ ? default_fov_deg(extent_of(audience.frame), stage->part_)
+            .look = panorama.look.value_or(first_look(source.picture)),
+            .fov_deg = stage->fits_fov_to_frame_ ? first_fov_deg(extent_of(audience.frame), source.picture)
                                                  : panorama.fov_deg,
             .strength = stage->strength_};
 
@@ -53,7 +53,7 @@ Result<std::unique_ptr<PanoramaStage>> PanoramaStage::open(const Source& source,
 }
 
 Result<> PanoramaStage::draw(const Moment& moment, ImageView<Rgba8> frame) {
-  if (fits_fov_to_frame_) placed_.fov_deg = default_fov_deg(extent_of(frame.size()), part_);
+  if (fits_fov_to_frame_) placed_.fov_deg = first_fov_deg(extent_of(frame.size()), picture_);
   last_view_ = view_through(placed_, moment.view, moment.viewer_m);
   last_frame_ = frame.size();
   return draw_(last_view_, frame);

@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "pipeline/panorama_input.hpp"
 #include "pipeline/panorama_layers.hpp"
 #include "pipeline/panorama_options.hpp"
 #include "pipeline/photo_stage.hpp"
@@ -41,11 +42,12 @@ class PanoramaStage final : public Stage {
   [[nodiscard]] Size sharpest_frame() const { return sharpest_frame_; }
   /// The key with which `oriel render --path` gives the last frame.
   [[nodiscard]] KeyValues last_key() const {
-    return key_for(last_view_, last_frame_, default_fov_deg(extent_of(last_frame_), part_));
+    return key_for(last_view_, last_frame_, first_fov_deg(extent_of(last_frame_), picture_));
   }
 
  private:
   SphereInWindow placed_;
+  Picture picture_;
   SpherePart part_;
   bool fits_fov_to_frame_ = false;
   SphereView last_view_;

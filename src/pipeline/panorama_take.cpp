@@ -113,7 +113,7 @@ SphereShot plan_sphere_shot(const RenderJob& job, const Source& source, const La
   const SpherePart part = *source.picture.part;
   const bool whole = shows_whole_sphere(job);
   const float turn_deg = turn_of(job, part);
-  const Look look = job.look.value_or(whole ? Look{} : first_look(part));
+  const Look look = job.look.value_or(whole ? Look{} : first_look(source.picture));
   const float near = near_inverse_depth(source);
   // A turn that was asked for may leave the picture, and is not made up for by a narrower view.
   const float glance_deg = job.panorama.sweep_deg ? 0 : turn_deg / 2;
@@ -122,7 +122,7 @@ SphereShot plan_sphere_shot(const RenderJob& job, const Source& source, const La
                .look = look,
                .projection = job.panorama.view,
                .fov_deg = job.panorama.fov_deg.value_or(
-                   default_fov_deg(extent_of(layout.picture), part, glance_deg))},
+                   first_fov_deg(extent_of(layout.picture), source.picture, glance_deg))},
       .frame = layout.picture,
       .keys = job.keys,
       .motion = motion_of(job),

@@ -3,47 +3,41 @@
 #include <cmath>
 #include <numbers>
 
-#include "core/formatted.hpp"
+#include "io/image/cylinder.hpp"
 #include "photo/photo.hpp"
-#include "pipeline/depth_choice.hpp"
-#include "pipeline/panorama_input.hpp"
+#include "pipeline/depth_meaning.hpp"
+#include "pipeline/margins.hpp"
 
 namespace oriel {
 namespace {
 
-/// Applies --depth-kind, and says which options cannot apply to this map, so that none is ignored in silence.
-void apply_format_options(DepthMap& map, const DepthChoice& choice, const SourceOptions& options,
-                          const Monitor& monitor) {
-  if (options.depth_kind && choice.takes_format_options) {
-    map.kind = *options.depth_kind;
-    map.in_metres = map.kind == DepthKind::distance;
-  }
-  const DepthRange& range = options.depth_range;
-  const DepthRange usual;
-  if (!choice.takes_format_options && (options.depth_kind || options.depth_encoding != DepthEncoding::grey))
-    monitor.warn(
-        formatted("--depth-kind and --depth-encoding have no effect on depth {}", choice.description));
-  if (map.in_metres && (range.near_m != usual.near_m || range.far_m != usual.far_m))
-    monitor.warn("--near and --far have no effect on a map of distances; --depth-scale sets its scale");
-  if (!map.in_metres && range.metres_per_unit != usual.metres_per_unit)
-    monitor.warn("--depth-scale has no effect without --depth-kind distance");
+/// Its depth lies as the file's pixels do, but covers only what is between any bars.
+Result<Source> read_source(const Path& photo, const SourceOptions& options, const Monitor& monitor) {
+  ORIEL_TRY(const DepthChoice choice, choose_depth(photo, options, monitor));
+  ORIEL_TRY(DepthMap map, choice.read(monitor));
+  if (monitor.cancelled()) return fail(Errc::cancelled, "cancelled");
+  const Picture picture = map.area ? without_bars(choice.picture, *map.area) : choice.picture;
+  Source source{.size = picture.region.size(),
+                .fov_deg = field_of_view_deg(picture, options),
+                .picture = picture,
+                .depth_file = choice.file};
+  ORIEL_TRY(source.inverse_depth, interpret_depth(std::move(map), choice, options, monitor));
+  return source;
 }
 
-void warn_of_likely_mistakes(const Source& source, std::string_view name, bool may_be_inverted,
-                             const Monitor& monitor) {
-  const Size size = source.inverse_depth.size();
-  if (source.depth_file && !same_shape(size, source.size) &&
-      !same_shape(size, eye_area(source.size, source.picture.eyes, 0).size()))
-    monitor.warn(
-        formatted("{}: is {}x{}, and is stretched over a photo of {}x{}; check that the two belong together",
-                  name, size.width, size.height, source.size.width, source.size.height));
-  if (const auto range = range_of(source.inverse_depth); range->least == range->most)
-    monitor.warn(
-        formatted("{}: the depth is the same everywhere, so the picture moves as one flat card", name));
-  else if (may_be_inverted && looks_inverted(source.inverse_depth))
-    monitor.warn(formatted(
-        "{}: the depth looks inverted, with the top nearer than the bottom; if so, pass --invert-depth",
-        name));
+/// Over the whole picture, with its edges carried on through the bars.
+Image<float> with_bars_filled(const Image<float>& map, const Picture& picture) {
+  const auto grown = [](int side, int whole, int part) {
+    return static_cast<int>(std::int64_t{side} * whole / part);
+  };
+  Image<float> whole({.width = grown(map.width(), picture.whole.width, picture.region.width),
+                      .height = grown(map.height(), picture.whole.height, picture.region.height)});
+  const Rect inside = same_part(picture.region, picture.whole, whole.size());
+  for (int y = 0; y < whole.height(); ++y)
+    for (int x = 0; x < whole.width(); ++x)
+      whole(x, y) =
+          map(std::clamp(x - inside.x, 0, map.width() - 1), std::clamp(y - inside.y, 0, map.height() - 1));
+  return whole;
 }
 
 }  // namespace
@@ -60,30 +54,15 @@ float field_of_view_deg(const Picture& picture, const SourceOptions& options) {
 }
 
 Result<Source> open_source(const Path& photo, const SourceOptions& options, const Monitor& monitor) {
-  const DepthRange& range = options.depth_range;
-  ORIEL_TRY(const DepthChoice choice, choose_depth(photo, options, monitor));
-  ORIEL_TRY(DepthMap map, choice.read(monitor));
-  if (monitor.cancelled()) return fail(Errc::cancelled, "cancelled");
-  monitor.note("depth: " + choice.description);
+  ORIEL_TRY(Source source, read_source(photo, options, monitor));
+  if (source.picture.is_cylinder)
+    source.inverse_depth = equirect_from_cylinder(source.inverse_depth.view(), *source.picture.part);
+  return source;
+}
 
-  const std::string name = utf8(choice.file.value_or(photo));
-  apply_format_options(map, choice, options, monitor);
-  if (map.has_colour)
-    monitor.warn(formatted("{}: the depth is in colour, and only its red is read; export it in grey", name));
-  const bool may_be_inverted =
-      choice.takes_format_options && !map.zero_is_sky && !range.invert && !choice.picture.is_equirect;
-  std::optional<Image<float>> inverse_depth = to_inverse_depth(std::move(map), range);
-  if (!inverse_depth)
-    return fail(Errc::bad_file,
-                "{}: has no valid depth value, only NaN, infinity or zero distance; pass another --depth",
-                name);
-
-  Source source{.size = choice.picture.region.size(),
-                .fov_deg = field_of_view_deg(choice.picture, options),
-                .inverse_depth = *std::move(inverse_depth),
-                .picture = choice.picture,
-                .depth_file = choice.file};
-  warn_of_likely_mistakes(source, name, may_be_inverted, monitor);
+Result<Source> open_stored_source(const Path& photo, const SourceOptions& options, const Monitor& monitor) {
+  ORIEL_TRY(Source source, read_source(photo, options, monitor));
+  if (source.picture.with_bars) source.inverse_depth = with_bars_filled(source.inverse_depth, source.picture);
   return source;
 }
 

@@ -30,6 +30,10 @@ struct Source {
 [[nodiscard]] Result<Source> open_source(const Path& photo, const SourceOptions& options,
                                          const Monitor& monitor);
 
+/// The same, for saving the depth: it lies over the file's own pixels, bars and a cylinder's rows included.
+[[nodiscard]] Result<Source> open_stored_source(const Path& photo, const SourceOptions& options,
+                                                const Monitor& monitor);
+
 /// The part `crop` of the upright photo after it is filtered down to `scaled`, as opaque sRGB.
 /// `scaled` is at most `source.size`; where they are equal the pixels are not resampled.
 [[nodiscard]] Result<Image<Rgba8>> read_colour(const Source& source, Size scaled, Rect crop);

@@ -10,6 +10,7 @@ import pytest
 from cards import write_trace
 from fake_models import depth_model
 from phone_jpegs import packet
+from pictures import depth_of
 from PIL import Image
 from tiled_room import beside, mismatch, sphere_rays, trace, view_rays, write_room
 
@@ -272,3 +273,95 @@ def test_options_for_the_other_kind_of_picture_are_pointed_out(oriel):
     assert "--view-fov" in oriel("render", *ROOM, *VIEW, *QUICK, "--zoom", 2, "-o", "a.png").stderr
     write_pair(oriel, np.vstack)
     assert "--input-stereo" in oriel("render", *ROOM, *VIEW, *QUICK, "-o", "a.png").stderr
+
+
+def write_tagged(oriel, rays: np.ndarray, **tags: object) -> None:
+    listed = " ".join(f'GPano:{name}="{value}"' for name, value in tags.items())
+    xmp = packet(f'xmlns:GPano="http://ns.google.com/photos/1.0/panorama/" {listed}')
+    write_room(oriel.folder / "tagged.jpg", *trace(rays), xmp=xmp, quality=98, subsampling=0)
+
+
+def posed(rays: np.ndarray, pitch_deg: float, roll_deg: float) -> np.ndarray:
+    """As from a camera that was tipped up, and then down on its right."""
+    (sp, sr), (cp, cr) = np.sin(np.radians([pitch_deg, roll_deg])), np.cos(np.radians([pitch_deg, roll_deg]))
+    return (
+        rays @ (np.array([[1, 0, 0], [0, cp, -sp], [0, sp, cp]]) @ [[cr, sr, 0], [-sr, cr, 0], [0, 0, 1]]).T
+    )
+
+
+@pytest.mark.parametrize("method", ["layers", "splat"])
+def test_a_tagged_pose_levels_the_room(oriel, method):
+    pose = {"PoseHeadingDegrees": 250, "PosePitchDegrees": 20, "PoseRollDegrees": -35}
+    write_tagged(oriel, posed(RAYS, 20, -35), ProjectionType="equirectangular", **pose)
+    picture = still(oriel, "tagged.jpg", *METRES, *VIEW, *MOVED, "--look", "70,-10", "--method", method)
+    assert mismatch(picture, seen(EYE, (70, -10))) < CLOSE
+
+
+def test_the_tagged_first_view_is_the_default(oriel):
+    first = {
+        "InitialViewHeadingDegrees": 40,
+        "InitialViewPitchDegrees": -15,
+        "InitialHorizontalFOVDegrees": 70,
+    }
+    write_tagged(oriel, RAYS, ProjectionType="equirectangular", PoseHeadingDegrees=340, **first)
+    view = ("tagged.jpg", *METRES, *VIEW, *QUICK)
+    assert mismatch(still(oriel, *view), seen(look=(60, -15), fov_deg=70)) < CLOSE
+    assert mismatch(still(oriel, *view, "--look", "0,0", "--view-fov", 90), seen()) < CLOSE
+
+
+def test_a_tilted_strip_is_first_seen_where_it_covers(oriel):
+    tags = {
+        "FullPanoWidthPixels": 512,
+        "PosePitchDegrees": 15,
+        "PoseRollDegrees": 8,
+        "InitialViewHeadingDegrees": 180,
+    }
+    write_tagged(oriel, posed(RAYS[88:168, 130:382], 15, 8), **tags)
+    assert np.max(frames(oriel, "tagged.jpg", *METRES, *VIEW, *QUICK, "--fps", 2), axis=-1).min() > 40
+
+
+def cylinder_rays(horizon: int) -> np.ndarray:
+    """300 degrees of a turn of 768 pixels."""
+    y, x = (np.indices((240, 640)) + 0.5 - [[[horizon]], [[320]]]) * 2 * np.pi / 768
+    return np.dstack([np.sin(x), -y, -np.cos(x)]) / np.hypot(1, y)[..., None]
+
+
+CYLINDER = {"ProjectionType": "cylindrical", "FullPanoWidthPixels": 768, "CroppedAreaImageWidthPixels": 640}
+
+
+@pytest.mark.parametrize(
+    ("horizon", "tags"),
+    [
+        (90, {"CroppedAreaTopPixels": -90}),
+        (90, {"CroppedAreaTopPixels": 102, "FullPanoHeightPixels": 384}),
+        (120, {"CroppedAreaTopPixels": 0, "FullPanoHeightPixels": 240}),
+    ],
+    ids=["from the horizon", "as for a sphere", "unstated"],
+)
+def test_a_cylinder_shows_the_same_room(oriel, horizon, tags):
+    write_tagged(oriel, cylinder_rays(horizon), **CYLINDER, **tags)
+    picture = still(oriel, "tagged.jpg", *METRES, *VIEW, *MOVED, "--look", "40,-12", "--view-fov", 70)
+    assert mismatch(picture, seen(EYE, (40, -12), 70)) < CLOSE
+    # Saved depth lies over the file's own pixels, so that it can be given back.
+    assert 1 / depth_of(oriel, "tagged.jpg", *METRES) == pytest.approx(
+        trace(cylinder_rays(horizon))[1], rel=1e-5
+    )
+
+
+def test_a_cylinders_estimate_lies_over_its_own_rows(oriel):
+    onnx.save(depth_model((1, 3, 56, 56)), oriel.folder / "m.onnx")
+    waves = (128 + 100 * np.sin(9 * cylinder_rays(120)[..., 1])).astype(np.uint8)
+    write_tagged(oriel, cylinder_rays(120), **CYLINDER)
+    Image.fromarray(waves).save(
+        oriel.folder / "a.jpg", xmp=Image.open(oriel.folder / "tagged.jpg").info["xmp"]
+    )
+    depth = depth_of(oriel, "a.jpg", "--depth-model", "m.onnx")
+    truth = np.asarray(Image.fromarray(waves).resize(depth.shape[::-1]))
+    assert np.corrcoef(depth.ravel(), truth.ravel())[0, 1] > 0.97
+
+
+def test_an_untagged_picture_of_a_spheres_shape_gets_a_hint(oriel):
+    assert "--projection equirect" in oriel("depth", "room.png", *METRES, "-o", "d.png").stderr
+    assert (
+        "--projection" not in oriel("depth", "room.png", "--projection", "perspective", "-o", "d.png").stderr
+    )

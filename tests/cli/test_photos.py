@@ -105,7 +105,11 @@ def test_the_field_of_view_comes_from_the_focal_length(oriel, orientation, focal
 
 @pytest.mark.parametrize(
     ("tags", "projection"),
-    [('p:FullPanoWidthPixels="8192"', "equirect"), ('p:ProjectionType="cylindrical"', "perspective")],
+    [
+        ('p:FullPanoWidthPixels="8192"', "equirect"),
+        ('p:ProjectionType="cylindrical"', "cylinder"),
+        ('p:ProjectionType="cubemap"', "perspective"),
+    ],
 )
 def test_info_reports_the_projection(oriel, tags, projection):
     pano = phone.xmp(f'xmlns:p="{phone.GOOGLE}1.0/panorama/" {tags}')

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <fstream>
 
+#include "io/depth/false_colour.hpp"
 #include "io/depth/raw_array.hpp"
 #include "io/depth/thinned_rows.hpp"
 #include "io/image/exr.hpp"
@@ -14,7 +15,7 @@ namespace {
 
 /// Takes rows of floats from libvips.
 struct Collector {
-  ThinnedRows rows;
+  ThinnedRows<> rows;
   DepthEncoding encoding;
   float white;
   std::ptrdiff_t coloured = 0;
@@ -49,6 +50,23 @@ float step_of_16_bits(const Image<float>& values) {
   return 1;
 }
 
+/// As they are stored, with no profile, since the programs that paint depth use none.
+Image<Rgba8> read_stored_colours(const Picture& picture) {
+  const vips::VImage image =
+      stream_region(picture).colourspace(VIPS_INTERPRETATION_sRGB).cast(VIPS_FORMAT_UCHAR);
+  ThinnedRows<Rgba8> rows({.width = image.width(), .height = image.height()});
+  const auto add_strip = [](VipsRegion* strip, VipsRect* area, void* collected) {
+    for (int y = area->top; y < area->top + area->height; ++y)
+      static_cast<ThinnedRows<Rgba8>*>(collected)->add(y, [&](int x) {
+        const VipsPel* pixel = VIPS_REGION_ADDR(strip, x, y);
+        return Rgba8{.r = pixel[0], .g = pixel[1], .b = pixel[2], .a = 255};
+      });
+    return 0;
+  };
+  if (vips_sink_disc(image.get_image(), add_strip, &rows) != 0) throw vips::VError();
+  return upright(std::move(rows).take(), picture.orientation);
+}
+
 std::unexpected<Error> not_packed(const Path& file) {
   return fail(Errc::bad_file, "{}: is not 8-bit RGBA, as Unity's packing is; leave out --depth-encoding",
               utf8(file));
@@ -71,6 +89,12 @@ Result<DepthMap> read_depth(const Picture& picture, DepthEncoding encoding) try 
   if (vips_sink_disc(image.cast(VIPS_FORMAT_FLOAT).get_image(), Collector::add_strip, &collector) != 0)
     throw vips::VError();
 
+  // Some scales paint all that is far in black.
+  if (is_rounded && collector.coloured > collector.seen / 200) {
+    const Image<Rgba8> colours = read_stored_colours(picture);
+    if (const std::optional<FalseColour> painted = FalseColour::recognise(colours))
+      return painted->decode(colours);
+  }
   DepthMap map{.values = upright(std::move(collector.rows).take(), picture.orientation),
                .white = collector.white,
                .has_colour = collector.coloured > collector.seen / 4};

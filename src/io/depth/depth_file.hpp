@@ -5,7 +5,8 @@
 
 namespace oriel {
 
-/// The stored numbers of a picture's region, untouched by gamma, colour profile or alpha.
+/// The stored numbers of a picture's region, untouched by gamma, colour profile or alpha. False colour is
+/// decoded.
 [[nodiscard]] Result<DepthMap> read_depth(const Picture& picture,
                                           DepthEncoding encoding = DepthEncoding::grey);
 

@@ -1,9 +1,9 @@
 #include "io/depth/depth_output.hpp"
 
-#include <array>
 #include <cmath>
 #include <fstream>
 
+#include "io/depth/false_colour.hpp"
 #include "io/depth/inverse_depth.hpp"
 #include "io/depth/raw_array.hpp"
 #include "io/image/vips.hpp"
@@ -52,18 +52,7 @@ Result<> write_depth(StagedFile& file, const Image<float>& nearness) try {
 }
 
 Image<Rgba8> depth_preview(const Image<float>& nearness) {
-  // Each is lighter than the last, so the order survives colour blindness and a grey print.
-  static constexpr std::array<std::array<float, 3>, 5> stops{
-      {{8, 8, 48}, {88, 32, 136}, {200, 64, 96}, {248, 152, 48}, {255, 248, 184}}};
-  return shaded(nearness, [](float share) {
-    const float place = share * (stops.size() - 1);
-    const std::size_t below = std::min(static_cast<std::size_t>(place), stops.size() - 2);
-    const auto channel = [&](int c) {
-      return static_cast<std::uint8_t>(
-          std::lerp(stops[below][c], stops[below + 1][c], place - static_cast<float>(below)));
-    };
-    return Rgba8{.r = channel(0), .g = channel(1), .b = channel(2), .a = 255};
-  });
+  return shaded(nearness, [](float share) { return preview_scale().colour_at(share); });
 }
 
 }  // namespace oriel

@@ -38,9 +38,27 @@ void fill_hole(Image<float>& nearness, int seed_x, int seed_y, float background)
     std::fill(nearness.row(run.y) + run.left, nearness.row(run.y) + run.right, background);
 }
 
+/// A few rows with no value at all have no ends to be filled from, and take the nearest row that has one.
+void fill_lost_rows(Image<float>& nearness) {
+  const int height = nearness.height();
+  const auto is_lost = [&](int y) {
+    return std::all_of(nearness.row(y), nearness.row(y) + nearness.width(),
+                       [](float value) { return std::isnan(value); });
+  };
+  for (int top = 0, end = 0; top < height; top = end + 1) {
+    for (end = top; end < height && is_lost(end);) ++end;
+    if (end - top > height / 20) continue;
+    for (int y = top; y < end; ++y) {
+      const bool from_above = top > 0 && (end == height || y - top < end - y);
+      std::copy_n(nearness.row(from_above ? top - 1 : end), nearness.width(), nearness.row(y));
+    }
+  }
+}
+
 }  // namespace
 
 void fill_holes(Image<float>& nearness, float background) {
+  fill_lost_rows(nearness);
   for (int y = 0; y < nearness.height(); ++y)
     for (int x = 0; x < nearness.width(); ++x)
       if (std::isnan(nearness(x, y))) fill_hole(nearness, x, y, background);

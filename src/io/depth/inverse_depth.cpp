@@ -1,9 +1,10 @@
 #include "io/depth/inverse_depth.hpp"
 
-#include <array>
 #include <cmath>
+#include <vector>
 
 #include "io/depth/holes.hpp"
+#include "io/depth/strays.hpp"
 #include "io/depth/terraces.hpp"
 
 namespace oriel {
@@ -11,12 +12,15 @@ namespace {
 
 /// Leaves NaN for what is unknown and, in distances only, infinity for the sky.
 void mark_unknown(DepthMap& map) {
-  for (float& value : map.values.pixels()) {
-    if (map.kind == DepthKind::disparity)
-      value = std::isfinite(value) ? value : NAN;
-    else if (value <= 0)
-      value = map.zero_is_sky ? INFINITY : NAN;
+  if (map.kind == DepthKind::distance) {
+    for (float& value : map.values.pixels())
+      if (value <= 0) value = map.zero_is_sky ? INFINITY : NAN;
+    return;
   }
+  for (float& value : map.values.pixels()) value = std::isfinite(value) ? value : NAN;
+  // Each kind of stray can hide the other, by widening the range that it is measured against.
+  drop_specks(map.values);
+  if (drop_no_data(map.values)) drop_specks(map.values);
 }
 
 /// With few levels, one step is an edge between cut-outs. With many, the steps are too small to see.
@@ -48,6 +52,10 @@ std::optional<ValueRange> range_of(const Image<float>& values) {
   return range.least <= range.most ? std::optional(range) : std::nullopt;
 }
 
+float inverse_of_share(float share, const DepthRange& range) {
+  return 1 / (range.near_m + share * (range.far_m - range.near_m));
+}
+
 std::optional<Image<float>> to_inverse_depth(DepthMap map, const DepthRange& range) {
   mark_unknown(map);
   const std::optional<ValueRange> stored = range_of(map.values);
@@ -58,8 +66,17 @@ std::optional<Image<float>> to_inverse_depth(DepthMap map, const DepthRange& ran
       if (std::isfinite(value))
         value = static_cast<float>(static_cast<double>(stored->least) + stored->most - value);
 
+  if (map.kind == DepthKind::relative_distance) {
+    stretch(map.values, *stored, {.least = 0, .most = 1});
+    for (float& value : map.values.pixels()) value = inverse_of_share(value, range);
+    fill_holes(map.values, 1 / range.far_m);
+    return std::move(map.values);
+  }
   const bool is_distance = map.kind == DepthKind::distance;
-  if (is_distance) distance_to_inverse(map.values, map.in_metres ? range.metres_per_unit : 1 / stored->most);
+  if (is_distance) {
+    distance_to_inverse(map.values, map.in_metres ? range.metres_per_unit : 1 / stored->most);
+    drop_specks(map.values);
+  }
   if (is_distance && map.in_metres) {
     fill_holes(map.values, 0);
   } else {
@@ -70,23 +87,35 @@ std::optional<Image<float>> to_inverse_depth(DepthMap map, const DepthRange& ran
   return std::move(map.values);
 }
 
-bool looks_inverted(const Image<float>& inverse_depth) {
-  // Means over the thirds of a coarse grid.
-  constexpr int samples = 48;
-  std::array<double, 3> rows{};
-  std::array<double, 3> columns{};
-  ValueRange range{.least = INFINITY, .most = 0};
-  for (int j = 0; j < samples; ++j)
-    for (int i = 0; i < samples; ++i) {
-      const float value = inverse_depth((2 * i + 1) * inverse_depth.width() / (2 * samples),
-                                        (2 * j + 1) * inverse_depth.height() / (2 * samples));
-      rows[3 * j / samples] += 3.0 * value / (samples * samples);
-      columns[3 * i / samples] += 3.0 * value / (samples * samples);
-      range = {.least = std::min(range.least, value), .most = std::max(range.most, value)};
+double likeness_to_photos(const DepthMap& map) {
+  constexpr int side = 48;
+  std::vector<float> values;
+  std::vector<double> usual;  // How near that place is in most photos.
+  for (int j = 0; j < side; ++j)
+    for (int i = 0; i < side; ++i) {
+      const float value = map.values((2 * i + 1) * map.values.width() / (2 * side),
+                                     (2 * j + 1) * map.values.height() / (2 * side));
+      if (std::isnan(value) || (map.kind == DepthKind::distance && value <= 0)) continue;
+      values.push_back(map.kind == DepthKind::disparity ? value : -value);
+      usual.push_back(j - std::abs(i - (side - 1) / 2.0));
     }
-  const double bottom_lead = rows[2] - rows[0];
-  const double middle_lead = columns[1] - (columns[0] + columns[2]) / 2;
-  return bottom_lead + middle_lead < -0.15 * (range.most - range.least) - 1e-6 * range.most;
+  std::vector<float> sorted = values;
+  std::ranges::sort(sorted);
+
+  // The correlation is of ranks, so that a distant sky counts for no more than a wall.
+  const auto count = static_cast<double>(values.size());
+  const double mean_usual = std::ranges::fold_left(usual, 0.0, std::plus()) / std::max(count, 1.0);
+  double both = 0;
+  double of_ranks = 0;
+  double of_usual = 0;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const auto [first, last] = std::ranges::equal_range(sorted, values[i]);
+    const double rank = static_cast<double>((first - sorted.begin()) + (last - sorted.begin())) - count;
+    both += rank * (usual[i] - mean_usual);
+    of_ranks += rank * rank;
+    of_usual += (usual[i] - mean_usual) * (usual[i] - mean_usual);
+  }
+  return of_ranks * of_usual > 0 ? both / std::sqrt(of_ranks * of_usual) : 0;
 }
 
 }  // namespace oriel

@@ -7,6 +7,7 @@ namespace oriel {
 
 /// Collects the rows of a depth map as they are decoded. A map longer than limits::depth_side_px is thinned
 /// by picking samples, since averaging would invent surfaces between the two sides of an edge.
+template <class Value = float>
 class ThinnedRows {
  public:
   explicit ThinnedRows(Size full) : full_(full), kept_(kept_size(full)) {}
@@ -21,7 +22,7 @@ class ThinnedRows {
     ++next_;
   }
 
-  [[nodiscard]] Image<float> take() && {
+  [[nodiscard]] Image<Value> take() && {
     assert(next_ == kept_.height());
     return std::move(kept_);
   }
@@ -39,7 +40,7 @@ class ThinnedRows {
   }
 
   Size full_;
-  Image<float> kept_;
+  Image<Value> kept_;
   int next_ = 0;
 };
 

@@ -159,7 +159,9 @@ Result<DepthMap> read_exr_depth(const Picture& picture) try {
   return DepthMap{.values = std::move(rows).take(),
                   .kind = z ? DepthKind::distance : DepthKind::disparity,
                   .in_metres = z.has_value(),
-                  .zero_is_sky = true};
+                  .zero_is_sky = true,
+                  // A Z beside colour, or in a layer, is a renderer's.
+                  .kind_is_open = !z || (z->names[0].size() == 1 && find_colour(file).names == z->names)};
 } catch (const Iex::BaseExc&) {
   return damaged(picture.file);
 }

@@ -4,6 +4,7 @@
 
 #include "core/formatted.hpp"
 #include "io/image/colour_tags.hpp"
+#include "io/image/cylinder.hpp"
 #include "io/image/exr.hpp"
 #include "io/image/gpano.hpp"
 #include "io/image/vips.hpp"
@@ -67,10 +68,7 @@ Result<Picture> read_header(Picture picture) try {
   picture.whole = picture.orientation.turn(stored);
   picture.region = {.width = picture.whole.width, .height = picture.whole.height};
   picture.focal_35mm_mm = focal_35mm_mm(header);
-  const Xmp xmp = header_xmp(header);
-  picture.is_equirect = names_equirect(xmp);
-  if (picture.is_equirect) picture.part = tagged_part(xmp, picture.whole);
-  return picture;
+  return with_gpano_tags(std::move(picture), header_xmp(header));
 } catch (const vips::VError& error) {
   return damaged(picture, error);
 }
@@ -125,6 +123,14 @@ Result<Picture> open_picture(const Path& file, std::string bytes) {
 }
 
 Result<Image<Rgba8>> read_colour(const Picture& picture, Size scaled, Rect crop) try {
+  if (picture.is_cylinder) {
+    Picture flat = picture;
+    flat.is_cylinder = false;
+    ORIEL_TRY(const Image<Rgba8> columns,
+              read_colour(flat, scaled, {.x = crop.x, .width = crop.width, .height = scaled.height}));
+    const Image<Rgba8> rows = equirect_from_cylinder(columns.view(), *picture.part);
+    return Image<Rgba8>(rows.view().crop({.y = crop.y, .width = crop.width, .height = crop.height}));
+  }
   const Size stored_size = picture.orientation.turn(scaled);
   const Rect stored_crop = picture.orientation.stored(crop, scaled);
 

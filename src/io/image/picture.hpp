@@ -27,6 +27,11 @@ struct Picture {
   bool is_equirect = false;            ///< Its metadata places it on a sphere.
   std::optional<SpherePart> part;      ///< What each eye covers of it, if that is known.
   EyeLayout eyes = EyeLayout::mono;
+  bool is_cylinder = false;  ///< Its rows are stored evenly in height. They are read evenly in latitude.
+  Look pose{};               ///< Where the sphere's centre looks, in a level world.
+  std::optional<Look> first_look{};
+  std::optional<float> first_fov_deg{};  ///< Horizontal.
+  std::optional<Size> with_bars{};       ///< The region's size before black bars were taken off it.
 };
 
 /// Tells the format by the content, not the name, and refuses a size past the limits.

@@ -239,8 +239,8 @@ Result<VideoReader> VideoReader::open_camera(const std::string& device) {
   // Every webcam sends this size uncompressed at its full rate, and the face model has no use for more.
   AVDictionary* settings = nullptr;
   av_dict_parse_string(&settings, "video_size=640x480 framerate=60", "=", " ", 0);
-  const int status =
-      avformat_open_input(&context, device.c_str(), format, &settings);  // Frees it on failure.
+  // It frees the context on failure.
+  const int status = avformat_open_input(&context, device.c_str(), format, &settings);
   av_dict_free(&settings);
   state->demuxer.reset(context);
   if (status < 0) return state->broken(status);

@@ -31,6 +31,15 @@ std::optional<SpherePart> sphere_of(const AVStream& stream) {
   return std::min(part.width_deg, part.height_deg) >= 1 ? std::optional(part) : std::nullopt;
 }
 
+Look pose_of(const AVStream& stream) {
+  const auto* tag = tag_of<AVSphericalMapping>(stream, AV_PKT_DATA_SPHERICAL);
+  const auto degrees = [](std::int32_t fixed) { return std::ldexp(static_cast<float>(fixed), -16); };
+  return tag == nullptr ? Look{}
+                        : Look{.yaw_deg = degrees(tag->yaw),
+                               .pitch_deg = degrees(tag->pitch),
+                               .roll_deg = degrees(tag->roll)};
+}
+
 EyeLayout eyes_of(const AVStream& stream) {
   const auto* tag = tag_of<AVStereo3D>(stream, AV_PKT_DATA_STEREO3D);
   const AVStereo3DType type = tag != nullptr ? tag->type : AV_STEREO3D_2D;
@@ -65,7 +74,7 @@ double usual_fps(const std::vector<double>& times_s) {
 }  // namespace
 
 VideoSurvey survey_stream(AVFormatContext& file, AVStream& stream, const Monitor& monitor) {
-  VideoSurvey survey{.sphere = sphere_of(stream), .eyes = eyes_of(stream)};
+  VideoSurvey survey{.sphere = sphere_of(stream), .pose = pose_of(stream), .eyes = eyes_of(stream)};
   const libav::Packet packet(av_packet_alloc());
   if (!packet) throw std::bad_alloc();
   std::vector<double> times_s;

@@ -20,6 +20,7 @@ struct VideoSurvey {
   /// Set if the file ends before its own header says: the length that it should have.
   std::optional<double> promised_s;
   std::optional<SpherePart> sphere;  ///< Set if it is tagged as equirectangular.
+  Look pose{};                       ///< Of that sphere's centre, in a level world.
   EyeLayout eyes = EyeLayout::mono;
 };
 
