@@ -2,6 +2,7 @@
 
 import base64
 import json
+import struct
 import subprocess
 
 import numpy as np
@@ -294,6 +295,19 @@ def test_a_tagged_pose_levels_the_room(oriel, method):
     pose = {"PoseHeadingDegrees": 250, "PosePitchDegrees": 20, "PoseRollDegrees": -35}
     write_tagged(oriel, posed(RAYS, 20, -35), ProjectionType="equirectangular", **pose)
     picture = still(oriel, "tagged.jpg", *METRES, *VIEW, *MOVED, "--look", "70,-10", "--method", method)
+    assert mismatch(picture, seen(EYE, (70, -10))) < CLOSE
+
+
+def test_a_videos_tagged_pose_levels_it_too(oriel):
+    write_room(oriel.folder / "room.png", *trace(posed(RAYS, 20, -35)))
+    sphere = ("--view", "equirect", "--eye", "0,0,0", "--duration", 0.1, "--codec", "prores-4444")
+    oriel("render", *ROOM, *QUICK, *sphere, "-o", "a.mov")
+    file = bytearray((oriel.folder / "a.mov").read_bytes())
+    struct.pack_into(">ii", file, file.index(b"prhd") + 12, 20 << 16, -35 << 16)
+    (oriel.folder / "a.mov").write_bytes(file)
+    picture = still(
+        oriel, "a.mov", "--depth", "room_depth.npy", *METRES, *VIEW, *QUICK, *MOVED, "--look", "70,-10"
+    )
     assert mismatch(picture, seen(EYE, (70, -10))) < CLOSE
 
 
