@@ -47,6 +47,7 @@ dependencies:
   - cli11=2
   - cpp-httplib
   - nlohmann_json=3
+  - zlib
   # Python package
   - nanobind=2
   - scikit-build-core>=0.11

@@ -54,6 +54,7 @@ requirements:
     - cli11 2.*
     - nlohmann_json 3.*
     - cpp-httplib
+    - zlib
     - python 3.13.*
     - nanobind 2.*
     # These two convert the face models.

@@ -34,7 +34,7 @@ void add_page_options(CLI::App& command, ExportJob& job) {
       ->delimiter(',')
       ->allow_extra_args(false)
       ->take_all()
-      ->check(CLI::IsMember({"pointer", "tilt", "drift", "scroll"}));
+      ->check(CLI::IsMember({"pointer", "tilt", "drift", "scroll", "none"}));
   for (const auto& [name, help] :
        {std::pair<std::string, const char*>{"anaglyph", "Draw for red and cyan glasses"},
         {"anchored", "Hold the scene still in the room as the device turns"},

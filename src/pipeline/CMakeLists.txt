@@ -35,5 +35,7 @@ oriel_module(pipeline
   PRIVATE tomlplusplus::tomlplusplus)
 
 if(ORIEL_PROGRAM)
-  oriel_module(export PLUMBING SOURCES export_job.cpp export_layers.cpp export_model.cpp PUBLIC oriel_pipeline PRIVATE oriel_web)
+  oriel_module(export PLUMBING
+    SOURCES export_job.cpp export_layers.cpp export_model.cpp export_portrait.cpp
+    PUBLIC oriel_pipeline PRIVATE oriel_web)
 endif()

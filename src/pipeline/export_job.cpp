@@ -81,7 +81,7 @@ Result<> copy_companions(const ExportJob& job, const Path& folder) {
 std::string page_of(const ExportJob& job, const ExportedScene& scene) {
   Page page{.title = job.title.empty() ? utf8(job.input.stem()) : job.title,
             .glb = scene.glb,
-            .poster_jpeg = scene.poster_jpeg,
+            .poster = scene.poster,
             .attributes = job.attributes};
   // Of two attributes with one name, HTML keeps the first.
   page.attributes.emplace_back("alt", page.title);

@@ -4,11 +4,14 @@
 #include <numbers>
 
 #include "io/image/encode.hpp"
+#include "io/web/first_view.hpp"
 #include "io/web/layer_model.hpp"
+#include "pipeline/export_portrait.hpp"
 #include "pipeline/export_scene.hpp"
 #include "pipeline/panorama_input.hpp"
 #include "pipeline/panorama_layers.hpp"
 #include "prepare/mesher.hpp"
+#include "view/composition.hpp"
 #include "view/sphere_window.hpp"
 
 namespace oriel {
@@ -29,8 +32,6 @@ GlbJson camera_json(float half_height, float aspect) {
 Result<Source> open_for_export(const ExportJob& job, const Monitor& monitor) {
   if (job.photo.layers.render.method != Method::layers)
     return fail(Errc::bad_option, "an export is always made of layers; leave out --method");
-  if (job.model.gaze.target.value_or(GazeTarget::off) != GazeTarget::off)
-    monitor.warn("--gaze has no effect on an exported photo, whose eyes stay as they are");
   return open_source(job.input, job.source, monitor);
 }
 
@@ -40,16 +41,53 @@ Size default_view(Size photo) {
   return size_in_shape(extent_of(photo), static_cast<int>(scale * std::max(photo.width, photo.height)));
 }
 
-/// It is square, so that covering a page of any shape with it gives the player's first view.
-Result<std::string> panorama_poster(const Source& source, const SphereView& view, const ExportJob& job,
-                                    const Monitor& monitor) {
-  Image<Rgba8> poster({.width = poster_px, .height = poster_px});
+/// How the glass, enlarged by `zoom`, lies in pages of many shapes. The player goes between them.
+std::vector<CoverPosition> cover_positions(const PhotoInWindow& placed, vec2 glass_m, float zoom) {
+  constexpr int shapes_per_doubling = 8;
+  constexpr int most_doublings = 2;  // From 1:4 to 4:1.
+  PhotoInWindow covering = placed;
+  covering.zoom *= zoom;
+  std::vector<CoverPosition> positions;
+  for (int i = -most_doublings * shapes_per_doubling; i <= most_doublings * shapes_per_doubling; ++i) {
+    const vec2 page(std::exp2(static_cast<float>(i) / shapes_per_doubling), 1);
+    // Both are shares of the glass.
+    const vec2 slide = (shown_centre(covering, page) - shown_centre(placed, glass_m)) * placed.zoom;
+    const vec2 spare = 1.0f - crop_size(placed.photo.size, page, zoom).share();
+    positions.push_back(
+        {.aspect = page.x, .position = glm::clamp(0.5f + slide / glm::max(spare, 1e-3f), 0.0f, 1.0f)});
+  }
+  return positions;
+}
+
+/// Adds the parts of the eyes to the model, if there are any that can follow.
+Result<> add_portrait(const Source& source, const PhotoStage& stage, vec2 glass_m, const GazeOptions& gaze,
+                      Model3d& model, GlbOptions& options, const Monitor& monitor) {
+  const PhotoInWindow& placed = stage.placement();
+  const float scale = stage.scene().lens.focal_px.x / placed.photo.lens.focal_px.x;
+  ORIEL_TRY(const Portrait portrait, Portrait::find(source, scale, gaze.seed, monitor));
+  if (!portrait.has_eyes()) return {};
+  const auto first_image = static_cast<int>(model.images.size());
+  GlbJson& json = options.extras["oriel"]["portrait"] = gaze_target_json(gaze);
+  json["people"] = people_json(portrait, placed, glass_m, model.images);
+  for (int image = first_image; image < std::ssize(model.images); ++image)
+    options.lossless_images.insert(image);
+  return {};
+}
+
+Result<Poster> panorama_poster(const Source& source, const FirstView& first, const ExportJob& job,
+                               const Monitor& monitor) {
+  Image<Rgba8> picture(size_in_shape(first.half_tangents, poster_px));
+  const float px_per_rad = extent_of(picture.size()).x / (2 * first.half_tangents.x);
   ORIEL_TRY(const Processor processor, open_processor(Backend::cpu));
   ORIEL_TRY(const DrawSphere draw,
-            load_panorama(source, 0, {.px_per_rad = poster_px / 2.0f}, {.render = {.method = Method::shift}},
+            load_panorama(source, 0, {.px_per_rad = px_per_rad}, {.render = {.method = Method::shift}},
                           processor, job.source.models, monitor));
-  ORIEL_CHECK(draw(view, poster));
-  return encode_image(poster, WebImage::jpeg, poster_quality);
+  ORIEL_CHECK(
+      draw({.look = first.look, .fov_deg = 2 * glm::degrees(std::atan(first.half_tangents.x))}, picture));
+  ORIEL_TRY(std::string jpeg, encode_image(picture, WebImage::jpeg, poster_quality));
+  return Poster{.jpeg = std::move(jpeg),
+                .aspect = first.half_tangents.x / first.half_tangents.y,
+                .always_covers = true};
 }
 
 }  // namespace
@@ -58,13 +96,22 @@ Result<ExportedScene> export_photo(const ExportJob& job, const Monitor& monitor)
   ORIEL_TRY(Source source, open_for_export(job, monitor));
   const Size frame = job.size.value_or(default_view(source.size));
   const vec2 glass_m = exported_glass_m * extent_of(source.size) / extent_of(source.size).x;
+  // The file holds the whole photo. The player hides the borders only where it crops anyway.
+  PhotoStageOptions whole = job.photo;
+  whole.zoom = job.photo.zoom.value_or(1);
   ORIEL_TRY(const std::unique_ptr<PhotoStage> stage,
-            PhotoStage::open(source, {.frame = frame}, job.photo, Backend::cpu, job.source.models, monitor));
+            PhotoStage::open(source, {.frame = frame, .keeps_subject = !job.photo.zoom}, whole, Backend::cpu,
+                             job.source.models, monitor));
   const PhotoInWindow& placed = stage->placement();
   const LayeredImage& scene = stage->scene();
   ORIEL_TRY(const Coverage coverage, coverage_for_budget(placed, frame));
   const float shift_px_m = std::max(coverage.shift_px_m, 1.0f);
   const LayerMesh mesh = mesh_layers(scene, {.shift_px_m = shift_px_m});
+
+  ORIEL_TRY(const float cover_zoom, job.photo.zoom ? 1.0f : zoom_for_budget(placed, source.inverse_depth));
+  ExportedScene exported{.poster = {.aspect = glass_m.x / glass_m.y,
+                                    .cover_zoom = cover_zoom,
+                                    .cover_positions = cover_positions(placed, glass_m, cover_zoom)}};
 
   const vec3 rest_m(0, 0, placed.viewing_distance_m);
   const auto place = [&](vec2 texel, float relief) {
@@ -73,11 +120,14 @@ Result<ExportedScene> export_photo(const ExportJob& job, const Monitor& monitor)
         (texel - scene.lens.centre_px) / scene.lens.focal_px * lens.focal_px + lens.centre_px;
     return place_in_room(placed, glass_m, photo_px, relief) - rest_m;
   };
-  const GlbJson extras{{"version", export_format_version},
-                       {"kind", "photo"},
-                       {"glass", json_numbers(glass_m)},
-                       {"restM", rest_m.z},
-                       {"widthsPerM", parallax_per_m(placed, glass_m)}};
+  GlbJson extras{{"version", export_format_version},
+                 {"kind", "photo"},
+                 {"glass", json_numbers(glass_m)},
+                 {"restM", rest_m.z},
+                 {"widthsPerM", parallax_per_m(placed, glass_m)},
+                 {"coverZoom", cover_zoom}};
+  for (const auto& [aspect, position] : exported.poster.cover_positions)
+    extras["coverPositions"].push_back({{"aspect", aspect}, {"position", json_numbers(position)}});
   GlbOptions options{.extras = {{"oriel", extras}},
                      .webp = true,
                      .quality = job.quality,
@@ -92,12 +142,13 @@ Result<ExportedScene> export_photo(const ExportJob& job, const Monitor& monitor)
                    .world_from_camera = glm::translate(mat4(1), rest_m),
                    .place = place},
                   model, options);
+  if (job.model.gaze.is_asked_for())
+    ORIEL_CHECK(add_portrait(source, *stage, glass_m, job.model.gaze, model, options, monitor));
 
-  ExportedScene exported;
   ORIEL_TRY(exported.glb, to_glb(model, options));
   Image<Rgba8> poster(size_in_shape(glass_m, poster_px));
   ORIEL_CHECK(stage->draw({.view = {.screen_m = glass_m, .eye_m = rest_m}}, poster));
-  ORIEL_TRY(exported.poster_jpeg, encode_image(poster, WebImage::jpeg, poster_quality));
+  ORIEL_TRY(exported.poster.jpeg, encode_image(poster, WebImage::jpeg, poster_quality));
   return exported;
 }
 
@@ -106,6 +157,7 @@ Result<ExportedScene> export_panorama(const ExportJob& job, const Monitor& monit
   if (job.photo.strength || job.photo.zoom || job.photo.focus_m || job.photo.focus_at)
     monitor.warn(
         "--strength, --zoom and --focus have no effect on an exported panorama, which is at true scale");
+  if (job.model.gaze.is_asked_for()) monitor.warn("--gaze has no effect on a panorama");
   const float reach_m =
       std::min(comfortable_parallax_rad / near_inverse_depth(source), most_exported_reach_m);
   const float px_per_rad =
@@ -115,15 +167,17 @@ Result<ExportedScene> export_panorama(const ExportJob& job, const Monitor& monit
                              job.source.models, monitor));
 
   const SpherePart part = source.picture.part.value_or(SpherePart{});
-  const Look look = job.panorama.look.value_or(first_look(source.picture));
+  const std::optional<float> fov_deg =
+      job.panorama.fov_deg ? job.panorama.fov_deg : source.picture.first_fov_deg;
+  const FirstView first =
+      first_view_of(part, job.panorama.look.value_or(first_look(source.picture)), fov_deg);
   GlbJson extras{{"version", export_format_version},
                  {"kind", "panorama"},
                  {"reachM", reach_m},
-                 {"lookDeg", json_numbers(vec2(look.yaw_deg, look.pitch_deg))},
+                 {"lookDeg", json_numbers(vec2(first.look.yaw_deg, first.look.pitch_deg))},
+                 {"firstView", json_numbers(first.half_tangents)},
                  {"pitchesDeg", json_numbers(part.north_deg - vec2(part.height_deg, 0))}};
   if (!part.wraps()) extras["yawsDeg"] = json_numbers(part.west_deg + vec2(0, part.width_deg));
-  const std::optional<float> fov_deg =
-      job.panorama.fov_deg ? job.panorama.fov_deg : source.picture.first_fov_deg;
   if (fov_deg) extras["fovDeg"] = *fov_deg;
   GlbOptions options{.extras = {{"oriel", extras}},
                      .webp = true,
@@ -149,9 +203,7 @@ Result<ExportedScene> export_panorama(const ExportJob& job, const Monitor& monit
   }
   ExportedScene exported;
   ORIEL_TRY(exported.glb, to_glb(model, options));
-  const SphereView first{.look = {.yaw_deg = look.yaw_deg, .pitch_deg = look.pitch_deg},
-                         .fov_deg = fov_deg.value_or(default_view_fov_deg)};
-  ORIEL_TRY(exported.poster_jpeg, panorama_poster(source, first, job, monitor));
+  ORIEL_TRY(exported.poster, panorama_poster(source, first, job, monitor));
   return exported;
 }
 

@@ -43,7 +43,7 @@ GlbJson gaze_json(const Model3d& model, const gaze::Rig& rig) {
       {"converge", options.converge.value_or(rig.painted.empty())},
       {"leastDepth", options.least_depth.value_or(rig.painted.empty() ? 0 : gaze::painted_least_depth)}};
   if (options.greatest_distance) json["greatestDistance"] = *options.greatest_distance;
-  if (options.target == GazeTarget::point) json["point"] = json_numbers(options.point_m);
+  json.update(gaze_target_json(options));
   for (const gaze::RotatingEye& eye : rig.rotating)
     json["rotating"].push_back({{"node", eye.node}, {"pivot", json_numbers(eye.pivot)}});
   for (const gaze::PaintedEye& eye : rig.painted)
@@ -58,6 +58,13 @@ GlbJson gaze_json(const Model3d& model, const gaze::Rig& rig) {
 }
 
 }  // namespace
+
+GlbJson gaze_target_json(const GazeOptions& options) {
+  GlbJson json = GlbJson::object();
+  if (options.target == GazeTarget::point) json["point"] = json_numbers(options.point_m);
+  if (options.target == GazeTarget::mouse) json["followsPointer"] = true;
+  return json;
+}
 
 Result<ExportedScene> export_model(const ExportJob& job, const Monitor& monitor) {
   ORIEL_TRY(const Exhibit exhibit, open_exhibit(job.input, job.model, monitor));

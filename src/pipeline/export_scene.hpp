@@ -2,6 +2,8 @@
 
 #include <string>
 
+#include "io/web/glb.hpp"
+#include "io/web/poster.hpp"
 #include "pipeline/export_job.hpp"
 
 // Each kind of input as a GLB. What the player needs beyond glTF goes under "oriel" in the extras, and
@@ -13,8 +15,11 @@ inline constexpr int export_format_version = 1;
 
 struct ExportedScene {
   std::string glb;
-  std::string poster_jpeg;  ///< May be empty.
+  Poster poster;
 };
+
+/// As `TargetExtras` in web/src/format.ts.
+[[nodiscard]] GlbJson gaze_target_json(const GazeOptions& options);
 
 [[nodiscard]] Result<ExportedScene> export_photo(const ExportJob& job, const Monitor& monitor);
 [[nodiscard]] Result<ExportedScene> export_panorama(const ExportJob& job, const Monitor& monitor);

@@ -26,7 +26,7 @@ class Portrait {
   void draw(const PhotoInWindow& placed, const Moment& moment, vec3 target_m, const View& view,
             ImageView<Rgba8> frame);
 
- private:
+  // For a player that draws the eyes itself.
   struct Eye {
     PortraitEye parts;
     Image<float> relief;  ///< Over the area of the parts.
@@ -35,8 +35,11 @@ class Portrait {
     std::vector<Eye> eyes;
     gaze::Follower follower;
   };
-
+  [[nodiscard]] const std::vector<Person>& people() const { return people_; }
+  [[nodiscard]] Size size() const { return size_; }
   [[nodiscard]] static float relief_near(const Eye& eye, vec2 pixel);
+
+ private:
   static void draw_eye(const Eye& eye, vec2 shift_px, const Rays& rays, ImageView<Rgba8> frame);
 
   Size size_;  ///< Of the picture that the eyes were taken from.

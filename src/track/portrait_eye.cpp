@@ -296,6 +296,8 @@ std::optional<PortraitEye> PortraitEye::take_apart(ImageView<const Rgba8> pictur
   return parts;
 }
 
+float PortraitEye::iris_blur_px() const { return IrisDisc{.centre = iris_px_, .radius = radius_px_}.blur(); }
+
 float PortraitEye::room_px(vec2 direction) const {
   // An ellipse, which is low because real lids follow an eye that looks up or down, and these cannot.
   const float along = glm::dot(direction, along_);

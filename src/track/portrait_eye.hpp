@@ -28,7 +28,6 @@ class PortraitEye {
   /// To be laid over `area`. It is clear wherever the picture stays as it was, so all clear with no shift.
   [[nodiscard]] Image<Rgba8> look(vec2 shift_px) const;
 
- private:
   /// The parts that stay where they are.
   struct Socket {
     vec3 white;
@@ -36,7 +35,12 @@ class PortraitEye {
     float opening;    ///< How much the lids leave uncovered.
     vec3 catchlight;  ///< Screened over the rest.
   };
+  // What `look` is made of, for its twin in the web player.
+  [[nodiscard]] const Image<Socket>& socket() const { return socket_; }
+  [[nodiscard]] const Image<vec3>& iris() const { return iris_; }
+  [[nodiscard]] float iris_blur_px() const;
 
+ private:
   Rect area_;
   vec2 iris_px_{0};
   float radius_px_ = 0;

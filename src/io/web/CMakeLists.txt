@@ -3,11 +3,12 @@ find_package(PkgConfig REQUIRED)
 find_path(HTTPLIB_FOLDER httplib.h REQUIRED)
 pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0)
 find_package(nlohmann_json REQUIRED)
+find_package(ZLIB REQUIRED)
 
 oriel_module(web PLUMBING
-  SOURCES glb.cpp glb_materials.cpp layer_model.cpp page.cpp preview.cpp
+  SOURCES first_view.cpp glb.cpp glb_materials.cpp layer_model.cpp page.cpp preview.cpp
   PUBLIC oriel_io oriel_model nlohmann_json::nlohmann_json
-  PRIVATE PkgConfig::GLIB)
+  PRIVATE PkgConfig::GLIB ZLIB::ZLIB)
 target_include_directories(oriel_web SYSTEM PRIVATE ${HTTPLIB_FOLDER})
 # It holds the player, so a change to that compiles nothing else.
 set_source_files_properties(page.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -1,5 +1,7 @@
 #include "io/web/glb.hpp"
 
+#include <zlib.h>
+
 #include <algorithm>
 #include <cmath>
 #include <glm/geometric.hpp>
@@ -227,9 +229,12 @@ Result<std::string> GlbDocument::finish() {
   json["buffers"].push_back({{"byteLength", binary_.size()}});
   if (!extensions.empty()) json["extensionsUsed"] = extensions;
   if (extensions.contains("EXT_texture_webp")) json["extensionsRequired"].push_back("EXT_texture_webp");
+  binary_.resize((binary_.size() + 3) / 4 * 4);
+  // A picture with a stretch of zeros in it may still decode, so only a sum tells the player of the damage.
+  json["asset"]["extras"]["oriel"]["adler32"] =
+      adler32_z(1, reinterpret_cast<const Bytef*>(binary_.data()), binary_.size());
   std::string text = json.dump(-1, ' ', false, GlbJson::error_handler_t::replace);
   text.resize((text.size() + 3) / 4 * 4, ' ');
-  binary_.resize((binary_.size() + 3) / 4 * 4);
   const std::size_t total = 28 + text.size() + binary_.size();
   if (total > std::numeric_limits<std::uint32_t>::max())
     return fail(Errc::too_large, "the scene is past the 4 GB that a GLB file can hold");

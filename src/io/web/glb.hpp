@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <nlohmann/json.hpp>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -18,7 +19,8 @@ struct GlbOptions {
   /// For pictures with alpha, in place of PNG. It is far smaller, but viewers must know EXT_texture_webp.
   bool webp = false;
   int quality = 90;
-  GlbJson camera;  ///< A glTF camera, or null.
+  std::set<int> lossless_images;  ///< Those that hold numbers and not colours.
+  GlbJson camera;                 ///< A glTF camera, or null.
   vec3 camera_at{0};
 };
 

@@ -21,7 +21,7 @@ Result<> add_images(GlbDocument& document, const Model3d& model, const GlbOption
   std::vector<Result<std::string>> files(model.images.size());
   std::vector<WebImage> formats(files.size());
   parallel_for(static_cast<int>(files.size()), [&](int i) {
-    formats[i] = format_for(model.images[i], options);
+    formats[i] = options.lossless_images.contains(i) ? WebImage::png : format_for(model.images[i], options);
     files[i] = encode_image(model.images[i], formats[i], options.quality);
   });
   for (std::size_t i = 0; i < files.size(); ++i) {

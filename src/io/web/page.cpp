@@ -2,6 +2,8 @@
 
 #include <glib.h>
 
+#include <algorithm>
+#include <cmath>
 #include <memory>
 
 #include "core/formatted.hpp"
@@ -20,6 +22,28 @@ std::string data_address(std::string_view type, std::string_view bytes) {
          taken(g_base64_encode(reinterpret_cast<const guchar*>(bytes.data()), bytes.size()));
 }
 
+/// The poster is the page's background, which shows while the rest of the file is still on its way.
+std::string poster_style(const Page& page) {
+  const Poster& poster = page.poster;
+  if (poster.jpeg.empty()) return "";
+  std::string style =
+      formatted("html {{ background-image: url({}) }}\n", data_address("image/jpeg", poster.jpeg));
+  const auto fit = std::ranges::find(page.attributes, "fit", &std::pair<std::string, std::string>::first);
+  if (!poster.always_covers && fit != page.attributes.end() && fit->second == "contain") return style;
+
+  style += formatted("html {{ background-size: max({:.2f}vw, {:.2f}dvh) }}\n", 100 * poster.cover_zoom,
+                     100 * poster.cover_zoom * poster.aspect);
+  // Each position holds from halfway to the shape before it.
+  float last_aspect = 0;
+  for (const auto& [aspect, position] : poster.cover_positions) {
+    style += formatted(
+        "@media (min-aspect-ratio: {:.0f}/1000) {{ html {{ background-position: {:.1f}% {:.1f}% }} }}\n",
+        std::max(1000 * std::sqrt(last_aspect * aspect), 1.0f), 100 * position.x, 100 * position.y);
+    last_aspect = aspect;
+  }
+  return style;
+}
+
 }  // namespace
 
 std::string_view web_player() {
@@ -33,9 +57,8 @@ std::string html_of(const Page& page) {
   std::string attributes;
   for (const auto& [name, value] : page.attributes)
     attributes += formatted(" {}=\"{}\"", name, as_html_text(value));
-  // The poster comes first, and is shown while the rest of the file is still on its way.
-  const std::string poster =
-      page.poster_jpeg.empty() ? "none" : "url(" + data_address("image/jpeg", page.poster_jpeg) + ")";
+  // Keys reach the view without a click. Giving it the focus would take that from a page that embeds this
+  // one.
   return formatted(R"(<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -43,16 +66,20 @@ std::string html_of(const Page& page) {
 <title>{}</title>
 <link rel="icon" href="data:,">
 <style>
-html {{ height: 100%; background: #000 center / contain no-repeat; background-image: {} }}
-html:has([fit=cover]) {{ background-size: cover }}
-oriel-view {{ position: fixed; inset: 0; width: 100%; height: 100%; touch-action: none }}
+html {{ height: 100%; background: #000 center / contain no-repeat }}
+{}oriel-view {{ position: fixed; inset: 0; width: 100%; height: 100%; touch-action: none }}
 </style>
 <oriel-view{} src="{}"></oriel-view>
 <script type="module">{}</script>
+<script>
+onkeydown = (event) => {{
+  if (event.target === document.body) document.querySelector("oriel-view").dispatchEvent(new KeyboardEvent(event.type, event));
+}};
+</script>
 </html>
 )",
-                   as_html_text(page.title), poster, attributes, data_address("model/gltf-binary", page.glb),
-                   web_player());
+                   as_html_text(page.title), poster_style(page), attributes,
+                   data_address("model/gltf-binary", page.glb), web_player());
 }
 
 }  // namespace oriel

@@ -5,12 +5,14 @@
 #include <utility>
 #include <vector>
 
+#include "io/web/poster.hpp"
+
 namespace oriel {
 
 struct Page {
   std::string title;
   std::string_view glb;
-  std::string_view poster_jpeg;                                 ///< May be empty.
+  Poster poster;
   std::vector<std::pair<std::string, std::string>> attributes;  ///< Of the element.
 };
 
