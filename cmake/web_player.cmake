@@ -10,7 +10,7 @@ endif()
 
 find_program(ORIEL_NPM NAMES npm.cmd npm REQUIRED)
 find_program(ORIEL_NODE node REQUIRED)
-file(GLOB web_sources CONFIGURE_DEPENDS ${web_source}/src/*.ts)
+file(GLOB web_sources CONFIGURE_DEPENDS ${web_source}/src/*)
 configure_file(${web_source}/package.json ${web_folder}/package.json COPYONLY)
 configure_file(${web_source}/bundle.js ${web_folder}/bundle.js COPYONLY)
 

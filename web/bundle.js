@@ -24,9 +24,12 @@ const manifest = {
   description: "<oriel-view>: photos, panoramas and models that are seen as through a window",
   license: "MIT",
   type: "module",
-  exports: "./oriel-view.js",
+  types: "./oriel-view.d.ts",
+  exports: { ".": { types: "./oriel-view.d.ts", default: "./oriel-view.js" }, "./oriel-view.css": "./oriel-view.css" },
 };
 writeFileSync("package/package.json", JSON.stringify(manifest, null, 2));
+copyFileSync(join(checkout, "web/src/api.d.ts"), "package/oriel-view.d.ts");
+copyFileSync(join(checkout, "web/src/oriel-view.css"), "package/oriel-view.css");
 copyFileSync(join(checkout, "LICENSE"), "package/LICENSE");
 copyFileSync("node_modules/three/LICENSE", "package/LICENSE.three");
 copyFileSync(join(checkout, "docs/web.md"), "package/README.md");

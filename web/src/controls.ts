@@ -1,8 +1,10 @@
-// Mouse, touch, keys, scrolling and drift. They lean the view, and turn a panorama.
+// Mouse, touch, keys, scrolling and drift. They lean the view, and turn and zoom a panorama.
 
 import { Vector2 } from "three";
 
-import { clamp, degrees } from "./maths.ts";
+import { type Properties, uses } from "./attributes.ts";
+import { ancestorsOf, scrolls } from "./dom.ts";
+import { clamp } from "./maths.ts";
 
 const arrows: Record<string, [number, number]> = {
   ArrowLeft: [-1, 0],
@@ -10,58 +12,80 @@ const arrows: Record<string, [number, number]> = {
   ArrowUp: [0, 1],
   ArrowDown: [0, -1],
 };
+const zoomKeys: Record<string, number> = { "+": 1.25, "=": 1.25, "-": 0.8 };
 
 /** The view drifts once it has been left alone, and later rests, which spares the battery. */
 const driftAfterS = 3;
 const driftForS = 30;
 
+/** The turn of a wheel that doubles the zoom, in pixels. A trackpad's pinch comes as a wheel with Ctrl, in smaller steps. */
+const doublingPx = { wheel: 500, pinch: 70 };
+
 export interface ControlHost {
-  element: HTMLElement;
-  /** Whether a way of steering is switched on. */
-  uses(name: string): boolean;
-  /** The horizontal angle of a panorama's view, or null for anything else. */
-  turningFovDeg(): number | null;
+  element: HTMLElement & Properties;
+  /** What takes the focus, and is dragged. */
+  picture: HTMLElement;
+  /** Where the picture is in the window, without any bars beside it. */
+  box(): DOMRect;
+  /** Whether the scene is a panorama. */
+  turns(): boolean;
   changed(): void;
 }
 
 export class Controls {
-  /** Yaw and pitch in degrees. */
+  /** A panorama's yaw and pitch in degrees, and its magnification, counted from the first view. */
   readonly turned = new Vector2();
-  private readonly pointer = new Vector2();
-  private readonly keys = new Vector2();
-  private readonly host: ControlHost;
-  private dragged: Vector2 | null = null;
-  private driftStartS: number | null = null;
-  private driftTimer = 0;
+  zoom = 1;
+  /** How far a panorama turns when it is dragged by the picture's width. */
+  degreesPerWidth = 90;
+  /** Right and up, with the picture's edges at -1 and 1. Null while there is none over the element. */
+  pointer: Vector2 | null = null;
 
-  constructor(host: ControlHost, signal: AbortSignal) {
-    this.host = host;
+  readonly #host: ControlHost;
+  readonly #keys = new Vector2();
+  /** The pointers that drag a panorama, and where each was last. */
+  readonly #grips = new Map<number, Vector2>();
+  #driftStartS: number | null = null;
+  #driftTimer = 0;
+
+  constructor(host: ControlHost) {
+    this.#host = host;
     const on = <Name extends keyof HTMLElementEventMap>(name: Name, act: (event: HTMLElementEventMap[Name]) => void) => {
       const listener = (event: HTMLElementEventMap[Name]) => {
         act(event);
         this.postponeDrift();
         host.changed();
       };
-      host.element.addEventListener(name, listener, { signal });
+      host.element.addEventListener(name, listener, { passive: false });
     };
-    on("pointerdown", (event) => this.press(event));
-    on("pointermove", (event) => this.move(event));
-    on("pointerup", () => (this.dragged = null));
-    on("pointercancel", () => (this.dragged = null));
-    on("pointerleave", () => this.pointer.set(0, 0));
-    on("keydown", (event) => this.key(event));
-    const scrolled = () => {
-      if (host.uses("scroll")) host.changed();
-    };
-    document.addEventListener("scroll", scrolled, { signal, capture: true, passive: true });
+    on("pointerdown", (event) => this.#press(event));
+    on("pointermove", (event) => this.#move(event));
+    on("lostpointercapture", (event) => this.#lift(event));
+    on("pointerleave", () => (this.pointer = null));
+    on("wheel", (event) => this.#wheel(event));
+    on("keydown", (event) => this.#key(event));
+  }
+
+  /** A scroll is heard only in the tree where it happens, and the element may be laid out in several. */
+  watchScrolling(signal: AbortSignal): void {
+    for (const ancestor of ancestorsOf(this.#host.element))
+      ancestor.getRootNode().addEventListener("scroll", this.#scrolled, { signal, capture: true, passive: true });
+  }
+
+  reset(): void {
+    this.#keys.set(0, 0);
+    this.turned.set(0, 0);
+    this.zoom = 1;
   }
 
   /** Right and up, from about -1 to 1. */
   lean(nowS: number): Vector2 {
-    const lean = this.pointer.clone().add(this.keys);
-    if (this.host.uses("scroll")) {
+    const { element } = this.#host;
+    const lean = this.#keys.clone();
+    if (this.pointer && uses(element, "pointer")) lean.add(this.pointer.clone().clampScalar(-1, 1));
+    if (uses(element, "scroll")) {
       // What is low on the page is seen from above.
-      const { top, height } = this.host.element.getBoundingClientRect();
+      const { top, height } = element.getBoundingClientRect();
       lean.y += clamp((2 * top + height - innerHeight) / (innerHeight + height), -1, 1);
     }
     const ageS = this.driftAgeS(nowS);
@@ -70,57 +94,79 @@ export class Controls {
     return lean.lerp(new Vector2(0.5 * Math.sin(ageS), 0.2 * Math.sin(0.6 * ageS)), amount);
   }
 
-  /** Null unless the view is drifting. */
+  /** Null unless the view is drifting, which it never does while a pointer or the keys hold it. */
   driftAgeS(nowS: number): number | null {
-    const ageS = nowS - (this.driftStartS ??= nowS);
-    return this.host.uses("drift") && ageS >= 0 && ageS < driftForS ? ageS : null;
+    const { element } = this.#host;
+    const held = (this.pointer && uses(element, "pointer")) || this.#grips.size > 0 || this.#keys.length() > 0;
+    const ageS = nowS - (this.#driftStartS ??= nowS);
+    return uses(element, "drift") && !held && ageS >= 0 && ageS < driftForS ? ageS : null;
   }
 
   postponeDrift(): void {
-    this.driftStartS = performance.now() / 1000 + driftAfterS;
-    clearTimeout(this.driftTimer);
-    if (this.host.uses("drift")) this.driftTimer = setTimeout(() => this.host.changed(), 1000 * driftAfterS + 20);
+    this.#driftStartS = performance.now() / 1000 + driftAfterS;
+    clearTimeout(this.#driftTimer);
+    if (uses(this.#host.element, "drift")) this.#driftTimer = setTimeout(() => this.#host.changed(), 1000 * driftAfterS + 20);
   }
 
-  private press(event: PointerEvent): void {
-    if (!this.host.uses("pointer") || event.composedPath()[0] instanceof HTMLButtonElement) return;
-    if (this.host.turningFovDeg() !== null) {
-      this.dragged = new Vector2(event.clientX, event.clientY);
-      this.host.element.setPointerCapture(event.pointerId);
+  readonly #scrolled = () => {
+    if (uses(this.#host.element, "scroll")) this.#host.changed();
+  };
+
+  /** The buttons and the page's own children keep their presses and their wheel. */
+  #steersPanorama(event: Event): boolean {
+    const host = this.#host;
+    return host.turns() && uses(host.element, "pointer") && event.composedPath().includes(host.picture);
+  }
+
+  #press(event: PointerEvent): void {
+    if (event.button === 0 && this.#steersPanorama(event)) {
+      this.#grips.set(event.pointerId, new Vector2(event.clientX, event.clientY));
+      this.#host.picture.setPointerCapture(event.pointerId);
+      this.#host.picture.classList.add("held");
     }
-    this.move(event);
+    this.#move(event);
   }
 
-  private move(event: PointerEvent): void {
-    if (!this.host.uses("pointer") || !event.isPrimary) return;
-    const box = this.host.element.getBoundingClientRect();
-    const fovDeg = this.host.turningFovDeg();
-    if (this.dragged && fovDeg !== null) {
-      const perPx = (2 * Math.tan(fovDeg / degrees / 2) * degrees) / box.width;
-      this.turn((this.dragged.x - event.clientX) * perPx, (event.clientY - this.dragged.y) * perPx);
-      this.dragged.set(event.clientX, event.clientY);
+  #lift(event: PointerEvent): void {
+    this.#grips.delete(event.pointerId);
+    this.#host.picture.classList.toggle("held", this.#grips.size > 0);
+  }
+
+  #move(event: PointerEvent): void {
+    const box = this.#host.box();
+    const at = new Vector2(event.clientX, event.clientY);
+    const grip = this.#grips.get(event.pointerId);
+    if (grip) {
+      // The picture follows the middle of the fingers, and grows with the gap between two.
+      const turnDeg = this.degreesPerWidth / box.width / this.#grips.size;
+      this.turned.add({ x: (grip.x - at.x) * turnDeg, y: (at.y - grip.y) * turnDeg });
+      const other = [...this.#grips.values()].find((each) => each !== grip);
+      if (other) this.zoom *= Math.max(at.distanceTo(other), 1) / Math.max(grip.distanceTo(other), 1);
+      grip.copy(at);
     }
     // A finger that drags a panorama would jerk the view as it lands and lifts.
-    if (fovDeg !== null && event.pointerType === "touch") return;
-    this.pointer.set((2 * (event.clientX - box.left)) / box.width - 1, 1 - (2 * (event.clientY - box.top)) / box.height);
-    this.pointer.clampScalar(-1, 1);
+    if (!event.isPrimary || (this.#host.turns() && event.pointerType === "touch")) return;
+    this.pointer = new Vector2((2 * (at.x - box.left)) / box.width - 1, 1 - (2 * (at.y - box.top)) / box.height);
   }
 
-  private key(event: KeyboardEvent): void {
-    const arrow = arrows[event.key];
-    if (event.altKey || event.ctrlKey || event.metaKey || (!arrow && event.key !== "Home")) return;
+  #wheel(event: WheelEvent): void {
+    if (!this.#steersPanorama(event)) return;
+    // A visitor who is scrolling past must not be caught.
+    const { picture, element } = this.#host;
+    if (!event.ctrlKey && !picture.matches(":focus") && ancestorsOf(element).some(scrolls)) return;
     event.preventDefault();
-    if (!arrow) {
-      this.keys.set(0, 0);
-      this.turned.set(0, 0);
-    } else if (this.host.turningFovDeg() !== null && !event.shiftKey) {
-      this.turn(10 * arrow[0], 10 * arrow[1]);
-    } else {
-      this.keys.addScaledVector(new Vector2(...arrow), 0.25).clampScalar(-1, 1);
-    }
+    const px = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 40);
+    this.zoom *= 2 ** clamp(-px / doublingPx[event.ctrlKey ? "pinch" : "wheel"], -0.5, 0.5);
   }
 
-  private turn(yawDeg: number, pitchDeg: number): void {
-    this.turned.add({ x: yawDeg, y: pitchDeg });
+  #key(event: KeyboardEvent): void {
+    if (event.target !== this.#host.element || event.altKey || event.ctrlKey || event.metaKey) return;
+    const [arrow, zoom, turns] = [arrows[event.key], zoomKeys[event.key], this.#host.turns()];
+    if (event.key === "Home") this.reset();
+    else if (zoom && turns) this.zoom *= zoom;
+    else if (arrow && turns && !event.shiftKey) this.turned.addScaledVector(new Vector2(...arrow), 10);
+    else if (arrow) this.#keys.addScaledVector(new Vector2(...arrow), 0.25).clampScalar(-1, 1);
+    else return;
+    event.preventDefault();
   }
 }

@@ -5,6 +5,39 @@ export type Triple = [number, number, number];
 
 export const formatVersion = 1;
 
+/** On the asset. */
+export interface AssetExtras {
+  /** Of the file's binary chunk. */
+  adler32: number;
+}
+
+/** Whom eyes follow. With neither it is the viewer. */
+export interface TargetExtras {
+  point?: Triple;
+  followsPointer?: boolean;
+}
+
+/** An eye in a photo, taken apart. Pixels count from the corner of a part, and y runs down. */
+export interface PortraitEyeExtras {
+  /** Holds four parts, one below another: the white, the iris, the catchlight, and how new (red) and how open (green) it is. */
+  image: number;
+  sizePx: Pair;
+  irisPx: Pair;
+  radiusPx: number;
+  blurPx: number;
+  /** Of the card in the scene that a part covers. */
+  centre: Triple;
+  size: Pair;
+}
+
+export interface PersonExtras {
+  /** Where in the scene the person looks from. */
+  at: Triple;
+  /** How many radii the irises can move, in directions evenly spaced from the right through downwards. */
+  room: number[];
+  eyes: PortraitEyeExtras[];
+}
+
 /** Stands as it would behind `glass`, for an eye at `restM`. */
 export interface PhotoExtras {
   kind: "photo";
@@ -12,6 +45,11 @@ export interface PhotoExtras {
   restM: number;
   /** How many widths of the glass near slides against far, for each metre that the eye moves. */
   widthsPerM: number;
+  /** Enlarges a photo that covers an element, so that its borders stay out of sight. */
+  coverZoom?: number;
+  /** What keeps the subject in elements of several shapes, narrowest first: CSS's `object-position`, in shares. */
+  coverPositions?: { aspect: number; position: Pair }[];
+  portrait?: TargetExtras & { people: PersonExtras[] };
 }
 
 export interface PanoramaExtras {
@@ -21,6 +59,8 @@ export interface PanoramaExtras {
   /** The first yaw and pitch, and the first horizontal angle. */
   lookDeg: Pair;
   fovDeg?: number;
+  /** The half tangents of the poster. The first view is the most of it that an element's shape holds. */
+  firstView?: Pair;
   /** The least and the most that the picture covers. Without `yawsDeg` it goes all the way round. */
   yawsDeg?: Pair;
   pitchesDeg: Pair;
@@ -76,7 +116,7 @@ export interface Expression {
 }
 
 /** Numbers of nodes and materials are the GLB's. Places are in the model's frame at rest. */
-export interface GazeExtras {
+export interface GazeExtras extends TargetExtras {
   head: number;
   axes: number[];
   origin: Triple;
@@ -94,5 +134,4 @@ export interface GazeExtras {
   converge: boolean;
   leastDepth: number;
   greatestDistance?: number;
-  point?: Triple;
 }

@@ -1,10 +1,12 @@
 // Photos and panoramas: meshes of layers.
 
-import { LessDepth, Mesh, type MeshBasicMaterial, NoColorSpace, type Object3D, Scene, ShaderMaterial, type Texture, Vector3 } from "three";
+import { Color, LessDepth, Mesh, type MeshBasicMaterial, NoColorSpace, type Object3D, Scene, ShaderMaterial, type Texture, Vector3 } from "three";
 
 import type { LayerExtras, Pair, PanoramaExtras, PhotoExtras } from "./format.ts";
+import { shownGlass } from "./framing.ts";
 import { easedEye, easingFactor } from "./maths.ts";
-import { aimAround, aimThrough, nominalRestM, nominalWidthM, type Show } from "./show.ts";
+import { Portrait } from "./portrait.ts";
+import { aimAround, aimThrough, type Drawable, gazeTarget, type Moment, nominalRestM, nominalWidthM } from "./show.ts";
 
 const vertexShader = `
 varying vec3 point;
@@ -85,27 +87,35 @@ function layeredScene(root: Object3D): Scene {
   return new Scene().add(root);
 }
 
-export function photoShow(root: Object3D, photo: PhotoExtras): Show {
+export function photoShow(root: Object3D, photo: PhotoExtras, pictures: Texture[]): Drawable {
+  const portrait = new Portrait(photo.portrait?.people ?? [], pictures);
+  const nominalGlass = ({ aspect }: Moment): Pair => [nominalWidthM, nominalWidthM / aspect];
   return {
-    scene: layeredScene(root),
-    aspect: photo.glass[0] / photo.glass[1],
-    aim(camera, { aspect, eye, exact }) {
-      const nominal: Pair = [nominalWidthM, nominalWidthM / aspect];
-      const [x, y, z] = exact ? eye : easedEye(nominal, eye, nominalRestM, photo.widthsPerM);
-      // The element shows the middle of the exported glass, and parallax is a share of what is shown.
-      const width = Math.min(photo.glass[0], photo.glass[1] * aspect);
-      const sideways = ((width / photo.glass[0]) * nominalRestM) / z;
+    scene: layeredScene(root).add(portrait),
+    update(moment) {
+      if (!photo.portrait) return false;
+      const { size, middle } = shownGlass(photo, moment);
+      const scale = new Vector3(nominalWidthM / size[0], nominalWidthM / size[0], nominalRestM / photo.restM);
+      const target = gazeTarget(photo.portrait, nominalGlass(moment), moment.eye, moment.pointer);
+      return portrait.follow(target, moment.settle, (point) => point.sub(middle).multiply(scale));
+    },
+    aim(camera, moment) {
+      const [x, y, z] = moment.exact ? moment.eye : easedEye(nominalGlass(moment), moment.eye, nominalRestM, photo.widthsPerM);
+      // Parallax is a share of what is shown. At rest the eye is on the axis, where the photo was taken from.
+      const { size, middle } = shownGlass(photo, moment);
+      const sideways = ((size[0] / photo.glass[0]) * nominalRestM) / z;
       const along = 1 / (1 - ((1 - nominalRestM / z) * nominalWidthM) / photo.glass[0]);
-      aimThrough(camera, [width, width / aspect], [x * sideways * along, y * sideways * along, photo.restM * along]);
+      aimThrough(camera, size, new Vector3(x * sideways, y * sideways, photo.restM).sub(middle).multiplyScalar(along).toArray());
+      camera.position.add(middle);
     },
   };
 }
 
-export function panoramaShow(root: Object3D, panorama: PanoramaExtras): Show {
+export function panoramaShow(root: Object3D, panorama: PanoramaExtras): Drawable {
   const position = new Vector3();
   return {
-    scene: layeredScene(root),
-    panorama,
+    // A page's own background must not show where a partial panorama ends.
+    scene: Object.assign(layeredScene(root), { background: new Color(0) }),
     aim(camera, moment) {
       position.set(...moment.eye);
       if (!moment.exact) {

@@ -18,7 +18,7 @@ import type { GLTF } from "three/addons/loaders/GLTFLoader.js";
 import type { MaterialExtras, ModelExtras, Pair, Setting, Triple } from "./format.ts";
 import { makeGaze } from "./gaze.ts";
 import { Room } from "./room.ts";
-import { aimThrough, type Moment, nominalWidthM, type Show } from "./show.ts";
+import { aimThrough, type Drawable, gazeTarget, type Moment, nominalWidthM } from "./show.ts";
 
 function keyLight({ towardsLight, light: colour }: ModelExtras): DirectionalLight {
   const light = new DirectionalLight(new Color(...colour), 0.85 * Math.PI);
@@ -37,7 +37,7 @@ function mirrorSoftLight(shader: { fragmentShader: string }): void {
   );
 }
 
-export async function modelShow(gltf: GLTF, model: ModelExtras): Promise<Show> {
+export async function modelShow(gltf: GLTF, model: ModelExtras): Promise<Drawable> {
   const [narrowest] = model.settings;
   if (!narrowest) throw new Error("the file does not say where its model stands");
   gltf.scene.traverse((object) => {
@@ -83,7 +83,7 @@ export async function modelShow(gltf: GLTF, model: ModelExtras): Promise<Show> {
       if (setting.room) room.resize(glass, setting.room);
       scene.background = moment.seeThrough ? null : background;
       mixer.update(moment.stepS);
-      const looking = gaze?.(new Vector3(...(model.gaze?.point ?? eye)), moment) ?? false;
+      const looking = gaze?.(gazeTarget(model.gaze ?? {}, glass, eye, moment.pointer), moment) ?? false;
       return looking || (clip !== undefined && moment.stepS > 0);
     },
     aim(camera, moment) {

@@ -1,244 +1,205 @@
 // <oriel-view src="scene.glb">. docs/web.md lists its attributes and events.
 
-import { Controls } from "./controls.ts";
-import { openCamera, trackHead } from "./head.ts";
-import { loadShow } from "./load.ts";
-import { Painter } from "./painter.ts";
-import { reducedMotion, settingsOf } from "./settings.ts";
-import type { Show } from "./show.ts";
-import { Tilt } from "./tilt.ts";
+import { Vector2 } from "three";
+
+import { ReflectingElement, uses } from "./attributes.ts";
+import { playCamera } from "./camera.ts";
+import { reducedMotion } from "./device.ts";
+import { watchSight } from "./dom.ts";
+import { coverPosition } from "./framing.ts";
+import { Loader } from "./loader.ts";
+import { canPaint, paint, present } from "./painter.ts";
+import { makeShadow } from "./shadow.ts";
+import { Toggle } from "./toggle.ts";
+import { type Sighting, watchFace } from "./tracker.ts";
 import { Viewpoint } from "./viewpoint.ts";
 
-const style = new CSSStyleSheet();
-style.replaceSync(`
-:host { display: block; position: relative; overflow: hidden; aspect-ratio: 16 / 9; touch-action: pan-y }
-:host([hidden]), [hidden] { display: none !important }
-div, img, video, canvas { position: absolute; inset: 0; width: 100%; height: 100%; object-fit: cover; user-select: none }
-:host([fit=contain i]) :is(img, canvas) { object-fit: contain }
-nav { position: absolute; inset: auto 12px 12px; display: flex; gap: 8px; justify-content: end; flex-wrap: wrap }
-button, p { margin: 0; padding: 12px 16px; border: 0; border-radius: 22px; font: 15px/20px system-ui; color: #fff; background: #000b }
-button { cursor: pointer }
-button[aria-pressed=true] { color: #000; background: #fffd }
-p:empty { display: none }`);
+/** A scene and its poster are loaded within this much of the window, and the scene is freed beyond it. */
+const nearMargin = "50%";
+/** Long enough to read a message twice. */
+const messageMs = 8000;
 
-function make<Tag extends keyof HTMLElementTagNameMap>(tag: Tag, fields: Partial<HTMLElementTagNameMap[Tag]> = {}) {
-  return Object.assign(document.createElement(tag), fields);
-}
+export class OrielView extends ReflectingElement {
+  readonly #host = {
+    changed: () => this.#refresh(),
+    loaded: () => this.#loaded(),
+    fail: (message: string) => this.#fail(message),
+  };
+  readonly #loader = new Loader(this.#host);
+  readonly #head = new Toggle("Follow my head", (signal, started) => this.#followHead(signal, started), this.#host);
+  readonly #rear = new Toggle("See through", (signal, started) => this.#seeThrough(signal, started), this.#host);
+  readonly #headset = new Toggle("Enter VR", (signal, started) => this.#enterHeadset(signal, started), this.#host);
+  readonly #parts = makeShadow(this, [this.#head.button, this.#rear.button, this.#headset.button]);
+  readonly #viewpoint = new Viewpoint({
+    element: this,
+    picture: this.#parts.picture,
+    box: () => this.#contained(this.#parts.picture.getBoundingClientRect()),
+    turns: () => this.#loader.show?.extras.kind === "panorama",
+    changed: () => this.#redraw(),
+  });
 
-/** The largest box of that shape in the middle of another. */
-function contained({ x, y, width, height }: DOMRect, aspect: number): DOMRect {
-  const inner = Math.min(width, height * aspect);
-  return new DOMRect(x + (width - inner) / 2, y + (height - inner / aspect) / 2, inner, inner / aspect);
-}
-
-function causeOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
-}
-
-export class OrielView extends HTMLElement {
-  static observedAttributes = "src alt poster fit tracker see-through viewpoint eye look view-fov anaglyph anchored".split(" ");
-
-  private readonly poster = make("img", { alt: "", hidden: true, draggable: false });
-  private readonly rearCamera = make("video", { hidden: true });
-  private readonly picture = make("div", { role: "img", tabIndex: 0 });
-  private readonly status = make("p", { role: "status" });
-  private readonly headButton = this.toggle("Follow my head", (signal) => this.followHead(signal));
-  private readonly rearButton = this.toggle("See through", (signal) => this.seeThrough(signal));
-  private readonly headsetButton = this.toggle("Enter VR", (signal) => this.enterHeadset(signal));
-
-  private connection = new AbortController();
-  private loading = new AbortController();
-  private viewpoint: Viewpoint | null = null;
-  private show: Show | null = null;
-  private painter: Painter | null = null;
-  private requested: string | null = null;
-  private onScreen = false;
-  private drawn = false;
-  private fovDeg = 90;
-  private frame = 0;
-  private lastMs: number | null = null;
-
-  constructor() {
-    super();
-    const bar = make("nav");
-    bar.part.add("controls");
-    bar.append(this.status, this.headButton, this.rearButton, this.headsetButton);
-    this.picture.append(this.rearCamera, this.poster);
-    const shadow = this.attachShadow({ mode: "open" });
-    shadow.adoptedStyleSheets = [style];
-    shadow.append(this.picture, bar);
-  }
+  #connection = new AbortController();
+  #near = false;
+  /** Lasts for as long as the element is on screen. */
+  #sight: AbortController | null = null;
+  #hasHeadset = false;
+  #message: { text: string; timer: number } | null = null;
+  #frame = 0;
+  #lastMs: number | null = null;
 
   connectedCallback(): void {
-    this.connection = new AbortController();
-    const { signal } = this.connection;
-    const changed = () => this.redraw();
-    const uses = (name: string) => settingsOf(this).uses(name);
-    const turningFovDeg = () => (this.show?.panorama ? this.fovDeg : null);
-    const controls = new Controls({ element: this, uses, turningFovDeg, changed }, signal);
-    const tilted = () => {
-      if (!uses("tilt")) return;
-      controls.postponeDrift();
-      this.redraw();
-    };
-    this.viewpoint = new Viewpoint(controls, new Tilt(tilted, signal));
-    this.addEventListener("click", () => uses("tilt") && Tilt.ask(), { signal, once: true });
-    reducedMotion.addEventListener("change", changed, { signal });
+    super.connectedCallback();
+    const { signal } = (this.#connection = new AbortController());
+    const { changed } = this.#host;
+    reducedMotion().addEventListener("change", changed, { signal });
     window.addEventListener("resize", changed, { signal }); // A change of zoom or of monitor too.
-
+    this.#parts.canvas.addEventListener("contextrestored", changed, { signal });
     const sizes = new ResizeObserver(changed);
-    const places = new IntersectionObserver((entries) => this.setOnScreen(entries.at(-1)?.isIntersecting ?? false));
-    for (const observer of [sizes, places]) {
-      observer.observe(this);
-      signal.addEventListener("abort", () => observer.disconnect());
-    }
+    sizes.observe(this.#parts.picture);
+    signal.addEventListener("abort", () => sizes.disconnect());
+    watchSight(this, nearMargin, (near) => this.#setNear(near), signal);
+    watchSight(this, "0px", (onScreen) => this.#setOnScreen(onScreen), signal);
   }
 
   disconnectedCallback(): void {
-    this.connection.abort();
-    this.setOnScreen(false);
+    this.#connection.abort();
+    for (const toggle of [this.#head, this.#rear, this.#headset]) toggle.stop();
+    this.#setOnScreen(false);
+    this.#setNear(false);
   }
 
-  attributeChangedCallback(): void {
-    this.picture.ariaLabel = this.getAttribute("alt");
-    const poster = this.getAttribute("poster");
-    if (poster && poster !== this.poster.getAttribute("src")) this.poster.src = poster;
-    this.refresh();
-  }
-
-  private setOnScreen(onScreen: boolean): void {
-    this.onScreen = onScreen;
-    if (!onScreen && this.headsetButton.ariaPressed !== "true") this.closePainter();
-    this.refresh();
-  }
-
-  private closePainter(): void {
-    this.painter?.close(this.show);
-    this.painter = null;
-    this.drawn = false;
-  }
-
-  private refresh(): void {
-    const address = this.getAttribute("src");
-    if (this.onScreen && address !== this.requested) void this.load(address);
-    this.poster.hidden = this.drawn || !this.hasAttribute("poster");
-    this.headButton.hidden = !this.show || !this.hasAttribute("tracker");
-    this.rearButton.hidden = !this.show?.update || !this.hasAttribute("see-through");
-    // A panorama is dragged in every direction; over anything else a finger still scrolls the page.
-    this.picture.style.touchAction = this.show?.panorama ? "none" : "";
-    this.redraw();
-  }
-
-  private async load(address: string | null): Promise<void> {
-    this.loading.abort();
-    const { signal } = (this.loading = new AbortController());
-    this.closePainter();
-    [this.requested, this.show, this.status.textContent, this.headsetButton.hidden] = [address, null, "", true];
-    if (!address) return;
-    try {
-      const show = await loadShow(address, signal);
-      const hasHeadset = show.panorama && (await navigator.xr?.isSessionSupported("immersive-vr").catch(() => false));
-      if (signal.aborted) return;
-      this.show = show;
-      this.headsetButton.hidden = !hasHeadset;
-      this.refresh();
-      this.dispatchEvent(new Event("load"));
-    } catch (error) {
-      if (!signal.aborted) this.fail(`The scene could not be loaded: ${causeOf(error)}`);
+  attributeChangedCallback(name: string): void {
+    if (name === "src" && this.#loader.setAddress(this.src)) {
+      this.#viewpoint.controls.reset();
+      this.#say("");
     }
+    this.#refresh();
   }
 
-  private fail(message: string): void {
-    this.status.textContent = message;
+  #setNear(near: boolean): void {
+    this.#near = near;
+    this.#refresh();
+  }
+
+  #setOnScreen(onScreen: boolean): void {
+    this.#sight?.abort();
+    this.#sight = onScreen ? new AbortController() : null;
+    if (this.#sight) this.#viewpoint.watchTilt(this.#sight.signal);
+    this.#redraw();
+  }
+
+  /** Makes all that is shown agree with the attributes and the states. */
+  #refresh(): void {
+    const { picture, canvas, rearCamera, status } = this.#parts;
+    const loader = this.#loader;
+    loader.setWanted(this.#near || this.#headset.state !== "off");
+    const kind = loader.show?.extras.kind;
+    // A camera that is on stays on from one scene to the next.
+    const waits = (toggle: Toggle) => loader.state === "loading" && toggle.state !== "off";
+    this.#head.offer(this.tracker !== "" && (kind !== undefined || waits(this.#head)));
+    this.#rear.offer(this.seeThrough && (kind === "model" || waits(this.#rear)));
+    this.#headset.offer(this.#hasHeadset && kind === "panorama");
+
+    if (!kind || !canPaint()) Object.assign(canvas, { hidden: true, width: 0, height: 0 });
+    rearCamera.hidden = this.#rear.state !== "on";
+    picture.ariaLabel = this.getAttribute("alt");
+    picture.classList.toggle("turns", kind === "panorama" && uses(this, "pointer"));
+    const text = this.#head.state === "starting" ? "Loading the head tracker (10 MB)…" : (this.#message?.text ?? "");
+    if (status.textContent !== text) status.textContent = text;
+    this.#refreshPoster();
+    this.#redraw();
+  }
+
+  #refreshPoster(): void {
+    const { picture, posterSlot, poster, canvas } = this.#parts;
+    const address = this.poster;
+    if (!address) poster.removeAttribute("src");
+    else if (this.#near && address !== poster.src) poster.src = address;
+    poster.hidden = !poster.hasAttribute("src");
+    posterSlot.hidden = !canvas.hidden;
+    if (!this.#near) return;
+    const { extras } = this.#loader;
+    const { x, y } = coverPosition(extras?.kind === "photo" ? extras : {}, picture.clientWidth / picture.clientHeight, this.subject);
+    posterSlot.style.setProperty("--poster-at", this.fit === "cover" ? `${100 * x}% ${100 * y}%` : "center");
+  }
+
+  #loaded(): void {
+    if (this.#loader.extras?.kind === "panorama") {
+      const offer = (supported: boolean) => {
+        this.#hasHeadset = supported;
+        this.#refresh();
+      };
+      navigator.xr?.isSessionSupported("immersive-vr").then(offer, () => offer(false));
+    }
+    this.dispatchEvent(new Event("load"));
+  }
+
+  #say(text: string): void {
+    clearTimeout(this.#message?.timer);
+    this.#message = text ? { text, timer: setTimeout(() => this.#say(""), messageMs) } : null;
+    this.#refresh();
+  }
+
+  #fail(message: string): void {
+    this.#say(message);
     this.dispatchEvent(new ErrorEvent("error", { message }));
   }
 
-  private redraw(): void {
-    if (this.frame === 0 && this.onScreen && this.show) this.frame = requestAnimationFrame((nowMs) => this.draw(nowMs));
+  /** The part of a box that the picture fills. */
+  #contained(box: DOMRect): DOMRect {
+    const { extras } = this.#loader;
+    if (this.fit !== "contain" || extras?.kind !== "photo") return box;
+    const scale = Math.min(box.width / extras.glass[0], box.height / extras.glass[1]);
+    const [width, height] = [scale * extras.glass[0], scale * extras.glass[1]];
+    return new DOMRect(box.x + (box.width - width) / 2, box.y + (box.height - height) / 2, width, height);
   }
 
-  private openPainter(): Painter | null {
-    try {
-      const painter = new Painter();
-      // The poster stands in while the context is lost.
-      for (const name of ["webglcontextlost", "webglcontextrestored"]) {
-        painter.canvas.addEventListener(name, () => {
-          if (painter !== this.painter) return;
-          painter.canvas.hidden = name === "webglcontextlost";
-          this.drawn = false;
-          this.refresh();
-        });
-      }
-      this.picture.append(painter.canvas);
-      return painter;
-    } catch {
-      this.show = null;
-      this.fail("This browser offers no WebGL 2, so the picture stays still");
-      return null;
-    }
+  #redraw(): void {
+    if (this.#frame === 0 && this.#sight && this.#loader.show) this.#frame = requestAnimationFrame((nowMs) => this.#draw(nowMs));
   }
 
-  private draw(nowMs: number): void {
-    this.frame = 0;
-    const { show, viewpoint } = this;
-    const whole = this.getBoundingClientRect();
-    if (!this.onScreen || !show || !viewpoint || whole.width * whole.height === 0) return;
-    this.painter ??= this.openPainter();
-    if (!this.painter || this.painter.canvas.hidden) return;
+  #draw(nowMs: number): void {
+    this.#frame = 0;
+    const { show } = this.#loader;
+    const { picture, canvas, posterSlot } = this.#parts;
+    const { width, height } = this.#contained(new DOMRect(0, 0, picture.clientWidth, picture.clientHeight));
+    if (!this.#sight || !show || !canPaint() || width * height === 0) return;
+    if (uses(this, "scroll")) this.#viewpoint.controls.watchScrolling(this.#sight.signal);
 
-    const settings = settingsOf(this);
-    const box = settings.contain && show.aspect ? contained(whole, show.aspect) : whole;
-    const stepS = this.lastMs === null ? 1 / 60 : Math.min((nowMs - this.lastMs) / 1000, 0.5);
-    const [view, steering] = viewpoint.advance(settings, box, stepS, show.panorama);
-    this.fovDeg = view.fovDeg;
-    const moment = { ...view, seeThrough: !this.rearCamera.hidden };
+    const stepS = this.#lastMs === null ? 1 / 60 : Math.min((nowMs - this.#lastMs) / 1000, 0.5);
+    const [view, steering] = this.#viewpoint.advance(width / height, stepS, show.extras.kind === "panorama" ? show.extras : null);
+    const moment = { ...view, seeThrough: this.#rear.state === "on" };
     const moving = (show.update?.(moment) ?? false) || steering;
-    this.painter.draw(show, moment, box, settings.anaglyph ? settings.ipdM : 0);
-    this.poster.hidden = this.drawn = true;
-    this.lastMs = moving ? nowMs : null;
-    if (moving) this.redraw();
+    // No event says that a transform has changed, so one that shrinks the element may be about to end, and is ignored.
+    const shown = picture.getBoundingClientRect();
+    const enlarged = Math.max(1, Math.min(shown.width / picture.clientWidth, shown.height / picture.clientHeight));
+    paint(show, moment, canvas, new Vector2(width, height).multiplyScalar(enlarged * devicePixelRatio), this.anaglyph ? this.ipd / 1000 : 0);
+    [canvas.hidden, posterSlot.hidden] = [false, true];
+    this.#lastMs = moving ? nowMs : null;
+    if (moving) this.#redraw();
   }
 
-  /** A button that runs `work` until it is pressed again. If that fails, the other ways of steering remain. */
-  private toggle(label: string, work: (signal: AbortSignal) => Promise<void>): HTMLButtonElement {
-    const button = make("button", { textContent: label, hidden: true, ariaPressed: "false" });
-    let running: AbortController | null = null;
-    button.addEventListener("click", () => {
-      if (running) return running.abort();
-      const run = (running = new AbortController());
-      this.connection.signal.addEventListener("abort", () => run.abort(), { signal: run.signal });
-      [button.ariaPressed, this.status.textContent] = ["true", ""];
-      void work(run.signal)
-        .catch((error: unknown) => this.fail(`${label} is not available: ${causeOf(error)}`))
-        .finally(() => {
-          run.abort();
-          [running, button.ariaPressed] = [null, "false"];
-          this.redraw();
-        });
-    });
-    return button;
-  }
-
-  private async followHead(signal: AbortSignal): Promise<void> {
-    const folder = new URL((this.getAttribute("tracker") ?? "").replace(/([^/])$/, "$1/"), document.baseURI);
-    const report = (eyes: Viewpoint["eyes"]) => {
-      if (this.viewpoint) this.viewpoint.eyes = eyes;
-      this.redraw();
+  #followHead(signal: AbortSignal, started: () => void): Promise<void> {
+    const see = (sighting: Sighting | null) => {
+      this.#viewpoint.head.see(sighting, this);
+      this.#redraw();
     };
-    await trackHead(folder, () => settingsOf(this), report, signal).finally(() => report(null));
+    this.#say("");
+    this.#head.stopOutOfSight(signal);
+    signal.addEventListener("abort", () => see(null));
+    return watchFace(this.tracker, (sighting) => (started(), see(sighting)), signal);
   }
 
-  private async seeThrough(signal: AbortSignal): Promise<void> {
-    await openCamera(this.rearCamera, "environment", signal);
-    this.rearCamera.hidden = false;
-    this.redraw();
-    if (!signal.aborted) await new Promise((ended) => signal.addEventListener("abort", ended));
-    this.rearCamera.hidden = true;
+  #seeThrough(signal: AbortSignal, started: () => void): Promise<void> {
+    this.#say("");
+    this.#rear.stopOutOfSight(signal);
+    return playCamera(this.#parts.rearCamera, "environment", signal, started);
   }
 
-  private async enterHeadset(signal: AbortSignal): Promise<void> {
-    if (this.show) await this.painter?.present(this.show, signal);
+  async #enterHeadset(signal: AbortSignal, started: () => void): Promise<void> {
+    if (this.#loader.show) await present(this.#loader.show, signal, started);
   }
 }
 
-if (!customElements.get("oriel-view")) customElements.define("oriel-view", OrielView);
+// A server has no registry, and a page may hold two copies of this script.
+if (typeof customElements !== "undefined" && !customElements.get("oriel-view")) customElements.define("oriel-view", OrielView);

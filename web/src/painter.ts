@@ -1,67 +1,100 @@
-// One WebGL context and what is drawn with it.
+// The page's one WebGL context, since a browser allows only a few. Each element is given a copy of what is drawn for it.
 
-import { Mesh, PerspectiveCamera, Vector2, WebGLRenderer } from "three";
+import { DirectionalLight, Mesh, PerspectiveCamera, SkinnedMesh, Vector2, WebGLRenderer } from "three";
 
 import { type Moment, type Show, texturesOf } from "./show.ts";
 
-export class Painter {
-  private readonly renderer = new WebGLRenderer({ antialias: true, alpha: true });
-  private readonly camera = new PerspectiveCamera();
-  readonly canvas = this.renderer.domElement;
+/** Chromium quietly shrinks a drawing buffer that has more pixels than a square of this side. */
+const longestSidePx = 5760;
 
-  constructor() {
-    this.renderer.shadowMap.enabled = true;
-    this.renderer.xr.enabled = true;
-  }
+const camera = new PerspectiveCamera();
+/** Each with whom to tell when the context is lost or restored. */
+const shows = new Map<Show, () => void>();
+let renderer: WebGLRenderer | null = null;
 
-  /** With `eyeSpacingM`, as a red and cyan anaglyph. */
-  draw(show: Show, moment: Moment, box: DOMRect, eyeSpacingM = 0): void {
-    const { renderer, camera } = this;
-    if (renderer.xr.isPresenting) return;
-    const size = new Vector2(box.width, box.height).multiplyScalar(devicePixelRatio).round();
-    if (!renderer.getSize(new Vector2()).equals(size)) renderer.setSize(size.x, size.y, false);
+function openRenderer(): WebGLRenderer {
+  const canvas = document.createElement("canvas");
+  const context = canvas.getContext("webgl2", { antialias: true, alpha: true });
+  if (!context) throw new Error("this browser offers no WebGL 2");
+  const opened = new WebGLRenderer({ canvas, context, alpha: true });
+  opened.setSize(1, 1, false);
+  opened.shadowMap.enabled = opened.xr.enabled = true;
+  const tellAll = () => shows.forEach((changed) => changed());
+  for (const name of ["webglcontextlost", "webglcontextrestored"]) canvas.addEventListener(name, tellAll);
+  return opened;
+}
 
-    const gl = renderer.getContext();
-    const [x, y, z] = moment.eye;
-    for (const side of eyeSpacingM > 0 ? [-1, 1] : [0]) {
-      // The renderer sets the mask as it goes, unless it is locked.
-      gl.colorMask(side <= 0, side >= 0, side >= 0, true);
-      renderer.state.buffers.color.setLocked(side !== 0);
-      show.aim(camera, { ...moment, eye: [x + (side * eyeSpacingM) / 2, y, z] });
-      renderer.render(show.scene, camera);
+/** Makes a show ready to be drawn. Fails without WebGL 2. */
+export function holdShow(show: Show, contextChanged: () => void): void {
+  renderer ??= openRenderer();
+  shows.set(show, contextChanged);
+}
+
+/** Frees all that a show takes, and with the last one the context. */
+export function releaseShow(show: Show): void {
+  show.scene.traverse((object) => {
+    if (object instanceof DirectionalLight) object.dispose();
+    if (object instanceof SkinnedMesh) object.skeleton.dispose();
+    if (!(object instanceof Mesh)) return;
+    const { geometry, material } = object as Mesh;
+    geometry.dispose();
+    for (const each of [material].flat()) {
+      for (const map of texturesOf(each)) map.dispose();
+      each.dispose();
     }
-    gl.colorMask(true, true, true, true);
-  }
+  });
+  for (const { image } of show.pictures) image.close();
+  shows.delete(show);
+  if (shows.size > 0) return;
+  renderer?.dispose();
+  if (canPaint()) renderer?.forceContextLoss();
+  renderer = null;
+}
 
-  /** Shows a panorama in a headset, at true scale round where the head is now, until the session ends. */
-  async present(show: Show, signal: AbortSignal): Promise<void> {
-    const session = await navigator.xr?.requestSession("immersive-vr");
-    if (!session) return;
-    const { renderer } = this;
-    const head = new PerspectiveCamera(90, 1, 0.05, 5000);
-    renderer.xr.setReferenceSpaceType("local");
-    await renderer.xr.setSession(session);
-    renderer.setAnimationLoop(() => renderer.render(show.scene, head));
-    const leave = () => void session.end();
-    signal.addEventListener("abort", leave);
-    await new Promise((ended) => session.addEventListener("end", ended));
-    signal.removeEventListener("abort", leave);
-    renderer.setAnimationLoop(null);
-  }
+export function canPaint(): boolean {
+  return renderer !== null && !renderer.getContext().isContextLost();
+}
 
-  /** Gives the context back, since a page may hold only a few. The show can be drawn again by another. */
-  close(show: Show | null): void {
-    show?.scene.traverse((object) => {
-      if (!(object instanceof Mesh)) return;
-      const { geometry, material } = object as Mesh;
-      geometry.dispose();
-      for (const each of [material].flat()) {
-        for (const map of texturesOf(each)) map.dispose();
-        each.dispose();
-      }
-    });
-    this.renderer.dispose();
-    this.renderer.forceContextLoss();
-    this.canvas.remove();
+/** Draws into `canvas`, at `sizePx` or as near as can be. With `eyeSpacingM`, as a red and cyan anaglyph. */
+export function paint(show: Show, moment: Moment, canvas: HTMLCanvasElement, sizePx: Vector2, eyeSpacingM: number): void {
+  if (!renderer || renderer.xr.isPresenting) return;
+  const shrink = Math.min(longestSidePx, renderer.capabilities.maxTextureSize) / Math.max(sizePx.x, sizePx.y);
+  const { width, height } = sizePx.clone().multiplyScalar(Math.min(shrink, 1)).round().max({ x: 1, y: 1 });
+  // It only grows, because resizing it for each element of each frame would be slow.
+  const buffer = renderer.getSize(new Vector2());
+  if (width > buffer.x || height > buffer.y) renderer.setSize(...buffer.max({ x: width, y: height }).toArray(), false);
+  renderer.setViewport(0, 0, width, height);
+
+  const gl = renderer.getContext();
+  const [x, y, z] = moment.eye;
+  for (const side of eyeSpacingM > 0 ? [-1, 1] : [0]) {
+    // The renderer sets the mask as it goes, unless it is locked.
+    gl.colorMask(side <= 0, side >= 0, side >= 0, true);
+    renderer.state.buffers.color.setLocked(side !== 0);
+    show.aim(camera, { ...moment, eye: [x + (side * eyeSpacingM) / 2, y, z] });
+    renderer.render(show.scene, camera);
   }
+  gl.colorMask(true, true, true, true);
+
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+  const pen = canvas.getContext("2d");
+  pen?.clearRect(0, 0, width, height);
+  pen?.drawImage(renderer.domElement, 0, buffer.y - height, width, height, 0, 0, width, height);
+}
+
+/** Shows a panorama in a headset, at true scale round where the head is now, until the session ends. */
+export async function present(show: Show, signal: AbortSignal, started: () => void): Promise<void> {
+  const presenter = renderer;
+  const session = await navigator.xr?.requestSession("immersive-vr");
+  if (!session || !presenter || signal.aborted) return session?.end();
+  const ended = new Promise((resolve) => session.addEventListener("end", resolve));
+  signal.addEventListener("abort", () => void session.end().catch(() => undefined)); // It may have ended by itself.
+  const head = new PerspectiveCamera(90, 1, 0.05, 5000);
+  presenter.xr.setReferenceSpaceType("local");
+  await presenter.xr.setSession(session);
+  presenter.setAnimationLoop(() => signal.aborted || presenter.render(show.scene, head));
+  started();
+  await ended;
+  presenter.setAnimationLoop(null);
+  shows.forEach((changed) => changed());
 }

@@ -1,6 +1,6 @@
-import { type Material, type PerspectiveCamera, type Quaternion, type Scene, ShaderMaterial, Texture, type Vector3 } from "three";
+import { type Material, type PerspectiveCamera, type Quaternion, type Scene, ShaderMaterial, Texture, Vector3 } from "three";
 
-import type { Pair, PanoramaExtras, Triple } from "./format.ts";
+import type { Pair, SceneExtras, TargetExtras, Triple } from "./format.ts";
 import { degrees, windowTangents } from "./maths.ts";
 
 /** Eyes are given as if the element were this wide and its viewer at rest this far away. */
@@ -15,10 +15,15 @@ export interface Moment {
   eye: Triple;
   /** If not, movement past what the scene supports eases to a stop. */
   exact: boolean;
+  /** Photos: whether all of it is shown, and if not, the place in it that the page wants kept. */
+  contain: boolean;
+  subject: Pair | null;
+  /** Right and up, with the picture's edges at -1 and 1. */
+  pointer: Pair | null;
   /** Panoramas: where the view points, and its horizontal angle in degrees. */
   look: Quaternion;
   fovDeg: number;
-  /** Panoramas: the tangents at the view's centre. A head or a tilt looks through the glass at a slant. */
+  /** Panoramas: the tangents at the view's centre. A head looks through the glass at a slant. */
   shear: Pair;
   /** Models: turns the scene about the centre of the glass. */
   turn: Quaternion;
@@ -29,15 +34,24 @@ export interface Moment {
   settle: number;
 }
 
-/** A loaded photo, panorama or model. */
-export interface Show {
+/** How one kind of scene is drawn. */
+export interface Drawable {
   scene: Scene;
-  panorama?: PanoramaExtras;
-  /** A photo's width over its height. */
-  aspect?: number;
   /** Returns whether the scene still moves by itself. */
   update?(moment: Moment): boolean;
   aim(camera: PerspectiveCamera, moment: Moment): void;
+}
+
+/** A loaded photo, panorama or model. */
+export interface Show extends Drawable {
+  extras: SceneExtras;
+  pictures: Texture<ImageBitmap>[];
+}
+
+/** What eyes behind `glass` look at. The pointer is held a little off the glass, or eyes just behind it would squint. */
+export function gazeTarget({ point, followsPointer }: TargetExtras, [width, height]: Pair, eye: Triple, pointer: Pair | null): Vector3 {
+  if (followsPointer && pointer) return new Vector3(pointer[0] * width, pointer[1] * height, height).multiplyScalar(0.5);
+  return new Vector3(...(point ?? eye));
 }
 
 export function texturesOf(material: Material): Texture[] {

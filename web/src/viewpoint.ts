@@ -2,83 +2,117 @@
 
 import { Euler, Quaternion, Vector2, Vector3 } from "three";
 
-import type { Controls } from "./controls.ts";
+import { uses } from "./attributes.ts";
+import { type ControlHost, Controls } from "./controls.ts";
+import { reducedMotion } from "./device.ts";
 import type { PanoramaExtras } from "./format.ts";
-import { cameraOffsetPx, type Eyes } from "./head.ts";
+import { firstView, fittingView, heldOnPicture } from "./framing.ts";
+import { Head } from "./head.ts";
 import { clamp, degrees } from "./maths.ts";
-import type { Settings } from "./settings.ts";
 import { type Moment, nominalRestM } from "./show.ts";
-import type { Tilt } from "./tilt.ts";
+import { Tilt } from "./tilt.ts";
 
 const fullLeanM = new Vector2(0.15, 0.08);
+/** A visitor can zoom until the long side of the view spans 20 or 120 degrees. These are the half tangents. */
+const [narrowest, widest] = [Math.tan(10 / degrees), Math.tan(60 / degrees)];
 
 type View = Omit<Moment, "seeThrough">;
+type Aim = Pick<Moment, "look" | "fovDeg" | "shear">;
 
-function holdOnPicture(lookDeg: Vector2, { yawsDeg = [-Infinity, Infinity], pitchesDeg }: PanoramaExtras): Vector2 {
-  return lookDeg.set(clamp(lookDeg.x, ...yawsDeg), clamp(lookDeg.y, ...pitchesDeg));
-}
+const noAim: Aim = { look: new Quaternion(), fovDeg: 90, shear: [0, 0] };
 
 export class Viewpoint {
-  eyes: Eyes | null = null;
-  /** Where the camera or the gyroscope says that the eye is, and how far the controls move it from there. */
-  private readonly head = new Vector3(0, 0, nominalRestM);
-  private readonly lean = new Vector2();
-  private readonly turned = new Vector2();
-  private readonly controls: Controls;
-  private readonly tilt: Tilt;
+  readonly head = new Head();
+  readonly controls: Controls;
+  readonly #host: ControlHost;
+  readonly #tilt = new Tilt();
+  /** These trail what they are asked to be: where the camera or the gyroscope puts the eye, and what the controls add. */
+  readonly #eye = new Vector3(0, 0, nominalRestM);
+  readonly #lean = new Vector2();
+  /** Yaw and pitch in degrees, and the logarithm of the zoom on a like scale. */
+  readonly #aim = new Vector3();
+  /** How far they all have still to go, roughly in metres. */
+  #lag = 0;
 
-  constructor(controls: Controls, tilt: Tilt) {
-    this.controls = controls;
-    this.tilt = tilt;
+  constructor(host: ControlHost) {
+    this.#host = host;
+    this.controls = new Controls(host);
+    host.element.addEventListener("click", () => uses(host.element, "tilt") && Tilt.ask());
+  }
+
+  /** Hears the gyroscope until `signal` ends it. */
+  watchTilt(signal: AbortSignal): void {
+    const host = this.#host;
+    const tilted = (stepDeg: Vector2) => {
+      if (!uses(host.element, "tilt")) return;
+      if (host.turns() && !host.element.anchored) this.controls.turned.add(stepDeg);
+      this.controls.postponeDrift();
+      host.changed();
+    };
+    this.#tilt.watch(tilted, signal);
   }
 
   /** Also says whether the next frame would differ. */
-  advance(settings: Settings, box: DOMRect, stepS: number, panorama?: PanoramaExtras): [View, boolean] {
+  advance(aspect: number, stepS: number, panorama: PanoramaExtras | null): [View, boolean] {
+    const { element } = this.#host;
     const nowS = performance.now() / 1000;
-    const tilts = settings.uses("tilt");
-    const anchored = tilts && settings.anchored;
-    const relaxing = tilts && !anchored && this.tilt.relax(stepS);
-    const sinceRest = tilts && !(anchored && panorama) ? this.tilt.sinceRest() : new Quaternion();
-    const share = (lagS: number) => (settings.reducedMotion ? 1 : -Math.expm1(-stepS / lagS));
-
-    const head = this.trackedEye(settings, box) ?? new Vector3(0, 0, nominalRestM).applyQuaternion(sinceRest);
-    head.z = Math.max(head.z, 0.3 * nominalRestM);
-    const lean = this.eyes || settings.eye ? new Vector2() : this.controls.lean(nowS).multiply(fullLeanM);
-    const first = new Vector2(...(settings.look ?? panorama?.lookDeg ?? [0, 0]));
-    if (panorama) holdOnPicture(this.controls.turned.add(first), panorama).sub(first);
-    const { turned } = this.controls;
-    const easing =
-      this.head.lerp(head, share(this.eyes ? 0.02 : 0.05)).distanceTo(head) +
-        this.lean.lerp(lean, share(0.1)).distanceTo(lean) +
-        this.turned.lerp(turned, share(0.05)).distanceTo(turned) / 100 >
-      1e-4;
-
-    const { x: yawDeg, y: pitchDeg } = first.add(this.turned);
-    const heading = anchored ? this.tilt.heading() : null;
-    const look = new Quaternion().setFromEuler(new Euler(heading ? 0 : pitchDeg / degrees, -yawDeg / degrees, 0, "YXZ"));
-    const aspect = box.width / box.height;
-    const { x, y, z } = this.head;
+    const still = reducedMotion().matches;
+    const share = (lagS: number) => (still ? 1 : -Math.expm1(-stepS / lagS));
+    const tilts = uses(element, "tilt");
+    const anchored = tilts && element.anchored;
+    const relaxing = tilts && !anchored && this.#tilt.relax(stepS);
+    const sinceRest = tilts && !(anchored && panorama) ? this.#tilt.sinceRest() : new Quaternion();
     // Nothing can be seen through glass from behind it.
-    const exact = settings.eye && (panorama || settings.eye[2] > 0) ? settings.eye : null;
+    const exact = element.eye && (panorama || element.eye[2] > 0) ? element.eye : null;
+
+    const tracked = this.head.eyeBefore(this.#host.box(), element);
+    // Glass that is tilted leaves its viewer behind. A panorama is seen by a camera in the hand, which swings with it.
+    const eye = tracked ?? new Vector3(0, 0, nominalRestM).applyQuaternion(panorama ? sinceRest.clone().invert() : sinceRest);
+    eye.z = Math.max(eye.z, 0.3 * nominalRestM);
+    const lean = tracked || exact ? new Vector2() : this.controls.lean(nowS).multiply(fullLeanM);
+    this.#lag = this.#eye.lerp(eye, share(tracked ? 0.02 : 0.05)).distanceTo(eye) + this.#lean.lerp(lean, share(0.1)).distanceTo(lean);
+
+    const { x, y, z } = this.#eye;
+    const slant = tracked && !exact ? new Vector2(-x / z, -y / z) : new Vector2();
     const view: View = {
+      ...(panorama ? this.#aimAt(panorama, aspect, slant, share(0.05), anchored ? this.#tilt.heading() : null) : noAim),
       aspect,
-      eye: exact ?? [x + this.lean.x, y + this.lean.y, z],
+      eye: exact ?? [x + this.#lean.x, y + this.#lean.y, z],
       exact: exact !== null,
-      look: heading ? look.multiply(heading) : look,
-      fovDeg: settings.fovDeg ?? panorama?.fovDeg ?? 2 * Math.atan(Math.min(aspect, 1)) * degrees,
-      shear: exact ? [0, 0] : [-x / z, -y / z],
+      contain: element.fit === "contain",
+      subject: element.subject,
+      pointer: this.controls.pointer?.toArray() ?? null,
       turn: anchored ? sinceRest : new Quaternion(),
-      stepS: settings.reducedMotion ? 0 : stepS,
+      stepS: still ? 0 : stepS,
       settle: exact ? 1 : share(0.06),
     };
-    return [view, easing || (!exact && (relaxing || this.controls.driftAgeS(nowS) !== null))];
+    return [view, this.#lag > 1e-4 || (!exact && !tracked && (relaxing || this.controls.driftAgeS(nowS) !== null))];
   }
 
-  /** Scaled so that the usual distance from this kind of screen is the nominal one, which keeps every angle. */
-  private trackedEye(settings: Settings, box: DOMRect): Vector3 | null {
-    if (!this.eyes) return null;
-    const share = settings.anaglyph ? 0.5 : { left: 0, centre: 0.5, right: 1 }[settings.viewerEye];
-    const eye = this.eyes.left.clone().lerp(this.eyes.right, share);
-    return eye.addScaledVector(cameraOffsetPx(box), settings.metresPerPx).multiplyScalar(nominalRestM / settings.viewingDistanceM);
+  /** Holds the controls to what the panorama covers, and goes `share` of the way to them. `slant` is a head's, in tangents. */
+  #aimAt(panorama: PanoramaExtras, aspect: number, slant: Vector2, share: number, heading: Quaternion | null): Aim {
+    const { controls } = this;
+    const { look, viewFov } = this.#host.element;
+    const first = firstView(panorama, aspect, viewFov);
+    const halfAt = (zoom: number) => fittingView(panorama, first.clone().divideScalar(zoom));
+    const longSide = Math.max(first.x, first.y);
+    const wanted = halfAt(clamp(controls.zoom, Math.min(longSide / widest, 1), Math.max(longSide / narrowest, 1)));
+    const firstLook = heldOnPicture(panorama, first, new Vector2(...(look ?? panorama.lookDeg)));
+    controls.zoom = first.x / wanted.x;
+    controls.turned.copy(heldOnPicture(panorama, wanted, controls.turned.add(firstLook)).sub(firstLook));
+    controls.degreesPerWidth = 2 * wanted.x * degrees;
+
+    const aim = new Vector3(controls.turned.x, controls.turned.y, degrees * Math.log(controls.zoom));
+    this.#lag += this.#aim.lerp(aim, share).distanceTo(aim) / 100;
+    const half = halfAt(Math.exp(this.#aim.z / degrees));
+    const lookDeg = heldOnPicture(panorama, half, firstLook.add(this.#aim));
+    const slantDeg = new Vector2(Math.atan(slant.x), Math.atan(slant.y)).multiplyScalar(degrees);
+    const shearDeg = heldOnPicture(panorama, half, slantDeg.add(lookDeg)).sub(lookDeg);
+    const turn = new Quaternion().setFromEuler(new Euler(heading ? 0 : lookDeg.y / degrees, -lookDeg.x / degrees, 0, "YXZ"));
+    return {
+      look: heading ? turn.multiply(heading) : turn,
+      fovDeg: 2 * Math.atan(half.x) * degrees,
+      shear: [Math.tan(shearDeg.x / degrees), Math.tan(shearDeg.y / degrees)],
+    };
   }
 }
