@@ -5,9 +5,11 @@ import sys
 from pathlib import Path
 
 import numpy as np
-from faces import Head, write_face_video
+from faces import Head, photograph, write_face_video
+from phone_jpegs import packet
 from PIL import Image
-from tiled_room import sphere_rays, trace
+from portraits import write_portrait
+from tiled_room import sphere_rays, trace, write_room
 
 if __name__ == "__main__":
     folder = Path(sys.argv[1])
@@ -20,6 +22,23 @@ if __name__ == "__main__":
     colour, distance = trace(sphere_rays(1024))
     Image.fromarray(colour).save(folder / "room.png")
     np.save(folder / "room_metres.npy", distance)
+    # A part of the sphere, 135 by 56 degrees, in which nothing is dark.
+    sizes = {"FullPanoWidth": 1024, "FullPanoHeight": 512, "CroppedAreaLeft": 400, "CroppedAreaTop": 200}
+    sizes |= {"CroppedAreaImageWidth": 384, "CroppedAreaImageHeight": 160}
+    tags = " ".join(f'GPano:{name}Pixels="{value}"' for name, value in sizes.items())
+    xmp = packet(f'xmlns:GPano="http://ns.google.com/photos/1.0/panorama/" {tags}')
+    part = np.s_[200:360, 400:784]
+    write_room(folder / "part.jpg", 100 + colour[part] // 2, distance[part], xmp=xmp, quality=95)
+    # A photo with a yellow rim, whose far wall slides enough to need a zoom.
+    photo[:6] = photo[-6:] = photo[:, :6] = photo[:, -6:] = (230, 230, 30)
+    Image.fromarray(photo).save(folder / "rim.png")
+    np.save(folder / "rim_depth.npy", nearness)
+    write_portrait(folder / "face.png")
+    # A tall portrait whose head is at its top.
+    tall = np.full((720, 320, 3), (30, 30, 140), np.uint8)
+    tall[:280] = photograph([Head(place_m=(0, 0, 0.8))], (320, 280), 32)
+    Image.fromarray(tall).save(folder / "tall.png")
+    np.save(folder / "tall_depth.npy", np.zeros((720, 320), np.float32))
     # Each camera is 5 or 6 cm above the middle of its page, so a head must be lower still to look from
     # below. An upright phone's frames are upright too.
     write_face_video(folder / "desktop_444.y4m", [Head(place_m=(0.1, -0.13, 0.55))] * 2, fps=5)

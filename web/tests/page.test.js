@@ -1,127 +1,115 @@
-// How the element behaves as a part of someone's page.
+// Pages from `oriel export`.
 
 import assert from "node:assert/strict";
-import { once } from "node:events";
 import { readFileSync } from "node:fs";
-import { createServer } from "node:http";
-import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { gzipSync } from "node:zlib";
 
-import { card, centreOf, eventually, exportOf, folder, open, program, psnr, screenshot, set, settled } from "./support.js";
+import { emulate, emulating, eventually, open, phone, screenshot, set, settled, skipTime, small } from "./browser.js";
+import { held, site, withPlayer } from "./site.js";
+import { assertEyeMoved, card, centreOf, cropOf, exportOf, marks, psnr, shareOf, stillCard } from "./support.js";
 
-const script = join(program, "../../web/package/oriel-view.js");
-const small = { viewport: { width: 400, height: 300 } };
 const draws = (page) => page.evaluate(() => window.draws);
-const cardAt = (picture) => centreOf(picture, (red, green) => red > 140 && green < 80);
-
-/** A site with the npm package's script. The scene named "slow.glb" waits for `release`. */
-async function site(t, body) {
-  const { promise: released, resolve: release } = Promise.withResolvers();
-  const scene = readFileSync(exportOf(".glb", ...card));
-  const files = {
-    "/": ["text/html", `<!doctype html><link rel="icon" href="data:,"><script type="module" src="view.js"></script>${body}`],
-    "/view.js": ["text/javascript", readFileSync(script)],
-    "/poster.png": ["image/png", readFileSync(join(folder, "room.png"))],
-    "/card.glb": ["model/gltf-binary", scene],
-    "/slow.glb": ["model/gltf-binary", scene],
-    "/cut.glb": ["model/gltf-binary", scene.subarray(0, 100)],
-    "/newer.glb": ["model/gltf-binary", Buffer.from(scene.toString("latin1").replace('"version":1', '"version":2'), "latin1")],
-  };
-  const server = createServer(async ({ url }, response) => {
-    if (url === "/slow.glb") await released;
-    response.setHeader("content-type", files[url][0]).end(files[url][1]);
-  }).listen(0, "127.0.0.1");
-  await once(server, "listening");
-  t.after(() => server.close());
-  return { address: `http://127.0.0.1:${server.address().port}/`, release };
-}
-
-test("the player is at most 200 kB gzipped", () => {
-  assert.ok(gzipSync(readFileSync(script)).length <= 200_000);
-});
 
 test("a page drifts at first, and later draws nothing", async (t) => {
   const page = await open(t, exportOf(".html", ...card), small);
-  const first = cardAt(await screenshot(page));
-  await eventually(async () => assert.ok(Math.abs(cardAt(await screenshot(page)).x - first.x) > 0.004));
-  await page.evaluate(() => {
-    const now = performance.now.bind(performance);
-    performance.now = () => now() + 60_000;
-  });
+  const first = marks(await screenshot(page)).near;
+  await eventually(async () => assert.ok(Math.abs(marks(await screenshot(page)).near.x - first.x) > 0.004));
+  await skipTime(page, 60);
   await settled(page);
   const before = await draws(page);
   await sleep(500);
   assert.equal(await draws(page), before);
 });
 
-test("a page shows all of a photo, unless it is asked to cover", async (t) => {
-  const page = await open(t, exportOf(".html", "card.png", "--viewpoint", "pointer"), small);
-  const isBlueAt = ({ data, width, height }, share) => data[4 * (width * (height >> 1) + Math.floor(share * width)) + 2] > 100;
-  // The square photo spans 0.125 to 0.875 of a 4:3 page.
-  const blues = (picture) => [0.11, 0.14, 0.86, 0.89].map((share) => isBlueAt(picture, share));
-  assert.deepEqual(blues(await settled(page)), [false, true, true, false]);
+test("keys work before any click, and drift leaves alone a view that keys or a pointer hold", async (t) => {
+  const page = await open(t, exportOf(".html", ...card), small);
+  await page.mouse.move(200, 150);
+  const rest = marks(await settled(page));
+  const assertHeld = async (way) => {
+    await skipTime(page, 8);
+    await set(page, { alt: "Drawn again" });
+    assertEyeMoved(rest, await settled(page), way);
+  };
+  await page.mouse.move(399, 150);
+  await assertHeld({ right: 1 });
+  await set(page, { viewpoint: "drift" });
+  for (let i = 0; i < 4; ++i) await page.keyboard.press("ArrowUp");
+  await assertHeld({ up: 1 });
+  await set(page, { viewpoint: "none" });
+  await page.keyboard.press("Home");
+  assertEyeMoved(rest, await settled(page), {});
+});
+
+test("a page shows all of a photo, and hides its borders only when it covers", async (t) => {
+  const page = await open(t, exportOf(".html", "rim.png", "--viewpoint", "pointer"), small);
+  const isYellow = (red, green, blue) => red > 140 && green > 140 && blue < 100;
+  // The square photo spans 50 to 350, and its rim is 7 pixels wide.
+  const whole = await settled(page);
+  for (const side of [[51, 0, 4, 300], [345, 0, 4, 300], [50, 1, 300, 4], [50, 295, 300, 4]])
+    assert.ok(shareOf(cropOf(whole, ...side), isYellow) > 0.95, String(side));
+  assert.equal(shareOf(cropOf(whole, 0, 0, 49, 300), (...colour) => Math.max(...colour) > 10), 0);
   await set(page, { fit: "cover" });
-  assert.ok(blues(await settled(page)).every(Boolean));
+  assert.equal(shareOf(await settled(page), (red, green, blue) => isYellow(red, green, blue) || red + green + blue < 50), 0);
+});
+
+test("a tall portrait keeps its head in a wide page and in its poster, unless another subject is named", async (t) => {
+  const isSkin = (red, _, blue) => red > 120 && red - blue > 30;
+  const assertHasHead = (picture) => {
+    assert.ok(Math.abs(centreOf(picture, isSkin).y - 0.5) < 0.25);
+    for (const row of [0, 299]) assert.equal(shareOf(cropOf(picture, 0, row, 400, 1), isSkin), 0);
+  };
+  const page = await open(t, exportOf(".html", "tall.png", "--fit", "cover", "--viewpoint", "none"), small);
+  const drawn = await settled(page);
+  assertHasHead(drawn);
+  await set(page, { subject: "0.5,0.9" });
+  assert.equal(shareOf(await settled(page), isSkin), 0);
+  await set(page, { hidden: "" });
+  const match = psnr(drawn, await screenshot(page));
+  assert.ok(match > 25, `${match} dB from the poster`);
+
+  // In a page of one's own, the poster moves as soon as the start of the scene has come.
+  const glb = readFileSync(exportOf(".glb", "tall.png"));
+  const body = `<body style="margin: 0">${withPlayer}<oriel-view src="tall.glb" poster="tall.png" style="aspect-ratio: 4/3"></oriel-view>`;
+  const own = await open(t, (await site(t, body, { "tall.glb": held(glb, glb.length - 100) })).address, { ...small, undrawn: true });
+  await eventually(async () => assertHasHead(await screenshot(own)));
+});
+
+test("the pointer leans the view fully at the edge of the picture, and not of the window", async (t) => {
+  const page = await open(t, exportOf(".html", ...stillCard), { viewport: { width: 600, height: 200 } });
+  await set(page, { fit: "contain" });
+  await page.mouse.move(400, 100);
+  const leaning = await settled(page);
+  await set(page, { eye: "0.15,0,0.55" });
+  assert.ok(psnr(leaning, await settled(page)) > 45);
 });
 
 test("markup in a title or in alt text stays text", async (t) => {
   const text = `</title><b>Tom & "Jerry's"</b> <!-- é`;
-  const page = await open(t, exportOf(".html", ...card, "--title", text, "--viewpoint", "pointer"), small);
+  const page = await open(t, exportOf(".html", ...stillCard, "--title", text), small);
   assert.equal(await page.title(), text);
   assert.equal(await page.getByRole("img", { name: text, exact: true }).count(), 1);
   assert.equal(await page.locator("b").count(), 0);
 });
 
 test("the picture is as sharp as the screen, and comes back after a lost context", async (t) => {
-  const page = await open(t, exportOf(".html", ...card, "--viewpoint", "pointer,tilt"), { ...small, deviceScaleFactor: 2 });
+  const page = await open(t, exportOf(".html", ...stillCard), { ...small, deviceScaleFactor: 2 });
   await set(page, { eye: "0.1,0,0.55" });
   const before = await settled(page);
   const canvas = page.locator("canvas");
   assert.equal(await canvas.evaluate(({ width }) => width), 800);
-  await canvas.evaluate((element) => (window.loser = element.getContext("webgl2").getExtension("WEBGL_lose_context")).loseContext());
+  await page.evaluate(() => (window.loser = [...window.contexts][0].getExtension("WEBGL_lose_context")).loseContext());
   await canvas.waitFor({ state: "hidden" });
-  assert.ok(Math.abs(cardAt(await settled(page)).x - 0.5) < 0.004, "the poster stands in");
+  assert.ok(Math.abs(marks(await settled(page)).near.x - 0.5) < 0.004, "the poster stands in");
   await page.evaluate(() => window.loser.restoreContext());
   await canvas.waitFor();
   assert.equal(psnr(before, await settled(page)), Infinity);
 });
 
-test("twenty views share a page, and only those on screen draw", async (t) => {
-  const view = `<oriel-view src="card.glb" viewpoint="scroll" style="height: 100px; width: 160px; margin: 10px"></oriel-view>`;
-  const page = await open(t, (await site(t, `<body style="margin: 0">${view.repeat(20)}<p style="height: 900px">`)).address, small);
-  const canvases = (count) => eventually(async () => assert.equal(await page.locator("canvas").count(), count));
-  await canvases(3);
-  await settled(page);
-  // What is low on the page is seen from above, so its near card sinks.
-  const views = page.locator("oriel-view");
-  const low = cardAt(await screenshot(views.nth(1))).y;
-  await page.evaluate(() => scrollTo(0, 115));
-  await settled(page);
-  assert.ok(low - cardAt(await screenshot(views.nth(1))).y > 0.004);
-
-  await page.evaluate(() => scrollTo(0, 2600));
-  await canvases(0);
-  const before = await draws(page);
-  await page.evaluate(() => scrollBy(0, 50));
-  await settled(page);
-  assert.equal(await draws(page), before);
-  await page.evaluate(() => scrollTo(0, 0));
-  await canvases(3);
-  await eventually(async () => cardAt(await screenshot(views.first())));
-});
-
-test("a poster shows until the scene comes, and a scene that cannot be read says why", async (t) => {
-  const { address, release } = await site(t, `<oriel-view src="card.glb" poster="poster.png"></oriel-view>`);
-  const page = await open(t, address, small);
-  await set(page, { src: "slow.glb" });
-  await page.locator("img").waitFor();
-  release();
-  await page.locator("img").waitFor({ state: "hidden" });
-  for (const [src, cause] of Object.entries({ "newer.glb": "needs a newer player", "cut.glb": "is cut short", "poster.png": "is not a GLB" })) {
-    await set(page, { src });
-    await page.getByRole("status").getByText(cause).waitFor();
-    assert.ok(await page.locator("img").isVisible());
-  }
+test("buttons keep out of a phone's notch and home bar", emulating, async (t) => {
+  const page = await open(t, exportOf(".html", ...stillCard), phone);
+  await set(page, { tracker: "oriel-tracker" });
+  await emulate(page, "Emulation.setSafeAreaInsetsOverride", { insets: { right: 47, bottom: 34 } });
+  const { x, y, width, height } = await page.getByRole("button").boundingBox();
+  assert.deepEqual([x + width, y + height].map(Math.round), [360 - 47, 640 - 34]);
 });

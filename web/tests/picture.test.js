@@ -6,9 +6,15 @@ import { test } from "node:test";
 
 import { validateBytes } from "gltf-validator";
 
-import { centreOf, exportOf, nativeRender, open, psnr, room, samplePhoto, set, settled } from "./support.js";
+import { open, set, settled } from "./browser.js";
+import { centreOf, cropOf, exportOf, nativeRender, psnr, room, samplePhoto } from "./support.js";
 
 const wide = { viewport: { width: 480, height: 270 } };
+
+/** The middle of the owl's irises, which are all that is orange in the rows above its beak. */
+function pupils({ width, data }, rows = 102) {
+  return centreOf({ width, height: rows, data }, (red, green, blue) => red - blue > 150 && green > 130);
+}
 
 async function assertMatches(t, page, attributes, native) {
   await set(page, attributes);
@@ -34,13 +40,10 @@ test("a panorama matches the native render", async (t) => {
 });
 
 test("a character's eyes follow the viewer as they do natively", async (t) => {
-  const owl = ["builtin:watcher", "--place", "bust", "--background", "ffffff"];
-  const page = await open(t, exportOf(".html", ...owl, "--viewpoint", "pointer"), { ...wide, reducedMotion: "reduce" });
+  const owl = ["builtin:watcher", "--place", "bust", "--background", "ffffff", "--blink", "off"];
+  const page = await open(t, exportOf(".html", ...owl, "--viewpoint", "pointer"), wide);
   const eye = "-0.25,0.15,0.55";
   await set(page, { eye });
-  // The middle of the irises, which are all that is orange in the rows above the beak.
-  const isOrange = (red, green, blue) => red - blue > 150 && green > 130;
-  const pupils = ({ width, data }) => centreOf({ width, height: 102, data }, isOrange);
   const found = pupils(await settled(page));
   const [following, staring] = ["viewer", "off"].map((gaze) => {
     const { x, y } = pupils(nativeRender(...owl, "--size", "480x270", "--screen", "0.5x0.28125", "--eye", eye, "--gaze", gaze));
@@ -49,8 +52,38 @@ test("a character's eyes follow the viewer as they do natively", async (t) => {
   assert.ok(following < staring / 4, `${following} from eyes that follow, and ${staring} from eyes that stare`);
 });
 
+test("a character's eyes follow the pointer with --gaze mouse", async (t) => {
+  const owl = ["builtin:watcher", "--place", "bust", "--background", "ffffff", "--blink", "off", "--viewpoint", "tilt"];
+  const page = await open(t, exportOf(".html", ...owl, "--gaze", "mouse"), wide);
+  const pupilsWithPointerAt = async (x) => {
+    await page.mouse.move(x, 90);
+    return pupils(await settled(page), 120).x;
+  };
+  const [left, right] = [await pupilsWithPointerAt(20), await pupilsWithPointerAt(460)];
+  assert.ok(right - left > 0.02, `${left} and ${right}`);
+});
+
+test("a portrait's eyes follow the viewer or the pointer as they do natively", async (t) => {
+  const face = ["face.png", "--zoom", "1"];
+  const page = await open(t, exportOf(".html", ...face, "--gaze", "mouse", "--viewpoint", "tilt"), { viewport: { width: 320, height: 240 } });
+  const eyes = (picture) => cropOf(picture, 112, 112, 96, 16);
+  const native = (gaze) => eyes(nativeRender(...face, "--screen", "0.5x0.375", "--backend", "cpu", `--gaze=${gaze}`));
+  const asTaken = native("0,0,0.55");
+  const assertLooksAt = async (target) => {
+    const found = eyes(await settled(page));
+    const [following, staring] = [psnr(found, native(target)), psnr(found, asTaken)];
+    assert.ok(following > 32 && following > staring + 6, `${following} dB from eyes that follow, and ${staring} from eyes that stare`);
+  };
+  assert.ok(psnr(eyes(await settled(page)), asTaken) > 32);
+  await set(page, { eye: "0.2,0.05,0.55" });
+  await assertLooksAt("0.2,0.05,0.55");
+  await set(page, { eye: null });
+  await page.mouse.move(80, 120);
+  await assertLooksAt("-0.125,0,0.1875");
+});
+
 test("exports pass the Khronos validator", async () => {
-  for (const input of [samplePhoto(), room, ["builtin:watcher"], ["builtin:box"], ["builtin:void"]]) {
+  for (const input of [samplePhoto(), room, ["face.png", "--gaze", "viewer"], ["builtin:watcher"], ["builtin:box"], ["builtin:void"]]) {
     const { issues } = await validateBytes(readFileSync(exportOf(".glb", ...input)));
     const faults = issues.messages.filter(({ severity }) => severity <= 1);
     assert.deepEqual(faults, [], input[0]);
