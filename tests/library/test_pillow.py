@@ -4,7 +4,7 @@ import numpy as np
 import oriel
 import pytest
 from pictures import as_stored, exif, quadrants, slope, vips
-from PIL import Image, ImageCms
+from PIL import ExifTags, Image, ImageCms
 
 
 def seen(photo: oriel.Photo) -> np.ndarray:
@@ -15,7 +15,9 @@ def seen(photo: oriel.Photo) -> np.ndarray:
 @pytest.mark.parametrize("orientation", range(1, 9))
 def test_a_picture_and_its_depth_are_turned_upright(orientation):
     Image.fromarray(as_stored(quadrants(), orientation)).save("a.png", exif=exif(orientation))
-    Image.fromarray(as_stored(slope(), orientation)).save("d.tif", exif=exif(orientation))
+    Image.fromarray(as_stored(slope(), orientation)).save(
+        "d.tif", tiffinfo={ExifTags.Base.Orientation: orientation}
+    )
     maps = [slope(), Image.open("d.tif")] + [as_stored(slope(), orientation)] * (orientation > 4)
     for depth in maps:
         photo = oriel.load(Image.open("a.png"), depth, far_m=np.inf)
