@@ -3,7 +3,7 @@
 import contextlib
 import io
 import sys
-from typing import TYPE_CHECKING, TypeGuard
+from typing import TYPE_CHECKING, TypeGuard, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -25,7 +25,7 @@ def upright(picture: ArrayLike) -> ArrayLike:
         return picture
     from PIL import ImageOps
 
-    return ImageOps.exif_transpose(picture)
+    return cast("ArrayLike", ImageOps.exif_transpose(picture))
 
 
 def as_shown(picture: ArrayLike) -> ArrayLike:
@@ -37,7 +37,7 @@ def as_shown(picture: ArrayLike) -> ArrayLike:
 
     with contextlib.suppress(ImageCms.PyCMSError):
         ImageCms.profileToProfile(picture, io.BytesIO(profile), ImageCms.createProfile("sRGB"), inPlace=True)
-    return picture
+    return cast("ArrayLike", picture)
 
 
 def turned_with(photo: object, depth: NDArray[np.float32]) -> NDArray[np.float32]:

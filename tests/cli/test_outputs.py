@@ -115,7 +115,7 @@ def test_numbered_frames_count_from_1_and_stale_ones_are_pointed_out(oriel):
     files = sorted((oriel.folder / "frames").iterdir())
     assert [file.name for file in files] == [f"f_00{n}.png" for n in range(1, 7)]
     assert colour_error([Image.open(file) for file in files]) == 0
-    assert "f_004.png and any later" in oriel(*CLIP, "--fps", 6, "-o", "frames/f_%03d.png").stderr
+    assert "f_004.png is not from this clip" in oriel(*CLIP, "--fps", 6, "-o", "frames/f_%03d.png").stderr
     oriel(*CLIP, "-o", "50%discount.png")
     assert (oriel.folder / "50%discount.png").exists()
 
