@@ -18,12 +18,17 @@ export function watchSight(element: Element, margin: string, report: (inSight: b
   signal.addEventListener("abort", () => observer.disconnect());
 }
 
+/** Each tree is asked, since in Firefox a shadow root sees through all that is outside it. */
+function isOnTop(element: Element, x: number, y: number): boolean {
+  const root = element.getRootNode() as Document | ShadowRoot;
+  return root.elementFromPoint(x, y) === element && (!(root instanceof ShadowRoot) || isOnTop(root.host, x, y));
+}
+
 /** False for one that is off screen, hidden, transparent or covered. Its top or its bottom is enough. */
 export function canBePressed(element: Element): boolean {
   const { x, y, width, height } = element.getBoundingClientRect();
-  const root = element.getRootNode() as Document | ShadowRoot;
-  const isOnTop = [0.1, 0.5, 0.9].some((share) => root.elementFromPoint(x + width / 2, y + share * height) === element);
-  return isOnTop && [element, ...ancestorsOf(element)].every((each) => getComputedStyle(each).opacity !== "0");
+  const isHit = [0.1, 0.5, 0.9].some((share) => isOnTop(element, x + width / 2, y + share * height));
+  return isHit && [element, ...ancestorsOf(element)].every((each) => getComputedStyle(each).opacity !== "0");
 }
 
 /** What the element is laid out in, through slots and shadow roots. */
