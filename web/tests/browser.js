@@ -63,7 +63,7 @@ function launchChromium() {
 
 /** Runs in the page: counts what is drawn and the frames that are asked for, and keeps what the views send and open. */
 function watchPage() {
-  if (window !== top || location.href === "about:blank") return;
+  if (window !== top || !isSecureContext) return; // The blank page that comes first has no cameras.
   Object.assign(window, { draws: 0, framesDue: 0, contexts: new Set(), events: [], cameras: [] });
   const { drawElements } = WebGL2RenderingContext.prototype;
   WebGL2RenderingContext.prototype.drawElements = function (...args) {
@@ -104,8 +104,9 @@ export async function open(test, place, { beforeLoad, expected, undrawn, permiss
   const address = place.startsWith("http") ? place : pathToFileURL(place).href;
   const own = place.startsWith("http") ? new URL(address).origin + "/" : address;
   const faults = [];
-  page.on("pageerror", (error) => faults.push(error.message));
-  page.on("console", (message) => message.type() === "error" && !expected?.test(message.text()) && faults.push(message.text()));
+  const hear = (error) => expected?.test(error) || faults.push(error);
+  page.on("pageerror", ({ message }) => hear(message));
+  page.on("console", (message) => message.type() === "error" && hear(message.text()));
   page.on("request", (request) => request.url().startsWith(own) || request.url().startsWith("data:") || faults.push(request.url()));
   test.after(async () => {
     await context.close();

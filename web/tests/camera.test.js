@@ -73,7 +73,7 @@ test("a refused camera is explained, and touch still works", emulating, async (t
 test("a camera never runs without its button in sight", async (t) => {
   film("desktop");
   const files = { [data]: held(Buffer.alloc(0)), "bad.glb": "no scene", "box.glb": readFileSync(exportOf(".glb", "builtin:void")) };
-  const page = await open(t, (await site(t, `${withPlayer}${tracked}<p style="height: 900px">`, files)).address, allowed);
+  const page = await open(t, (await site(`${withPlayer}${tracked}<p style="height: 900px">`, files)).address, allowed);
   const inPage = (act) => () => page.evaluate(act);
   const ways = [
     [() => set(page, { src: "bad.glb" }), () => set(page, { src: "card.glb" })],
@@ -104,7 +104,7 @@ test("a camera never runs without its button in sight", async (t) => {
 
 test("the tracker says that it is loading, survives a failed or cancelled download, serves two views and notices a camera that ends", async (t) => {
   film("desktop");
-  const { address, files, asked } = await site(t, withPlayer + tracked.replace("300px", "200px").repeat(2), { [data]: 503 });
+  const { address, files, asked } = await site(withPlayer + tracked.replace("300px", "200px").repeat(2), { [data]: 503 });
   const page = await open(t, address, { ...allowed, expected: /503/ });
   const [first, second] = [0, 1].map((index) => page.locator("oriel-view").nth(index));
   const button = (view, state) => view.locator(`button:not([hidden])${state}`);
@@ -143,7 +143,7 @@ test("the tracker says that it is loading, survives a failed or cancelled downlo
 
 test("a policy that forbids the tracker is named", async (t) => {
   film("desktop");
-  const { address } = await site(t, withPlayer + tracked, {}, { "content-security-policy": "script-src 'self'" });
+  const { address } = await site(withPlayer + tracked, {}, { "content-security-policy": "script-src 'self'" });
   const page = await open(t, address, { ...allowed, expected: /Content.Security.Policy|CSP/ });
   await page.getByRole("button").click();
   await page.getByRole("status").getByText("Content Security Policy").waitFor();

@@ -21,7 +21,8 @@ test("it works under a strict Content Security Policy", async (t) => {
   const files = { "owl.glb": readFileSync(exportOf(".glb", "builtin:watcher", "--eye-kind", "painted")) };
   const policy = { "content-security-policy": "default-src 'self'; require-trusted-types-for 'script'" };
   const body = `${withPlayer}<oriel-view src="card.glb"></oriel-view><oriel-view src="owl.glb"></oriel-view>`;
-  const page = await open(t, (await site(t, body, files, policy)).address, small);
+  const screenshotStyle = /sha256-YjaKGiklmzC6/; // Playwright adds `body {}` to take one in Firefox.
+  const page = await open(t, (await site(body, files, policy)).address, { ...small, expected: screenshotStyle });
   await until(page, () => window.events.length === 2);
   assert.deepEqual(await events(page), ["load", "load"]);
   assert.ok(Math.abs(marks(await settled(page, page.locator("oriel-view").first())).near.x - 0.5) < 0.01);
@@ -46,7 +47,7 @@ test("a poster shows until the scene comes, and stays when the scene cannot be r
   ];
   const slow = held(withoutSum);
   const files = { "slow.glb": slow, ...Object.fromEntries(faults.map(([, file], index) => [`${index}.glb`, file])) };
-  const { address } = await site(t, `${withPlayer}<oriel-view src="slow.glb" poster="room.png"></oriel-view>`, files);
+  const { address } = await site(`${withPlayer}<oriel-view src="slow.glb" poster="room.png"></oriel-view>`, files);
   const page = await open(t, address, { ...small, undrawn: true });
   await page.locator("img").waitFor();
   slow.release();
@@ -63,7 +64,7 @@ test("a poster shows until the scene comes, and stays when the scene cannot be r
 });
 
 test("a message goes away, and setting the same address tries again", async (t) => {
-  const { address, files } = await site(t, `${withPlayer}<oriel-view src="busy.glb"></oriel-view>`, { "busy.glb": 503 });
+  const { address, files } = await site(`${withPlayer}<oriel-view src="busy.glb"></oriel-view>`, { "busy.glb": 503 });
   const hurry = () => {
     const later = window.setTimeout;
     window.setTimeout = (act, ms) => later(act, ms / 8);
@@ -78,7 +79,7 @@ test("a message goes away, and setting the same address tries again", async (t) 
 });
 
 test("without WebGL the poster stays", async (t) => {
-  const { address } = await site(t, `${withPlayer}<oriel-view src="card.glb" poster="card.png"></oriel-view>`);
+  const { address } = await site(`${withPlayer}<oriel-view src="card.glb" poster="card.png"></oriel-view>`);
   const page = await open(t, address, { ...small, undrawn: true, beforeLoad: () => (HTMLCanvasElement.prototype.getContext = () => null) });
   await until(page, () => window.events.length > 0);
   assert.match((await events(page)).join(), /^The scene.*no WebGL 2$/);
@@ -87,7 +88,7 @@ test("without WebGL the poster stays", async (t) => {
 
 test("twenty views on one screen all show, each its own view, from one context", async (t) => {
   const view = (_, i) => `<oriel-view src="card.glb" eye="${i % 2 ? 0.15 : 0},0,0.55" style="float: left; width: 100px; height: 100px"></oriel-view>`;
-  const { address } = await site(t, flush + withPlayer + Array.from({ length: 20 }, view).join(""));
+  const { address } = await site(flush + withPlayer + Array.from({ length: 20 }, view).join(""));
   const page = await open(t, address, { viewport: { width: 500, height: 400 } });
   await until(page, () => window.events.length === 20);
   const picture = await settled(page);
@@ -98,7 +99,7 @@ test("twenty views on one screen all show, each its own view, from one context",
 
 test("a long page loads only what is near, draws only what is on screen, and frees the rest", async (t) => {
   const view = (_, i) => `<oriel-view src="card.glb?${i}" poster="card.png?${i}" viewpoint="scroll" style="height: 140px; width: 160px"></oriel-view>`;
-  const { address, asked } = await site(t, `${flush}${withPlayer}${Array.from({ length: 20 }, view).join("")}<p style="height: 900px">`);
+  const { address, asked } = await site(`${flush}${withPlayer}${Array.from({ length: 20 }, view).join("")}<p style="height: 900px">`);
   const keepBitmaps = () => {
     const decode = window.createImageBitmap.bind(window);
     window.bitmaps = [];
@@ -132,7 +133,7 @@ test("scrolling is heard in a shadow root, and through a slot", async (t) => {
   const view = `<oriel-view src="card.glb" viewpoint="scroll" style="width: 140px; height: 140px; margin: 150px 0"></oriel-view>`;
   const scroller = (inside, light) =>
     `<x-list style="float: left"><template shadowrootmode="open"><section style="width: 200px; height: 300px; overflow: auto">${inside}</section></template>${light}</x-list>`;
-  const page = await open(t, (await site(t, flush + withPlayer + scroller(view, "") + scroller("<slot></slot>", view))).address, small);
+  const page = await open(t, (await site(flush + withPlayer + scroller(view, "") + scroller("<slot></slot>", view))).address, small);
   for (const index of [0, 1]) {
     await page.locator("canvas").nth(index).waitFor();
     const low = centreOf(cropOf(await settled(page), 200 * index, 150, 140, 140), isRed).y;
@@ -142,7 +143,7 @@ test("scrolling is heard in a shadow root, and through a slot", async (t) => {
 });
 
 test("a view that is scaled up as it opens is sharp, and follows every attribute at once", async (t) => {
-  const { address } = await site(t, `${flush}${withPlayer}<oriel-view src="card.glb" style="height: 300px; width: 400px; scale: 0.2"></oriel-view>`);
+  const { address } = await site(`${flush}${withPlayer}<oriel-view src="card.glb" style="height: 300px; width: 400px; scale: 0.2"></oriel-view>`);
   const page = await open(t, address, small);
   await settled(page);
   await page.locator("oriel-view").evaluate(({ style }) => (style.scale = 1));
@@ -166,7 +167,7 @@ test("nothing shifts when the script arrives, and children lie over the picture 
   const body = `${flush}<link rel="stylesheet" href="oriel-view.css"><script>onload = () => import("./late.js")</script>
     <oriel-view src="card.glb" viewpoint="none"><img slot="poster" src="card.png" alt="">
     <input style="width: 60px; height: 40px; border: 0; background: #0ff; outline: 0; caret-color: #0ff"></oriel-view><hr>`;
-  const page = await open(t, (await site(t, body, { "late.js": script })).address, { ...small, undrawn: true });
+  const page = await open(t, (await site(body, { "late.js": script })).address, { ...small, undrawn: true });
   const boxes = () => page.evaluate(() => ["oriel-view", "input", "hr"].map((tag) => document.querySelector(tag).getBoundingClientRect().toJSON()));
   const [before, poster] = [await boxes(), await screenshot(page)];
   assert.equal(before[0].height, 225);

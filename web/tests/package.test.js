@@ -55,7 +55,7 @@ for (const [name, source] of Object.entries(frameworks)) {
       bundle: true,
       write: false,
     });
-    const { address } = await site(t, `<main></main><script src="app.js"></script>`, { "app.js": outputFiles[0].text });
+    const { address } = await site(`<main></main><script src="app.js"></script>`, { "app.js": outputFiles[0].text });
     const page = await open(t, address, { ...small, undrawn: true });
     const tag = { src: "card.glb", poster: "room.png", alt: "A card", viewpoint: "pointer drift" };
     const show = (props) => page.evaluate((given) => window.show(given), props);
@@ -77,7 +77,7 @@ for (const [name, source] of Object.entries(frameworks)) {
 
 test("every attribute is a typed property, even one that was set before the script ran", async (t) => {
   const early = `<script>document.querySelector("oriel-view").src = "card.glb"</script>`;
-  const { address } = await site(t, `<oriel-view></oriel-view>${early}${withPlayer}`);
+  const { address } = await site(`<oriel-view></oriel-view>${early}${withPlayer}`);
   const page = await open(t, address, small);
   // The attribute, its text, the property and its value, and the value for text that makes no sense.
   const table = [

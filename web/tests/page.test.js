@@ -71,7 +71,7 @@ test("a tall portrait keeps its head in a wide page and in its poster, unless an
   // In a page of one's own, the poster moves as soon as the start of the scene has come.
   const glb = readFileSync(exportOf(".glb", "tall.png"));
   const body = `<body style="margin: 0">${withPlayer}<oriel-view src="tall.glb" poster="tall.png" style="aspect-ratio: 4/3"></oriel-view>`;
-  const own = await open(t, (await site(t, body, { "tall.glb": held(glb, glb.length - 100) })).address, { ...small, undrawn: true });
+  const own = await open(t, (await site(body, { "tall.glb": held(glb, glb.length - 100) })).address, { ...small, undrawn: true });
   await eventually(async () => assertHasHead(await screenshot(own)));
 });
 

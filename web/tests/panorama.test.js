@@ -75,7 +75,7 @@ test("a panorama looks the way that the device turns, and when anchored keeps th
 
 test("the wheel scrolls a page past a panorama until that is clicked", async (t) => {
   const body = `${withPlayer}<oriel-view src="room.glb" eye="0,0,0"></oriel-view><p style="height: 900px">`;
-  const page = await open(t, (await site(t, body, { "room.glb": readFileSync(exportOf(".glb", ...room)) })).address, view);
+  const page = await open(t, (await site(body, { "room.glb": readFileSync(exportOf(".glb", ...room)) })).address, view);
   const isTaken = () =>
     page.getByRole("img").evaluate((picture) => !picture.dispatchEvent(new WheelEvent("wheel", { deltaY: -100, bubbles: true, composed: true, cancelable: true })));
   assert.equal(await isTaken(), false);

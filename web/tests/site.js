@@ -4,11 +4,16 @@ import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { extname, join } from "node:path";
+import { after } from "node:test";
 
 import { card, exportOf, folder, playerPackage, program } from "./support.js";
 
 const types = { "": "text/html", ".js": "text/javascript", ".css": "text/css", ".png": "image/png", ".wasm": "application/wasm" };
 const shelves = [playerPackage, folder, join(program, "../../share/oriel")];
+
+/** They outlive every page, which would log a download that is cut off. */
+const servers = [];
+after(() => servers.forEach((server) => server.close().closeAllConnections()));
 
 export const withPlayer = `<script type="module" src="oriel-view.js"></script>`;
 
@@ -17,10 +22,10 @@ export function cardGlb() {
 }
 
 /**
- * Serves `body` until the test ends. `files` may change meanwhile: each is a file's bytes, a status to fail with, or a
+ * Serves `body`. `files` may change meanwhile: each is a file's bytes, a status to fail with, or a
  * function that is given the response. Any other name is the package's, an input's or the tracker's.
  */
-export async function site(t, body, files = {}, headers = {}) {
+export async function site(body, files = {}, headers = {}) {
   files["card.glb"] ??= cardGlb();
   files["favicon.ico"] = "";
   files[""] = `<!doctype html><meta name="viewport" content="width=device-width">${body}`;
@@ -35,7 +40,7 @@ export async function site(t, body, files = {}, headers = {}) {
     else response.end(typeof file === "number" ? "" : file);
   }).listen(0, "127.0.0.1");
   await once(server, "listening");
-  t.after(() => server.close().closeAllConnections());
+  servers.push(server);
   return { address: `http://127.0.0.1:${server.address().port}/`, files, asked };
 }
 
