@@ -7,8 +7,7 @@
 
 namespace oriel::bench {
 
-Result<double> seconds_on_gpu(const gpu::Device& device,
-                              const std::function<void(WGPUComputePassEncoder)>& encode) {
+Result<double> seconds_on_gpu(gpu::Device& device, const std::function<Result<>()>& draw) {
   if (wgpuDeviceHasFeature(device.get(), WGPUFeatureName_TimestampQuery) == 0)
     return fail(Errc::unavailable, "{} has no clock", device.adapter().name);
   std::array<std::uint64_t, 2> ticks{};
@@ -16,21 +15,24 @@ Result<double> seconds_on_gpu(const gpu::Device& device,
   const gpu::QuerySet times(wgpuDeviceCreateQuerySet(device.get(), &two_times));
   const gpu::Buffer resolved =
       device.create_buffer(sizeof ticks, WGPUBufferUsage_QueryResolve | WGPUBufferUsage_CopySrc);
-  const gpu::Buffer readback =
-      device.create_buffer(sizeof ticks, WGPUBufferUsage_MapRead | WGPUBufferUsage_CopyDst);
-
-  ORIEL_CHECK(device.submit([&](WGPUCommandEncoder encoder) {
-    const WGPUComputePassTimestampWrites writes{
-        .querySet = times.get(), .beginningOfPassWriteIndex = 0, .endOfPassWriteIndex = 1};
-    const WGPUComputePassDescriptor descriptor{.timestampWrites = &writes};
-    const gpu::ComputePass pass(wgpuCommandEncoderBeginComputePass(encoder, &descriptor));
-    encode(pass.get());
-    wgpuComputePassEncoderEnd(pass.get());
+  const auto stamp = [&](std::uint32_t index) {
+    return device.record([&](WGPUCommandEncoder encoder) {
+      const WGPUComputePassTimestampWrites writes{.querySet = times.get(),
+                                                  .beginningOfPassWriteIndex = WGPU_QUERY_SET_INDEX_UNDEFINED,
+                                                  .endOfPassWriteIndex = index};
+      const WGPUComputePassDescriptor descriptor{.timestampWrites = &writes};
+      const gpu::ComputePass pass(wgpuCommandEncoderBeginComputePass(encoder, &descriptor));
+      wgpuComputePassEncoderEnd(pass.get());
+    });
+  };
+  ORIEL_CHECK(stamp(0));
+  ORIEL_CHECK(draw());
+  ORIEL_CHECK(stamp(1));
+  ORIEL_CHECK(device.record([&](WGPUCommandEncoder encoder) {
     wgpuCommandEncoderResolveQuerySet(encoder, times.get(), 0, 2, resolved.get(), 0);
-    wgpuCommandEncoderCopyBufferToBuffer(encoder, resolved.get(), 0, readback.get(), 0, sizeof ticks);
   }));
-  ORIEL_CHECK(device.read(readback.get(), sizeof ticks,
-                          [&](const void* data) { std::memcpy(ticks.data(), data, sizeof ticks); }));
+  ORIEL_TRY(const auto reading, device.start_reading(resolved.get(), 0, sizeof ticks));
+  ORIEL_CHECK(reading->finish([&](const std::byte* data) { std::memcpy(ticks.data(), data, sizeof ticks); }));
   return static_cast<double>(ticks[1] - ticks[0]) * wgpuQueueGetTimestampPeriod(device.queue()) * 1e-9;
 }
 

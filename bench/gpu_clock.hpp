@@ -7,8 +7,7 @@
 
 namespace oriel::bench {
 
-/// How long one compute pass takes by the GPU's own clock.
-[[nodiscard]] Result<double> seconds_on_gpu(const gpu::Device& device,
-                                            const std::function<void(WGPUComputePassEncoder)>& encode);
+/// How long the work that `draw` records takes by the GPU's own clock.
+[[nodiscard]] Result<double> seconds_on_gpu(gpu::Device& device, const std::function<Result<>()>& draw);
 
 }  // namespace oriel::bench

@@ -3,14 +3,18 @@
 #include <benchmark/benchmark.h>
 
 #include <array>
+#include <deque>
 #include <memory>
+#include <optional>
 #include <string>
 
+#include "core/yuv420.hpp"
 #include "gpu_clock.hpp"
 #include "prepare/prepare.hpp"
-#include "render/gpu/frame_pass.hpp"
+#include "render/compose.hpp"
+#include "render/image_renderer.hpp"
 #include "render/march/march.hpp"
-#include "render/renderer.hpp"
+#include "render/yuv_readback.hpp"
 
 namespace oriel::bench {
 namespace {
@@ -20,10 +24,10 @@ struct Clip {
   Image<Rgba8> colour;
   const Image<float>* inverse_depth;
   Shot shot;
+  Coverage coverage;
   Effects effects;
 
   [[nodiscard]] Result<LayeredImage> prepared(Method method) const {
-    const Coverage& coverage = shot.coverage;
     return prepare(covered_photo(colour.view().crop(coverage.crop), *inverse_depth, coverage),
                    {.shift_px_m = coverage.shift_px_m,
                     .margins = coverage.margins,
@@ -41,9 +45,10 @@ Result<Clip> clip_of(const Subject& subject, Size frame, int parallax_percent, M
   Clip clip{.colour = covering(subject.colour, frame), .inverse_depth = &subject.inverse_depth};
   const Size size = clip.colour.size();
   const float intensity = static_cast<float>(parallax_percent) / 100 / (default_parallax / 2);
-  ORIEL_TRY(clip.shot, plan_shot({.size = size, .lens = centred_lens(size, focal_length_px(size.width, 60))},
-                                 subject.inverse_depth,
+  const PhotoCamera photo{.size = size, .lens = centred_lens(size, focal_length_px(size.width, 60))};
+  ORIEL_TRY(clip.shot, plan_shot(photo, subject.inverse_depth,
                                  {.frame = frame, .motion = {{.motion = motion, .intensity = intensity}}}));
+  clip.coverage = coverage_of(sample_views(clip.shot), frame, photo, summarise(subject.inverse_depth).all);
   return clip;
 }
 
@@ -55,65 +60,91 @@ Result<> time_prepare(benchmark::State& state, const Clip& clip, Method method) 
 Result<> time_reference(benchmark::State& state, const Clip& clip, Method method) {
   ORIEL_TRY(const LayeredImage scene, clip.prepared(method));
   Image<Rgba8> frame(clip.shot.frame, {});
-  while (state.KeepRunning()) march_reference(scene, scene_view(scene, clip.end(state.iterations())), frame);
+  while (state.KeepRunning())
+    march_reference(scene, scene_view(scene, clip.end(state.iterations())), {.colour = frame});
   return {};
 }
+
+/// A clip that is ready to draw.
+struct LoadedClip {
+  RenderContext context;
+  LayeredImage scene;
+  std::optional<ImageRenderer> renderer;
+
+  Result<> load(benchmark::State& state, const Clip& clip, Method method, Backend backend) {
+    ORIEL_TRY(scene, clip.prepared(method));
+    ORIEL_TRY(context, RenderContext::open(backend));
+    if (context.device) state.SetLabel(context.device->adapter().name);
+    return renderer.emplace(context, RenderOptions{.method = method}).load(scene);
+  }
+
+  Result<> draw(const Clip& clip, int index, const RenderTarget& frame) {
+    const View view = clip.end(index);
+    const auto draw_view = [&](float /*side*/, float /*frames*/, const RenderTarget& target) {
+      View sized = view;
+      sized.lens = resized(view.lens, frame.size(), target.size());
+      return renderer->draw(sized, target);
+    };
+    return compose(context, pair_layout(Arrangement::single, frame.size()),
+                   {.effects = clip.effects, .depth = scene.depth, .inverse_focus = view.inverse_focus},
+                   draw_view, frame);
+  }
+};
 
 /// Whole frames, into host memory.
 template <Backend On>
 Result<> time_frames(benchmark::State& state, const Clip& clip, Method method) {
-  ORIEL_TRY(const LayeredImage scene, clip.prepared(method));
-  ORIEL_TRY(const Processor processor, open_processor(On));
-  ORIEL_TRY(const std::unique_ptr<Renderer> renderer, make_renderer(processor, scene, {.method = method}));
-  if (processor.device) state.SetLabel(processor.device->adapter().name);
+  LoadedClip loaded;
+  ORIEL_CHECK(loaded.load(state, clip, method, On));
   Image<Rgba8> frame(clip.shot.frame);
-  const auto draw = [&](int index) {
-    return renderer->render(Exposure{.views = {clip.end(index)}, .effects = clip.effects}, frame);
-  };
-  ORIEL_CHECK(draw(0));
-  for (int index = 0; state.KeepRunning(); ++index) ORIEL_CHECK(draw(index));
+  ORIEL_CHECK(loaded.draw(clip, 0, frame));
+  for (int index = 0; state.KeepRunning(); ++index) ORIEL_CHECK(loaded.draw(clip, index, frame));
   return {};
 }
 
 /// Frames of video, each copied into the host's own memory as an encoder would.
 Result<> time_yuv(benchmark::State& state, const Clip& clip, Method method) {
   constexpr int warm_up = 10;
-  ORIEL_TRY(const LayeredImage scene, clip.prepared(method));
-  ORIEL_TRY(const Processor processor, open_processor(Backend::gpu));
-  ORIEL_TRY(const std::unique_ptr<Renderer> renderer, make_renderer(processor, scene, {.method = method}));
-  state.SetLabel(processor.device->adapter().name);
+  constexpr std::size_t frames_in_flight = 3;
+  LoadedClip loaded;
+  ORIEL_CHECK(loaded.load(state, clip, method, Backend::gpu));
   const Size size = clip.shot.frame;
   const Size half{.width = size.width / 2, .height = size.height / 2};
   std::array planes{Image<std::uint8_t>(size), Image<std::uint8_t>(half), Image<std::uint8_t>(half)};
-  const auto keep = [&](int index, const Yuv420Frame& frame) -> Result<> {
+  const auto keep = [&](const Yuv420Frame& frame) -> Result<> {
     copy_planes(frame, {.y = planes[0], .cb = planes[1], .cr = planes[2]});
-    if (index >= warm_up) state.KeepRunning();
     return {};
   };
-  return renderer->stream_yuv(
-      size, warm_up + static_cast<int>(state.max_iterations) + 1, [&](int index) { return clip.end(index); },
-      keep);
+  std::deque<YuvReadback> in_flight;
+  for (int index = 0; index < warm_up || state.KeepRunning(); ++index) {
+    const RenderTarget frame = loaded.context.make_target(size);
+    ORIEL_CHECK(loaded.draw(clip, index, frame));
+    ORIEL_TRY(in_flight.emplace_back(), YuvReadback::start(frame));
+    if (in_flight.size() < frames_in_flight) continue;
+    ORIEL_CHECK(in_flight.front().finish(keep));
+    in_flight.pop_front();
+  }
+  return {};
 }
 
 /// The GPU's kernels alone.
 Result<> time_kernels(benchmark::State& state, const Clip& clip, Method method) {
-  ORIEL_TRY(const LayeredImage scene, clip.prepared(method));
-  ORIEL_TRY(const std::shared_ptr<gpu::Device> device, gpu::Device::open(/*accept_software=*/true));
-  ORIEL_TRY(gpu::FramePass pass, gpu::FramePass::create(*device, scene, {.method = method}));
-  state.SetLabel(device->adapter().name);
-  const int repeats = device->adapter().software ? 1 : 100;
-  const auto seconds_a_frame = [&](int index) {
-    const Size frame = clip.shot.frame;
-    pass.aim(scene_view(scene, clip.end(index)), {.width = frame.width, .height = frame.height});
-    const auto encode = [&](WGPUComputePassEncoder encoder) {
-      for (int i = 0; i < repeats; ++i) pass.encode(encoder);
-    };
-    return seconds_on_gpu(*device, encode).transform([&](double seconds) { return seconds / repeats; });
+  LoadedClip loaded;
+  ORIEL_CHECK(loaded.load(state, clip, method, Backend::gpu));
+  gpu::Device& device = *loaded.context.device;
+  const RenderTarget frame = loaded.context.make_target(clip.shot.frame);
+  // Few enough for one submission, so that the GPU never waits for the host.
+  const int repeats = device.adapter().software ? 1 : 20;
+  const auto time_repeats = [&](int index) {
+    return seconds_on_gpu(device, [&]() -> Result<> {
+      for (int i = 0; i < repeats; ++i) ORIEL_CHECK(loaded.draw(clip, index, frame));
+      return {};
+    });
   };
-  ORIEL_CHECK(seconds_a_frame(0));
+  ORIEL_CHECK(time_repeats(0));
   for (int index = 0; state.KeepRunning(); ++index) {
-    ORIEL_TRY(const double seconds, seconds_a_frame(index));
-    state.SetIterationTime(seconds);
+    ORIEL_TRY(const double seconds, time_repeats(index));
+    state.SetIterationTime(seconds / repeats);
   }
   return {};
 }
@@ -153,7 +184,7 @@ void register_photo_benchmarks(Subject subject) {
     for (const Named<Size>& frame : {full_hd, ultra_hd}) {
       for (const Named<Motion>& motion : {sway, Named<Motion>{"vertical", Motion::vertical}}) {
         add(name + "/cpu", time_frames<Backend::cpu>, method, frame, motion)->Iterations(60)->UseRealTime();
-        add(name + "/gpu", time_frames<Backend::gpu>, method, frame, motion)->Iterations(20)->UseRealTime();
+        add(name + "/gpu", time_frames<Backend::gpu>, method, frame, motion)->Iterations(100)->UseRealTime();
         add(name + "/kernel", time_kernels, method, frame, motion)->Iterations(20)->UseManualTime();
       }
     }
@@ -167,8 +198,12 @@ void register_photo_benchmarks(Subject subject) {
         ->Iterations(20)
         ->UseRealTime();
     add(name + "/gpu", time_frames<Backend::gpu>, Method::layers, full_hd, sway, effects)
-        ->Iterations(20)
+        ->Iterations(100)
         ->UseRealTime();
+    add(name + "/yuv", time_yuv, Method::layers, full_hd, sway, effects)->Iterations(300)->UseRealTime();
+    add(name + "/kernel", time_kernels, Method::layers, full_hd, sway, effects)
+        ->Iterations(20)
+        ->UseManualTime();
   }
 }
 

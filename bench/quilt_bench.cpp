@@ -5,8 +5,8 @@
 #include <memory>
 
 #include "prepare/prepare.hpp"
-#include "render/renderer.hpp"
-#include "view/compose.hpp"
+#include "render/compose.hpp"
+#include "render/image_renderer.hpp"
 
 namespace oriel::bench {
 namespace {
@@ -23,22 +23,22 @@ Result<> time_layout(benchmark::State& state, const Subject& subject, const Layo
   wanted.rig = rig_for_photo(options);
   if (layout.tiles.size() == 1) wanted.motion = MotionOptions{};
   ORIEL_TRY(const Shot shot, plan_shot(photo, subject.inverse_depth, wanted));
-  const Coverage& seen = shot.coverage;
+  const Coverage seen = coverage_of(sample_views(shot), view, photo, summarise(subject.inverse_depth).all);
   ORIEL_TRY(const LayeredImage scene,
             prepare(covered_photo(colour.view().crop(seen.crop), subject.inverse_depth, seen),
                     {.shift_px_m = seen.shift_px_m, .margins = seen.margins}));
-  ORIEL_TRY(const Processor processor, open_processor(backend));
-  ORIEL_TRY(const std::unique_ptr<Renderer> renderer, make_renderer(processor, scene));
+  ORIEL_TRY(const RenderContext context, RenderContext::open(backend));
+  ImageRenderer renderer(context);
+  ORIEL_CHECK(renderer.load(scene));
 
-  Compositor compositor(layout);
   Image<Rgba8> frame(layout.frame);
   double phase = 0;
-  const auto draw = [&](const Tile& tile, ImageView<Rgba8> target) {
-    return renderer->render(shot.view(phase, tile.side), target);
+  const auto draw = [&](float side, float /*frames*/, const RenderTarget& target) {
+    return renderer.draw(shot.view(phase, side), target);
   };
-  ORIEL_CHECK(compositor.compose(draw, frame));
+  ORIEL_CHECK(compose(context, layout, {}, draw, frame));
   for (; state.KeepRunning(); phase += 1.0 / static_cast<double>(state.max_iterations))
-    ORIEL_CHECK(compositor.compose(draw, frame));
+    ORIEL_CHECK(compose(context, layout, {}, draw, frame));
   state.counters["pixel"] = {static_cast<double>(layout.frame.area()),
                              benchmark::Counter::kIsIterationInvariantRate | benchmark::Counter::kInvert};
   return {};

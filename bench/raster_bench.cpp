@@ -5,7 +5,7 @@
 #include <cmath>
 #include <string>
 
-#include "render/raster/raster.hpp"
+#include "render/raster/mesh_renderer.hpp"
 #include "scene/builtin/builtin.hpp"
 
 namespace oriel::bench {
@@ -21,8 +21,9 @@ enum class Showing : std::uint8_t {
 
 Result<> time_raster(benchmark::State& state, Showing showing, Size size, bool antialias) {
   constexpr vec2 glass_m{0.53f, 0.3f};
-  ORIEL_TRY(const Processor processor, open_processor(Backend::gpu));
-  ORIEL_TRY(const std::unique_ptr<Raster> raster, make_raster(processor, {.antialias = antialias}));
+  ORIEL_TRY(const RenderContext context, RenderContext::open(Backend::gpu));
+  ORIEL_TRY(const std::unique_ptr<MeshRenderer> raster,
+            make_mesh_renderer(context, {.antialias = antialias}));
   state.SetLabel(raster->device_name());
 
   std::vector<PlacedModel> scene;

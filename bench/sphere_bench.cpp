@@ -4,7 +4,7 @@
 
 #include "prepare/sphere_layers.hpp"
 #include "render/gpu/device.hpp"
-#include "render/raster/sphere_raster.hpp"
+#include "render/raster/sphere_renderer.hpp"
 #include "support/rooms.hpp"
 
 namespace oriel::bench {
@@ -44,7 +44,7 @@ Result<> time_sphere_frames(benchmark::State& state) {
   ORIEL_TRY(const SphereScene scene, prepare_sphere(grainy_room(), {.reach_m = lean_m}));
   ORIEL_TRY(const std::shared_ptr<gpu::Device> device, gpu::Device::open(/*accept_software=*/true));
   state.SetLabel(device->adapter().name);
-  ORIEL_TRY(const DrawSphere draw, make_sphere_raster(device, scene));
+  ORIEL_TRY(const DrawSphere draw, make_sphere_renderer(device, scene));
   Image<Rgba8> frame(As == Projection::equirect ? whole_size : Size{.width = 1920, .height = 1080});
   const auto draw_from = [&](float turn) {
     return draw(

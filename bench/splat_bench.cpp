@@ -6,9 +6,7 @@
 #include <string>
 
 #include "gpu_clock.hpp"
-#include "render/gpu/splat_pass.hpp"
-#include "render/splat/flat_scene.hpp"
-#include "render/splat/warper.hpp"
+#include "render/image_renderer.hpp"
 #include "support/rooms.hpp"
 
 namespace oriel::bench {
@@ -22,7 +20,7 @@ Panorama furnished_room() {
 }
 
 /// 25 cm from the centre and turned about every axis, differently for each frame.
-SphereView leaning(int index, Projection projection, float eye_offset_m = 0) {
+Camera leaning(int index, Projection projection, float eye_offset_m = 0) {
   const auto turn = static_cast<float>(index);
   return {.eye_m = 0.25f * direction_of({turn, 0.3f}),
           .look = {.yaw_deg = 57 * turn, .pitch_deg = -15, .roll_deg = 5},
@@ -33,35 +31,33 @@ SphereView leaning(int index, Projection projection, float eye_offset_m = 0) {
 /// Whole frames into host memory, with or without a new picture for each.
 template <Backend On, Projection As, bool Reloading>
 Result<> time_warps(benchmark::State& state, Method method) {
-  ORIEL_TRY(const Processor processor, open_processor(On));
-  if (processor.device) state.SetLabel(processor.device->adapter().name);
-  Warper warper(processor, {.method = method});
+  ORIEL_TRY(const RenderContext context, RenderContext::open(On));
+  if (context.device) state.SetLabel(context.device->adapter().name);
+  ImageRenderer renderer(context, {.method = method});
   Image<Rgba8> frame(As == Projection::equirect ? sphere_size : Size{.width = 1920, .height = 1080});
-  ORIEL_CHECK(warper.load(furnished_room()));
-  ORIEL_CHECK(warper.render(leaning(0, As), frame));
+  ORIEL_CHECK(renderer.load(furnished_room()));
+  ORIEL_CHECK(renderer.draw(leaning(0, As), frame));
   for (int index = 0; state.KeepRunning(); ++index) {
-    if (Reloading) ORIEL_CHECK(warper.load(furnished_room()));
-    ORIEL_CHECK(warper.render(leaning(index, As), frame));
+    if (Reloading) ORIEL_CHECK(renderer.load(furnished_room()));
+    ORIEL_CHECK(renderer.draw(leaning(index, As), frame));
   }
   return {};
 }
 
 /// All the GPU's kernels for both eyes, each from a picture of its own.
 Result<> time_stereo_kernels(benchmark::State& state, Method method) {
-  ORIEL_TRY(const std::shared_ptr<gpu::Device> device, gpu::Device::open(/*accept_software=*/true));
-  state.SetLabel(device->adapter().name);
-  LayeredImage scene;
-  ORIEL_CHECK(flatten(furnished_room(), scene));
-  std::array eyes{gpu::SplatPass(*device, {.method = method}), gpu::SplatPass(*device, {.method = method})};
-  for (gpu::SplatPass& eye : eyes) ORIEL_CHECK(eye.load(scene, /*wraps=*/true));
-  const int repeats = device->adapter().software ? 1 : 50;
+  ORIEL_TRY(const RenderContext context, RenderContext::open(Backend::gpu));
+  state.SetLabel(context.device->adapter().name);
+  std::array eyes{ImageRenderer(context, {.method = method}), ImageRenderer(context, {.method = method})};
+  for (ImageRenderer& eye : eyes) ORIEL_CHECK(eye.load(furnished_room()));
+  const std::array frames{context.make_target(sphere_size), context.make_target(sphere_size)};
+  const int repeats = context.device->adapter().software ? 1 : 20;
   const auto time_pairs = [&](int index) {
-    for (const int side : {0, 1})
-      eyes[side].aim(splat_view(scene, {}, leaning(index, Projection::equirect, side == 0 ? -0.032f : 0.032f),
-                                sphere_size),
-                     {.width = sphere_size.width, .height = sphere_size.height});
-    return seconds_on_gpu(*device, [&](WGPUComputePassEncoder pass) {
-      for (int i = 0; i < 2 * repeats; ++i) eyes[i % 2].encode(pass);
+    return seconds_on_gpu(*context.device, [&]() -> Result<> {
+      for (int i = 0; i < 2 * repeats; ++i)
+        ORIEL_CHECK(eyes[i % 2].draw(leaning(index, Projection::equirect, i % 2 == 0 ? -0.032f : 0.032f),
+                                     frames[i % 2]));
+      return {};
     });
   };
   ORIEL_CHECK(time_pairs(0));

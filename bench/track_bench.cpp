@@ -3,7 +3,7 @@
 
 #include <benchmark/benchmark.h>
 
-#include "pipeline/face_models.hpp"
+#include "source/faces/face_models.hpp"
 #include "support/drawn_faces.hpp"
 #include "track/tracker.hpp"
 

@@ -27,9 +27,9 @@ function(oriel_library name file)
   oriel_install(${target} EXPORT oriel)
 endfunction()
 
-oriel_library(renderer oriel_renderer core view photo)
+oriel_library(renderer oriel_renderer core view engine api)
 if(NOT ORIEL_RENDERER_ONLY)
-  oriel_library(oriel oriel core view photo video tracking pipeline commands)
+  oriel_library(oriel oriel core view engine api video job)
 endif()
 
 include(CMakePackageConfigHelpers)

@@ -9,7 +9,7 @@ set(package ${CMAKE_CURRENT_BINARY_DIR}/oriel)
 nanobind_add_module(oriel_python NB_SUPPRESS_WARNINGS bindings/calls.cpp bindings/jobs.cpp bindings/module.cpp)
 set_target_properties(oriel_python PROPERTIES
   OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY $<1:${package}> INSTALL_RPATH_USE_LINK_PATH ON)
-target_link_libraries(oriel_python PRIVATE oriel_commands)
+target_link_libraries(oriel_python PRIVATE oriel_job)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} oriel/*.py oriel/*.pyi oriel/*.typed)
 foreach(source IN LISTS sources)

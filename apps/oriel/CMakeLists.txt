@@ -24,26 +24,11 @@ if(NOT MSVC)
   target_compile_options(oriel_cli11 PRIVATE -O1)
 endif()
 
-# The commands that the library also runs, and the options that all commands share.
-oriel_module(commands PLUMBING
-  SOURCES
-    effect_options.cpp gaze_options.cpp layout_options.cpp model_options.cpp motion_options.cpp options.cpp
-    output_options.cpp panorama_options.cpp tracking_options.cpp window_options.cpp
-    help.cpp jobs.cpp spelling.cpp terminal.cpp
-    render_command.cpp track_command.cpp
-  PUBLIC oriel_pipeline oriel_cli11)
-target_include_directories(oriel_commands INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
-target_compile_definitions(oriel_commands PUBLIC ORIEL_VERSION="${PROJECT_VERSION}")
-if(NOT ORIEL_PROGRAM)
-  return()
-endif()
-
 find_package(nlohmann_json REQUIRED)
 add_executable(oriel
-  main.cpp manual_command.cpp
-  calibrate_command.cpp export_command.cpp view_command.cpp
-  depth_command.cpp doctor_command.cpp info_command.cpp models_command.cpp)
-target_link_libraries(oriel PRIVATE oriel_commands oriel_export oriel_viewer nlohmann_json::nlohmann_json)
+  main.cpp help.cpp terminal.cpp
+  commands.cpp doctor_command.cpp info_command.cpp manual_command.cpp models_command.cpp)
+target_link_libraries(oriel PRIVATE oriel_cli11 oriel_export oriel_viewer nlohmann_json::nlohmann_json)
 oriel_uses_headers(plumbing oriel)
 if(MSVC)
   target_sources(oriel PRIVATE windows.manifest)

@@ -1,22 +1,25 @@
 #pragma once
 
+#include <CLI/CLI.hpp>
 #include <functional>
 
-#include "oriel/monitor.hpp"
-#include "oriel/result.hpp"
-
-namespace CLI {  // NOLINT(readability-identifier-naming): the library's name.
-class App;
-}
-
-namespace oriel {
-struct JobFiles;
-}
+#include "job/options.hpp"
 
 namespace oriel::cli {
 
 /// What a command does once its options are parsed. It owns the values that the options are bound to.
 using Run = std::function<Result<>(const Monitor&)>;
+
+/// Gives the command its rows of the table of options. They are read into `job` before `use` is called with
+/// it.
+[[nodiscard]] Run with_table(CLI::App& command, Commands which, const std::shared_ptr<Job>& job,
+                             const std::function<Result<>(const Job&, const Monitor&)>& use);
+
+/// A check: an unset variable in a script must not pass for an option that was left out.
+[[nodiscard]] std::string not_empty(const std::string& text);
+
+/// The one file that a command reads.
+CLI::Option* add_input(CLI::App& command, Job& job, const std::string& help);
 
 // Each adds its options to `command`. main.cpp gives them their names.
 [[nodiscard]] Run add_render_command(CLI::App& command);
@@ -29,8 +32,5 @@ using Run = std::function<Result<>(const Monitor&)>;
 [[nodiscard]] Run add_models_command(CLI::App& command);
 [[nodiscard]] Run add_manual_command(CLI::App& command);
 [[nodiscard]] Run add_doctor_command(CLI::App& command);
-
-/// Has the options of `render`, but only finds which files a job with one input would read and write.
-[[nodiscard]] Run add_render_survey(CLI::App& command, JobFiles& files);
 
 }  // namespace oriel::cli

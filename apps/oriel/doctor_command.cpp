@@ -3,13 +3,14 @@
 
 #include "commands.hpp"
 #include "core/formatted.hpp"
+#include "infer/network_store.hpp"
 #include "infer/session.hpp"
+#include "io/image/picture.hpp"
 #include "io/video/video_format.hpp"
 #include "io/video/video_reader.hpp"
-#include "options.hpp"
-#include "pipeline/face_models.hpp"
-#include "pipeline/tracking_files.hpp"
+#include "live/tracking_files.hpp"
 #include "render/gpu/adapters.hpp"
+#include "source/faces/face_models.hpp"
 
 namespace oriel::cli {
 namespace {
@@ -31,7 +32,7 @@ void print_tracking_rows() {
     print_row("Profile", profile ? utf8(default_profile_path()) : profile.error().message);
 }
 
-Result<> print_report(const ModelStore& store) {
+Result<> print_report(const NetworkStore& store) {
   print_row("Oriel", ORIEL_VERSION);
   const std::vector<GpuAdapter> adapters = list_gpu_adapters();
   for (const GpuAdapter& adapter : adapters)
@@ -43,7 +44,7 @@ Result<> print_report(const ModelStore& store) {
                                    encoder.available ? "" : " is MISSING from this build of FFmpeg"));
   print_row("Pictures", describe_decoders());
   print_row("Inference", describe_inference());
-  ORIEL_TRY(const Model model, find_model(default_depth_model));
+  ORIEL_TRY(const NetworkSpec model, find_network(default_depth_model));
   print_row("Model", store.holds(model)
                          ? formatted("{} is in {}", model.name, utf8(store.folder))
                          : formatted("{} will be downloaded from {} on first use", model.name, store.hub));
@@ -55,9 +56,8 @@ Result<> print_report(const ModelStore& store) {
 }  // namespace
 
 Run add_doctor_command(CLI::App& command) {
-  const auto store = std::make_shared<ModelStore>(ModelStore::from_environment());
-  add_model_folder_option(command, *store);
-  return [store](const Monitor&) { return print_report(*store); };
+  return with_table(command, command::models, std::make_shared<Job>(),
+                    [](const Job& job, const Monitor&) { return print_report(network_store(job.load)); });
 }
 
 }  // namespace oriel::cli

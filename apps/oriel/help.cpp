@@ -6,7 +6,7 @@
 #include <array>
 
 #include "core/formatted.hpp"
-#include "spelling.hpp"
+#include "job/spelling.hpp"
 
 namespace oriel::cli {
 namespace {
@@ -24,6 +24,7 @@ constexpr auto examples = std::to_array<Example>({
     {"render photo.jpg --depth depth.png --eye 0.05,0,0 -o right.png", "One new viewpoint"},
     {"render photos -o clips", "Every photo in a folder", true},
     {"view photo.jpg", "A window that follows your head", true},
+    {"view clip.mp4 --defocus 1", "A video with depth, and an effect"},
     {"calibrate", "Once for each screen and webcam"},
     {"export photo.jpg -o page.html", "A web page", true},
     {"export photo.jpg -o photo.glb", "A scene for your own page, or any glTF viewer"},

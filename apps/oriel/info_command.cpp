@@ -6,20 +6,12 @@
 
 #include "commands.hpp"
 #include "core/formatted.hpp"
-#include "options.hpp"
-#include "pipeline/footage.hpp"
-#include "pipeline/source.hpp"
+#include "source/registry.hpp"
 
 namespace oriel::cli {
 namespace {
 
-struct InfoArguments {
-  Path input;
-  bool json = false;
-  SourceOptions source;
-};
-
-nlohmann::ordered_json picture_info(const DepthChoice& choice, const SourceOptions& options) {
+nlohmann::ordered_json picture_info(const DepthChoice& choice, const LoadOptions& options) {
   constexpr std::array origins{"file", "embedded", "estimated"};
   const Picture& picture = choice.picture;
   nlohmann::ordered_json info{{"width", picture.region.width},
@@ -43,16 +35,13 @@ nlohmann::ordered_json picture_info(const DepthChoice& choice, const SourceOptio
   return info;
 }
 
-Result<nlohmann::ordered_json> input_info(const Path& input, const SourceOptions& options,
+Result<nlohmann::ordered_json> input_info(const Path& input, const LoadOptions& options,
                                           const Monitor& monitor) {
-  if (!is_footage_name(input)) {
-    ORIEL_TRY(const DepthChoice choice, choose_depth(input, options, monitor));
-    return picture_info(choice, options);
-  }
-  ORIEL_TRY(const Footage footage, Footage::open(input, options, monitor));
-  if (const Result<> whole = footage.check_lasts_to(INFINITY); !whole) monitor.warn(whole.error().message);
-  const VideoSurvey& survey = footage.survey();
-  nlohmann::ordered_json info = picture_info(footage.depth_choice(), options);
+  ORIEL_TRY(const std::optional<SourceSurvey> found, survey_source(input, options, monitor));
+  if (!found) return fail(Errc::bad_option, "{}: is not a photo, a panorama or a video", utf8(input));
+  nlohmann::ordered_json info = picture_info(found->depth, options);
+  if (!found->video) return info;
+  const VideoSurvey& survey = *found->video;
   info["frames"] = survey.frame_count;
   info["duration_s"] = std::round(1000 * survey.duration_s) / 1000;
   info["fps"] = std::round(1000 * survey.fps) / 1000;
@@ -60,9 +49,10 @@ Result<nlohmann::ordered_json> input_info(const Path& input, const SourceOptions
   return info;
 }
 
-Result<> print_info(const InfoArguments& arguments, const Monitor& monitor) {
-  ORIEL_TRY(const nlohmann::ordered_json info, input_info(arguments.input, arguments.source, monitor));
-  if (arguments.json) {
+Result<> print_info(const Job& job, bool json, const Monitor& monitor) {
+  ORIEL_CHECK(check_options(job, command::info));
+  ORIEL_TRY(const nlohmann::ordered_json info, input_info(job.inputs.front(), job.load, monitor));
+  if (json) {
     std::cout << info.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) << '\n';
     return {};
   }
@@ -74,13 +64,13 @@ Result<> print_info(const InfoArguments& arguments, const Monitor& monitor) {
 }  // namespace
 
 Run add_info_command(CLI::App& command) {
-  const auto arguments = std::make_shared<InfoArguments>();
-  command.add_option("input", arguments->input, "A photo, a panorama or a video")
-      ->required()
-      ->type_name("FILE");
-  command.add_flag("--json", arguments->json, "Print one JSON object");
-  add_source_options(command, arguments->source);
-  return [arguments](const Monitor& monitor) { return print_info(*arguments, monitor); };
+  const auto job = std::make_shared<Job>();
+  const auto json = std::make_shared<bool>();
+  add_input(command, *job, "A photo, a panorama or a video")->required();
+  command.add_flag("--json", *json, "Print one JSON object");
+  return with_table(command, command::info, job, [json](const Job& whole, const Monitor& monitor) {
+    return print_info(whole, *json, monitor);
+  });
 }
 
 }  // namespace oriel::cli

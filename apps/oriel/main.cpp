@@ -10,7 +10,7 @@
 namespace oriel::cli {
 namespace {
 
-Result<> run(int argc, char** argv) {
+Result<> run_command(int argc, char** argv) {
   CLI::App app("Oriel shows a picture from a viewpoint that moves.", "oriel");
   app.set_version_flag("--version", "oriel " ORIEL_VERSION);
   app.require_subcommand(0, 1);
@@ -25,7 +25,7 @@ Result<> run(int argc, char** argv) {
   add("view", add_view_command, "Open a window in which the scene follows your head");
   add("export", add_export_command, "Make a web page or a glTF file");
   add("calibrate", add_calibrate_command, "Measure the screen and the webcam, and save a profile");
-  add("depth", add_depth_command, "Save the depth that would be used for a photo");
+  add("depth", add_depth_command, "Save the depth that would be used for a photo or a video");
   add("track", add_track_command, "Record where a viewer's eyes are, from a camera or a video");
   add("info", add_info_command, "Say how a photo or a video would be read");
   add("models", add_models_command, "List the models, or download some");
@@ -48,7 +48,7 @@ Result<> run(int argc, char** argv) {
 }
 
 int exit_status(int argc, char** argv) {
-  Result<> result = run(argc, argv);
+  Result<> result = run_command(argc, argv);
   if (result && !std::cout.flush()) result = fail(Errc::io_failed, "the standard output cannot be written");
   if (result) return 0;
   print_line("oriel: ", result.error().message);

@@ -7,7 +7,6 @@
 #include "commands.hpp"
 #include "core/formatted.hpp"
 #include "core/text_file.hpp"
-#include "options.hpp"
 
 namespace oriel::cli {
 namespace {
@@ -144,18 +143,20 @@ std::string fish_completions(const CLI::App& program) {
 }  // namespace
 
 Run add_manual_command(CLI::App& command) {
-  const auto write = std::make_shared<WriteManual>();
+  const auto form = std::make_shared<std::string>();
   const auto output = std::make_shared<Path>();
-  add_choice<WriteManual>(
-      command, "form", *write,
-      {{"man", man_page}, {"bash", bash_completions}, {"zsh", zsh_completions}, {"fish", fish_completions}},
-      "The man page, or a shell")
-      ->required();
+  command.add_option("form", *form, "The man page, or a shell")->required()->type_name("man|bash|zsh|fish");
   command.add_option("-o,--output", *output, "Default: the standard output")
       ->type_name("FILE")
       ->check(not_empty);
-  return [write, output, &command](const Monitor&) -> Result<> {
-    const std::string text = (*write)(*command.get_parent());
+  return [form, output, &command](const Monitor&) -> Result<> {
+    WriteManual write = man_page;
+    ORIEL_CHECK(choice(write, {{"man", man_page},
+                               {"bash", bash_completions},
+                               {"zsh", zsh_completions},
+                               {"fish", fish_completions}})
+                    .read(*form));
+    const std::string text = write(*command.get_parent());
     if (!output->empty()) return write_text(*output, text);
     std::cout << text;
     return {};

@@ -2,11 +2,11 @@
 oriel_module(viewer_logic
   SOURCES
     logic/calibration.cpp logic/desk.cpp logic/file_watch.cpp logic/key_recorder.cpp logic/loader.cpp
-    logic/painter.cpp logic/render_scale.cpp logic/screenshots.cpp logic/settings.cpp logic/showcase.cpp logic/steering.cpp
-    logic/stereo.cpp logic/world_view.cpp
-  PUBLIC oriel_pipeline)
+    logic/painter.cpp logic/render_scale.cpp logic/screenshots.cpp logic/settings.cpp logic/scene_switcher.cpp logic/steering.cpp
+    logic/world_view.cpp
+  PUBLIC oriel_job)
 target_include_directories(oriel_viewer_logic PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-oriel_test(viewer SOURCES viewer/logic_test.cpp viewer/showcase_test.cpp LINK oriel_viewer_logic)
+oriel_test(viewer SOURCES viewer/logic_test.cpp viewer/scene_switcher_test.cpp LINK oriel_viewer_logic)
 
 find_package(SDL3 REQUIRED)
 # Not its CMake package, which would link SDL 2 for a back end that is not used. SDL 3 must come first, as the

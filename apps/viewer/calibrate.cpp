@@ -4,7 +4,7 @@
 #include <thread>
 
 #include "core/formatted.hpp"
-#include "pipeline/tracking_files.hpp"
+#include "live/tracking_files.hpp"
 #include "ui/calibration_pages.hpp"
 #include "ui/desktop.hpp"
 #include "ui/overlays.hpp"
@@ -24,7 +24,7 @@ Result<> show_thumbnail(Desktop& desktop, const CameraPicture* picture) {
 
 }  // namespace
 
-Result<> calibrate(const TrackingOptions& options, const Path& output, const Monitor& monitor) {
+Result<> calibrate(const PoseInput& options, const Path& output, const Monitor& monitor) {
   ORIEL_TRY(PoseSource tracker, PoseSource::open(options));
   ORIEL_TRY(Desktop desktop, Desktop::open({.title = "Calibrate - Oriel", .full_screen = true}));
   Calibration calibration{.profile = options.profile};

@@ -5,6 +5,8 @@
 #include <optional>
 #include <string>
 
+#include "oriel/formats.hpp"
+
 namespace oriel {
 
 enum class DepthKind : std::uint8_t {
@@ -29,7 +31,13 @@ enum class DepthEncoding : std::uint8_t {
 /// Which half of a picture holds its depth.
 enum class Packing : std::uint8_t { depth_right, depth_below, depth_left, depth_above };
 
-/// How a photo's file is read.
+/// What a family of networks takes and gives. docs/models.md lists the tensors.
+enum class NetworkKind : std::uint8_t { depth_anything_v2, depth_anything_v3, dpt, midas, lama };
+
+/// `vr180` is equirectangular over the front half of the sphere.
+enum class InputProjection : std::uint8_t { perspective, equirect, vr180 };
+
+/// How the file of a photo, a panorama or a video is read.
 struct LoadOptions {
   // At most one of these three says where the depth comes from. With none it comes from NAME_depth beside
   // the photo, or else from inside the photo, or else from the default model.
@@ -41,6 +49,12 @@ struct LoadOptions {
   DepthEncoding depth_encoding = DepthEncoding::grey;
   DepthRange depth_range{};
   std::optional<float> fov_deg{};  ///< Horizontal. Default: from EXIF, or else 60 on the long side.
+
+  std::optional<InputProjection> projection{};    ///< Default: from the file's tags.
+  std::optional<EyeLayout> input_stereo{};        ///< Of a panorama that holds two eyes.
+  std::optional<NetworkKind> depth_model_kind{};  ///< Default: told from the network's input and its name.
+  std::optional<std::filesystem::path> model_folder{};  ///< Default: ORIEL_MODEL_DIR, or the user's cache.
+  std::optional<double> until_s{};  ///< No more of a video than this will be shown, so the rest is not read.
 };
 
 }  // namespace oriel

@@ -10,12 +10,18 @@
 
 namespace oriel {
 
+/// `automatic` follows the eye that stays open, and the centre while both are.
+enum class ViewerEye : std::uint8_t { right, left, centre, automatic };
+
 /// Each is the option of `oriel track` that has its name. Whatever is left unset comes from the profile.
 struct EyeTrackerOptions {
   std::filesystem::path profile{};        ///< Default: the one that `oriel calibrate` saved, if any.
   std::optional<float> camera_fov_deg{};  ///< Horizontal.
   std::optional<Vec3> camera_offset_m{};  ///< From the screen's centre.
-  std::optional<float> ipd_mm{};          ///< Between the pupils.
+  std::optional<float> ipd_mm{};          ///< Between the pupils. 0 measures it from the irises.
+  std::optional<float> camera_tilt_deg{};
+  std::optional<float> camera_pan_deg{};
+  std::optional<float> camera_roll_deg{};
 };
 
 /// From the screen's centre, with the viewer at z > 0. Left and right are the viewer's own.

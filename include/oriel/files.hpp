@@ -11,12 +11,13 @@
 
 namespace oriel {
 
-/// Reads a photo's header, and reads or estimates its depth. `prepare` reads as much of the colour as it
-/// needs, so the file must stay until then. A panorama is refused: `render_file` takes those.
-[[nodiscard]] ORIEL_API Result<Photo> load(const std::filesystem::path& file, const LoadOptions& options = {},
-                                           const Monitor& monitor = {});
+/// Opens a photo, a panorama, a video, a 3D model or a built-in scene, and reads or estimates its depth.
+/// `prepare` reads as much more as it needs, so the file must stay until then.
+[[nodiscard]] ORIEL_API Result<Source> load(const std::filesystem::path& file,
+                                            const LoadOptions& options = {}, const Monitor& monitor = {},
+                                            const Context& context = {});
 
-/// The same with a depth map of your own, which is copied.
+/// A photo or a panorama with a depth map of your own, which is copied.
 [[nodiscard]] ORIEL_API Result<Photo> load(const std::filesystem::path& file, ImageView<const float> depth,
                                            const PhotoOptions& options = {});
 
@@ -30,11 +31,15 @@ namespace oriel {
                                                             const std::optional<std::string>& model = {},
                                                             const Monitor& monitor = {});
 
+/// The options with the keyframes or the recorded trace in `file`, as `--path` reads them.
+[[nodiscard]] ORIEL_API Result<SceneOptions> with_path(SceneOptions options,
+                                                       const std::filesystem::path& file);
+
 /// Writes a .png, .jpg, .webp, .avif, .jxl or .tif without alpha.
 [[nodiscard]] ORIEL_API Result<> save(ImageView<const Rgba8> picture, const std::filesystem::path& file);
 
-/// Writes the scene's whole move as a clip, and draws while it encodes. The scene sets the options' `size`
-/// and `frame_count`.
+/// Writes the scene's whole move as a clip, and draws while it encodes. The scene sets the options' `size`,
+/// `frame_count` and tags. A video keeps its sound unless they name another.
 [[nodiscard]] ORIEL_API Result<> encode(Scene& scene, const std::filesystem::path& file,
                                         const VideoOptions& options = {}, const Monitor& monitor = {});
 

@@ -1,16 +1,91 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
-#include "oriel/monitor.hpp"
-#include "oriel/result.hpp"
+#include "oriel/eye_tracker.hpp"
+#include "oriel/files.hpp"
 
-// Whole commands, run in this process. `options` are the command's own, in UTF-8 and a word each, such as
-// {"--motion", "circle", "--loop"}. No shell reads them.
+// Whole commands, run in this process. Each member is the option that has its name.
 
 namespace oriel {
+
+struct TrackingOptions {
+  /// A camera's number or device, a video, a trace (.csv), or `opentrack[:[HOST:]PORT]`. Default: the first
+  /// camera.
+  std::string input{};
+  EyeTrackerOptions tracker{};
+  std::optional<ViewerEye> viewer_eye{};
+  std::optional<Vec3> eye_offset_m{};
+  std::optional<Vec2> monitor_m{};
+  std::vector<std::string> send_to{};  ///< Each `[HOST:]PORT` gets every pose, in opentrack's format.
+  std::optional<double> duration_s{};  ///< Of a recording.
+};
+
+/// For `oriel export`.
+struct PageOptions {
+  int quality = 77;                    ///< Of the pictures inside, from 1 to 100.
+  std::optional<std::string> title{};  ///< Default: the input's name.
+  std::optional<std::string> alt{};    ///< Default: the title.
+  bool cover = false;
+  std::optional<float> ipd_mm{};
+  std::vector<std::string> viewpoints{};
+  bool anaglyph = false;
+  bool anchored = false;
+  bool see_through = false;
+  bool tracking = false;  ///< Puts the head tracker's files beside the page.
+  bool serve = false;
+  std::optional<int> port{};
+};
+
+enum class ViewerMode : std::uint8_t { illusion, camera, world };
+enum class ViewerStereo : std::uint8_t { off, anaglyph, sequential };
+
+/// For `oriel view`.
+struct ViewerOptions {
+  bool full_screen = false;
+  ViewerMode mode = ViewerMode::illusion;
+  ViewerStereo stereo = ViewerStereo::off;
+  bool follow_light = false;
+  bool show_timing = false;
+  std::optional<double> most_fps{};     ///< Default: the display's rate.
+  std::optional<float> render_scale{};  ///< Default: what keeps up.
+};
+
+/// All that a command can be told.
+struct Job {
+  std::vector<std::filesystem::path> inputs{};  ///< Files, folders of photos, or built-in scenes.
+  /// Its extension picks the format. For several inputs, a folder or a name in which `{name}` stands for
+  /// each.
+  std::filesystem::path output{};
+  LoadOptions load{};
+  SceneOptions scene{};
+  VideoOptions video{};
+  std::filesystem::path path{};  ///< Keyframes or a trace.
+  TrackingOptions tracking{};
+  PageOptions page{};
+  ViewerOptions viewer{};
+  bool force = false;  ///< A batch also renders what is finished, and replaces files that no batch left.
+  bool debug_layers = false;   ///< Also writes a photo's layers as pictures beside the output.
+  bool depth_preview = false;  ///< `save_depth` writes false colours, for looking at.
+};
+
+/// `oriel render`. Without a context, a batch makes its own and one input keeps nothing that it has done
+/// with.
+[[nodiscard]] ORIEL_API Result<> run(const Job& job, const Monitor& monitor = {},
+                                     const std::optional<Context>& context = {});
+
+/// `oriel depth`, for one input.
+[[nodiscard]] ORIEL_API Result<> save_depth(const Job& job, const Monitor& monitor = {});
+
+/// `oriel track`. Cancelling is how a live input is ended, and keeps what was recorded; a recording that is
+/// cancelled leaves no file. While poses are sent, a recording plays in real time.
+[[nodiscard]] ORIEL_API Result<> record_trace(const Job& job, const Monitor& monitor = {});
+
+// The same with options as the commands spell them, in UTF-8 and a word each, such as {"--motion", "circle",
+// "--loop"}. No shell reads them.
 
 /// `oriel render INPUT -o OUTPUT OPTIONS...`: a photo, panorama, video, 3D model or folder to a clip or
 /// still.

@@ -1,33 +1,15 @@
 #pragma once
 
-#include <memory>
 #include <optional>
-#include <utility>
 
 #include "oriel/depth.hpp"
-#include "oriel/image.hpp"
 #include "oriel/result.hpp"
+#include "oriel/source.hpp"
 
 namespace oriel {
 
-/// A picture and its depth. It never changes, so copies are cheap and any number of threads may use it.
-class ORIEL_API Photo {
- public:
-  /// Upright.
-  [[nodiscard]] Size size() const;
-  /// Horizontal.
-  [[nodiscard]] float fov_deg() const;
-  /// In 1/m, finite and never negative. It has a size of its own, and is stretched over the picture.
-  [[nodiscard]] ImageView<const float> inverse_depth() const;
-
-  // For Oriel's own use.
-  struct Impl;
-  explicit Photo(std::shared_ptr<const Impl> impl) : impl_(std::move(impl)) {}
-  [[nodiscard]] const Impl& impl() const { return *impl_; }
-
- private:
-  std::shared_ptr<const Impl> impl_;
-};
+/// A source that is a picture and its depth.
+using Photo = Source;
 
 /// What a depth map in memory means.
 struct PhotoOptions {

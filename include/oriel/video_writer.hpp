@@ -22,9 +22,13 @@ struct Sound {
   bool every_track = false;  ///< If not, only the main one.
 };
 
+inline constexpr double default_fps = 30;
+
 struct VideoOptions {
-  Size size{};                          ///< Most codecs need both sides even.
-  double fps = 30;                      ///< 29.97 and its kin stand for the exact rates, 30000/1001.
+  Size size{};  ///< Most codecs need both sides even.
+  /// Default: 30, or in `encode` a video's own timing. 29.97 and its kin stand for the exact rates,
+  /// 30000/1001.
+  std::optional<double> fps{};
   std::optional<double> crf{};          ///< Lower is better. Default: the codec's.
   std::string encoder_preset = "fast";  ///< Slower presets make smaller files.
   std::optional<CodecId> codec{};       ///< Default: the extension's.

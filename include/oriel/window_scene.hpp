@@ -1,16 +1,10 @@
 #pragma once
 
-#include <memory>
-#include <optional>
-
-#include "oriel/drawing.hpp"
-#include "oriel/monitor.hpp"
-#include "oriel/motion.hpp"
-#include "oriel/photo.hpp"
+#include "oriel/scene.hpp"
 
 namespace oriel {
 
-/// Each is the option of `oriel view` that has its name. Whatever is left unset is chosen from the photo.
+/// Each is the option of `oriel view` that has its name. Whatever is left unset is chosen from the source.
 struct WindowSceneOptions {
   Size size{.width = 1920, .height = 1080};  ///< The largest frame that must be sharp.
   float screen_width_m = 0.53f;              ///< Of the glass that a frame covers. Its pixels are square.
@@ -21,31 +15,34 @@ struct WindowSceneOptions {
   Method method = Method::layers;
   Fill fill = Fill::patches;
   Backend backend = Backend::automatic;
+  SceneOptions scene{};  ///< All else, such as effects, layout and gaze. The members above take its place.
 };
 
-/// A photo behind the screen's glass, ready for a viewer who may go anywhere. One thread at a time may use
+/// A source behind the screen's glass, ready for a viewer who may go anywhere. One thread at a time may use
 /// it.
 class ORIEL_API WindowScene {
  public:
-  /// Fills `frame`, of any size, with opaque pixels. `eye_m` counts from the screen's centre, with +x to the
-  /// viewer's right and z > 0, as `EyeTracker` gives it. Far from its rest, the view eases to a stop.
-  [[nodiscard]] Result<> render(Vec3 eye_m, ImageView<Rgba8> frame);
+  /// Of the frame that was prepared for, which may hold several views.
+  [[nodiscard]] Size size() const { return scene_.size(); }
 
-  WindowScene(WindowScene&&) noexcept;
-  WindowScene& operator=(WindowScene&&) noexcept;
-  ~WindowScene();
+  /// Fills `frame`, of any size, with opaque pixels. `eye_m` counts from the screen's centre, with +x to the
+  /// viewer's right and z > 0, as `EyeTracker` gives it. Far from its rest, a picture eases to a stop.
+  /// `time_s` is that of a video, an animation or a blink. `inverse_depth`, unless empty, is filled as by
+  /// `Scene::render`.
+  [[nodiscard]] Result<> render(Vec3 eye_m, ImageView<Rgba8> frame, double time_s = 0,
+                                ImageView<float> inverse_depth = {});
 
   // For Oriel's own use.
-  struct Impl;
-  explicit WindowScene(std::unique_ptr<Impl> impl);
+  explicit WindowScene(Scene scene) : scene_(std::move(scene)) {}
 
  private:
-  std::unique_ptr<Impl> impl_;
+  Scene scene_;
 };
 
 /// As `prepare`, for a window.
-[[nodiscard]] ORIEL_API Result<WindowScene> prepare_window(const Photo& photo,
+[[nodiscard]] ORIEL_API Result<WindowScene> prepare_window(const Source& source,
                                                            const WindowSceneOptions& options = {},
-                                                           const Monitor& monitor = {});
+                                                           const Monitor& monitor = {},
+                                                           const Context& context = {});
 
 }  // namespace oriel

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <type_traits>
 
+#include "job/options.hpp"
 #include "oriel/monitor.hpp"
 #include "oriel/result.hpp"
 
@@ -53,6 +54,12 @@ auto call_watched(nb::handle listener, const Work& work) {
   watch(listener, [&](const Monitor& monitor) { result.emplace(work(monitor)); });
   return value_of(*std::move(result));
 }
+
+/// Options as the command line spells them. They are bytes, since a word may be a file's name.
+using Words = std::vector<nb::bytes>;
+
+/// `job` with the words read into it by the table of options.
+[[nodiscard]] Job job_of(const Words& words, Commands command, Job job = {});
 
 /// Adds whole commands, and what the batch needs to know of them.
 void bind_jobs(nb::module_& module);

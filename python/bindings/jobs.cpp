@@ -1,53 +1,35 @@
 #include "oriel/jobs.hpp"
 
 #include <nanobind/stl/map.h>
+#include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/vector.h>
 
 #include "calls.hpp"
-#include "core/reuse.hpp"
 #include "core/staged_file.hpp"
 #include "core/text_file.hpp"
-#include "job.hpp"
-#include "pipeline/batch.hpp"
+#include "job/batch.hpp"
+#include "job/render.hpp"
 
 namespace oriel::python {
 namespace {
 
-/// As bytes, since a word may be a file's name.
-std::vector<std::string> words_of(const std::vector<nb::bytes>& options) {
-  std::vector<std::string> words;
-  words.reserve(options.size());
-  for (const nb::bytes& word : options) words.emplace_back(word.c_str(), word.size());
-  return words;
-}
-
-template <auto Command>
-void run_command(const Path& input, const Path& output, const std::vector<nb::bytes>& options,
-                 nb::handle listener) {
-  const std::vector words = words_of(options);
-  call_watched(listener, [&](const Monitor& monitor) { return Command(input, output, words, monitor); });
-}
-
-std::pair<std::vector<Path>, std::vector<Path>> render_files(const Path& input, const Path& output,
-                                                             const std::vector<nb::bytes>& options) {
-  JobFiles files;
-  cli::Job job("render", [&](CLI::App& command) { return cli::add_render_survey(command, files); });
-  value_of(job.parse(input, output, words_of(options)));
-  value_of(job.run({}));
-  return {files.reads, files.writes};
-}
-
 /// The batch keeps its outputs off its inputs, and puts them in place, as the program does.
 void bind_files(nb::module_& module) {
   using Paths = std::vector<Path>;
-  module.def("render_files", render_files);
-  module.def("existing_outputs", [](const Paths& writes) { return existing_outputs(writes); });
+  module.def("render_files",
+             [](const Path& input, const Path& output, const Words& words, const Context& context) {
+               const JobFiles files = files_of(job_of(words, command::render), input, output, context);
+               return std::pair(files.reads, files.writes);
+             });
+  module.def("existing_outputs",
+             [](const Paths& writes, const Context& context) { return existing_outputs(writes, context); });
   nb::class_<InputFiles>(module, "InputFiles")
       .def(nb::init<>())
       .def("add", [](InputFiles& self, const Paths& reads) { self.add(reads); })
-      .def("check_spared_by",
-           [](const InputFiles& self, const Paths& writes) { value_of(self.check_spared_by(writes)); });
+      .def("check_spared_by", [](const InputFiles& self, const Paths& writes, const Context& context) {
+        value_of(self.check_spared_by(writes, context));
+      });
   module.def("move_into_place", [](const Path& file, const Path& destination) {
     call_briefly([&] { return move_into_place(file, destination); });
   });
@@ -58,24 +40,44 @@ void bind_files(nb::module_& module) {
 
 }  // namespace
 
-void bind_jobs(nb::module_& module) {
-  module.def("render_file", run_command<render_file>);
-  module.def("track_file", run_command<track_file>);
+Job job_of(const Words& words, Commands command, Job job) {
+  std::vector<std::string> texts;
+  texts.reserve(words.size());
+  for (const nb::bytes& each : words) texts.emplace_back(each.c_str(), each.size());
+  return value_of(with_words(std::move(job), command, texts));
+}
 
-  module.def("render_option_types",
-             [] { return cli::Job("render", cli::add_render_command).option_types(); });
-  module.def("check_render_options", [](const std::vector<nb::bytes>& options) {
-    value_of(cli::Job("render", cli::add_render_command).parse("input", "output", words_of(options)));
+void bind_jobs(nb::module_& module) {
+  nb::class_<Context>(module, "Context").def(nb::init<>());
+  module.def(
+      "render_file",
+      [](const Path& input, const Path& output, const Words& words, nb::handle listener,
+         const std::optional<Context>& context) {
+        const Job job = job_of(words, command::render, {.inputs = {input}, .output = output});
+        call_watched(listener, [&](const Monitor& monitor) { return run(job, monitor, context); });
+      },
+      nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none());
+  module.def(
+      "track_file", [](const Path& input, const Path& output, const Words& words, nb::handle listener) {
+        const Job job = job_of(words, command::track, {.output = output, .tracking = {.input = utf8(input)}});
+        call_watched(listener, [&](const Monitor& monitor) { return record_trace(job, monitor); });
+      });
+
+  module.def("render_option_types", [] {
+    Job job;
+    std::map<std::string, std::string> forms;
+    for (const Option& option : options_of(job, command::render)) forms[option.name] = option.value.form;
+    return forms;
   });
+  module.def("check_render_options",
+             [](const Words& words) { std::ignore = job_of(words, command::render); });
   module.def("inputs_in", [](const Path& folder) { return value_of(inputs_in(folder)); });
   module.def("distinct_names", [](const std::vector<Path>& inputs) {
     std::vector<Path> names;
-    for (const std::string& name : distinct_names(inputs))
-      names.emplace_back(std::u8string(name.begin(), name.end()));
+    for (const std::string& name : distinct_names(inputs)) names.push_back(path_of(name));
     return names;
   });
   bind_files(module);
-  nb::class_<ReuseScope>(module, "ReuseScope").def(nb::init<>());
 }
 
 }  // namespace oriel::python

@@ -3,17 +3,18 @@
 
 #include <nanobind/ndarray.h>
 #include <nanobind/stl/array.h>
+#include <nanobind/stl/map.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/string_view.h>
 #include <nanobind/stl/tuple.h>
+#include <nanobind/stl/vector.h>
 
 #include <mutex>
 
 #include "calls.hpp"
-#include "core/formatted.hpp"
-#include "core/path.hpp"
-#include "io/video/video_format.hpp"
+#include "core/arguments.hpp"
+#include "job/viewpoints.hpp"
 #include "oriel/oriel.hpp"
-#include "photo/arguments.hpp"
-#include "view/motion.hpp"
 
 namespace oriel::python {
 namespace {
@@ -21,7 +22,8 @@ namespace {
 using PixelsIn = nb::ndarray<const std::uint8_t, nb::shape<-1, -1, 4>, nb::device::cpu>;
 using PixelsOut = nb::ndarray<std::uint8_t, nb::shape<-1, -1, 4>, nb::device::cpu>;
 using DepthIn = nb::ndarray<const float, nb::ndim<2>, nb::device::cpu>;
-using Triple = std::array<float, 3>;
+using KeyLists = std::map<std::string, std::vector<std::tuple<double, float>>>;
+using DepthOut = nb::ndarray<float, nb::ndim<2>, nb::device::cpu>;
 
 /// `Pixel` is four bytes. Rows may have gaps between them, but nothing else may.
 template <class Pixel, class Array>
@@ -41,91 +43,33 @@ ImageView<Pixel> view_of(const Array& array) {
   return view;
 }
 
-template <class T>
-T field(nb::handle options, const char* name) {
-  const nb::object value = options[name];
-  if (T converted{}; nb::try_cast(value, converted)) return converted;
-  throw nb::type_error(formatted("{} cannot be {}", name, nb::repr(value).c_str()).c_str());
+ImageView<float> depth_view(const std::optional<DepthOut>& depth) {
+  return depth ? view_of<float>(*depth) : ImageView<float>();
 }
 
-template <class T>
-void take(nb::handle options, const char* name, T& target) {
-  target = field<T>(options, name);
+PhotoOptions photo_options(const LoadOptions& load, float depth_step) {
+  return {.depth_kind = load.depth_kind.value_or(DepthKind::disparity),
+          .depth_range = load.depth_range,
+          .depth_step = depth_step,
+          .fov_deg = load.fov_deg};
 }
 
-void take(nb::handle options, const char* name, Size& target) {
-  const auto [width, height] = field<std::array<int, 2>>(options, name);
-  target = {.width = width, .height = height};
-}
-
-template <class T>
-  requires std::same_as<T, Vec3> || std::same_as<T, Look>
-void take(nb::handle options, const char* name, T& target) {
-  const auto [a, b, c] = field<Triple>(options, name);
-  target = {a, b, c};
-}
-
-template <class T>
-void take(nb::handle options, const char* name, std::optional<T>& target) {
-  if (!options[name].is_none()) take(options, name, target.emplace());
-}
-
-DepthRange range_in(nb::handle options) {
-  return {.near_m = field<float>(options, "near_m"),
-          .far_m = field<float>(options, "far_m"),
-          .metres_per_unit = field<float>(options, "metres_per_unit"),
-          .invert = field<bool>(options, "invert_depth")};
-}
-
-PhotoOptions photo_options(nb::handle given) {
-  PhotoOptions options{.depth_range = range_in(given)};
-  if (!given["depth_kind"].is_none()) take(given, "depth_kind", options.depth_kind);
-  take(given, "depth_step", options.depth_step);
-  take(given, "fov_deg", options.fov_deg);
+/// For a picture or a map in an array, which takes only the options that say what a map means.
+PhotoOptions photo_options(const Words& words, float depth_step) {
+  const Job job = job_of(words, command::load);
+  const PhotoOptions options = photo_options(job.load, depth_step);
+  const Job used{.load = {.depth_model = job.load.depth_model,
+                          .depth_kind = job.load.depth_kind,
+                          .depth_range = options.depth_range,
+                          .fov_deg = options.fov_deg}};
+  for (const auto& option : given_options(job, command::load))
+    if (!std::ranges::contains(given_options(used, command::load), option))
+      raise_error(
+          {Errc::bad_option, "--" + option.first + " is for a file with its own depth, not for an array"});
   return options;
 }
 
-Effects effects_in(nb::handle given) {
-  Effects effects;
-  take(given, "defocus", effects.defocus);
-  take(given, "sharp_at_m", effects.sharp_at_m);
-  take(given, "motion_blur", effects.motion_blur);
-  take(given, "fog", effects.fog);
-  take(given, "vignette", effects.vignette);
-  take(given, "distortion", effects.distortion);
-  take(given, "fringes", effects.fringes);
-  take(given, "exposure_stops", effects.exposure_stops);
-  take(given, "contrast", effects.contrast);
-  take(given, "saturation", effects.saturation);
-  take(given, "warmth", effects.warmth);
-  take(given, "supersample", effects.supersample);
-  const auto [r, g, b] = field<std::array<std::uint8_t, 3>>(given, "fog_colour");
-  effects.fog_colour = {.r = r, .g = g, .b = b, .a = 255};
-  return effects;
-}
-
-/// Those that both kinds of scene have.
-template <class Options>
-Options drawing_options(nb::handle given) {
-  Options options;
-  take(given, "size", options.size);
-  take(given, "focus_m", options.focus_m);
-  take(given, "zoom", options.zoom);
-  take(given, "method", options.method);
-  take(given, "fill", options.fill);
-  take(given, "backend", options.backend);
-  return options;
-}
-
-VideoOptions video_options(nb::handle given) {
-  VideoOptions options;
-  take(given, "fps", options.fps);
-  take(given, "codec", options.codec);
-  take(given, "crf", options.crf);
-  take(given, "encoder_preset", options.encoder_preset);
-  if (!given["audio"].is_none()) options.sound = {.file = field<Path>(given, "audio")};
-  return options;
-}
+std::tuple<int, int> pair_of(Size size) { return {size.width, size.height}; }
 
 /// Python's threads may share an object, and the GIL is not held while one works on it.
 template <class T>
@@ -142,72 +86,34 @@ struct Guarded {
   std::mutex mutex;
 };
 
-/// The members have the command line's names, with _ for its -.
-void bind_enums(nb::module_& module) {
-  nb::enum_<Motion> motions(module, "Motion");
-  for (auto [name, motion] : motion_names()) {
-    std::ranges::replace(name, '-', '_');
-    motions.value(name.c_str(), motion);
-  }
-  nb::enum_<Method>(module, "Method")
-      .value("layers", Method::layers)
-      .value("splat", Method::splat)
-      .value("shift", Method::shift)
-      .value("search", Method::search);
-  nb::enum_<Fill>(module, "Fill")
-      .value("patches", Fill::patches)
-      .value("smooth", Fill::smooth)
-      .value("lama", Fill::learned)
-      .value("holes", Fill::holes);
-  nb::enum_<Backend>(module, "Backend")
-      .value("auto", Backend::automatic)
-      .value("cpu", Backend::cpu)
-      .value("gpu", Backend::gpu);
-  nb::enum_<DepthKind>(module, "DepthKind")
-      .value("disparity", DepthKind::disparity)
-      .value("distance", DepthKind::distance)
-      .value("relative_distance", DepthKind::relative_distance);
-  nb::enum_<CodecId> codecs(module, "Codec");
-  for (const CodecId id :
-       {CodecId::h264, CodecId::h265, CodecId::av1, CodecId::vp9, CodecId::prores, CodecId::prores_4444}) {
-    std::string name(video_codec(id).word);
-    std::ranges::replace(name, '-', '_');
-    codecs.value(name.c_str(), id);
-  }
-}
-
-void bind_photos(nb::module_& module) {
-  nb::class_<Photo>(module, "Photo")
-      .def_prop_ro("size",
-                   [](const Photo& photo) { return std::tuple(photo.size().width, photo.size().height); })
-      .def_prop_ro("fov_deg", &Photo::fov_deg)
-      .def_prop_ro("inverse_depth", [](const Photo& photo) {
-        const ImageView<const float> depth = photo.inverse_depth();
+void bind_sources(nb::module_& module) {
+  nb::class_<Source>(module, "Source")
+      .def_prop_ro("kind", &Source::kind)
+      .def_prop_ro("size", [](const Source& source) { return pair_of(source.size()); })
+      .def_prop_ro("fov_deg", &Source::fov_deg)
+      .def_prop_ro("inverse_depth", [](const Source& source) {
+        const ImageView<const float> depth = source.inverse_depth();
         return nb::ndarray<nb::numpy, const float>(depth.row(0), {static_cast<std::size_t>(depth.height()),
                                                                   static_cast<std::size_t>(depth.width())});
       });
-  module.def("load", [](const Path& file, nb::handle given, nb::handle listener) {
-    LoadOptions options{.depth_range = range_in(given)};
-    take(given, "depth", options.depth);
-    take(given, "depth_model", options.depth_model);
-    take(given, "depth_kind", options.depth_kind);
-    take(given, "fov_deg", options.fov_deg);
+
+  module.def("load", [](const Path& file, const Words& words, nb::handle listener) {
+    const LoadOptions options = job_of(words, command::load).load;
     return call_watched(listener, [&](const Monitor& monitor) { return load(file, options, monitor); });
   });
-  module.def("load_with_depth", [](const Path& file, const DepthIn& depth, nb::handle given) {
-    return call_briefly([&, map = view_of<const float>(depth), options = photo_options(given)] {
+  module.def("load_with_depth", [](const Path& file, const DepthIn& depth, float step, const Words& words) {
+    return call_briefly([&, map = view_of<const float>(depth), options = photo_options(words, step)] {
       return load(file, map, options);
     });
   });
-  module.def("make_photo", [](const PixelsIn& colour, const DepthIn& depth, nb::handle given) {
+  module.def("make_photo", [](const PixelsIn& colour, const DepthIn& depth, float step, const Words& words) {
     return call_briefly([picture = view_of<const Rgba8>(colour), map = view_of<const float>(depth),
-                         options = photo_options(given)] { return load(picture, map, options); });
+                         options = photo_options(words, step)] { return load(picture, map, options); });
   });
-  module.def("estimate_photo", [](const PixelsIn& colour, nb::handle given, nb::handle listener) {
+  module.def("estimate_photo", [](const PixelsIn& colour, const Words& words, nb::handle listener) {
     const auto picture = view_of<const Rgba8>(colour);
-    const PhotoOptions options = photo_options(given);
-    std::optional<std::string> model;
-    take(given, "depth_model", model);
+    const PhotoOptions options = photo_options(words, 0);
+    const std::optional<std::string> model = job_of(words, command::load).load.depth_model;
     return call_watched(listener, [&](const Monitor& monitor) -> Result<Photo> {
       ORIEL_TRY(const Image<float> depth, estimate_depth(picture, model, monitor));
       return load(picture, depth, options);
@@ -222,31 +128,29 @@ void bind_scenes(nb::module_& module) {
   using Shared = Guarded<Scene>;
   nb::class_<Shared>(module, "Scene")
       .def("__init__",
-           [](Shared* self, const Photo& photo, nb::handle given, nb::handle listener) {
-             auto options = drawing_options<SceneOptions>(given);
-             take(given, "motion", options.motion);
-             take(given, "intensity", options.intensity);
-             take(given, "duration_s", options.duration_s);
-             take(given, "eye_m", options.eye_m);
-             take(given, "look_deg", options.look);
-             options.effects = effects_in(nb::object(given["effects"]));
-             new (self) Shared(call_watched(
-                 listener, [&](const Monitor& monitor) { return prepare(photo, options, monitor); }));
+           [](Shared* self, const Source& source, const Words& words, const KeyLists& keys,
+              nb::handle listener) {
+             Job job = job_of(words, command::prepare);
+             for (const auto& [channel, list] : keys)
+               for (const auto& [time_s, value] : list) job.scene.keys[channel].push_back({time_s, value});
+             new (self) Shared(call_watched(listener, [&](const Monitor& monitor) -> Result<Scene> {
+               ORIEL_TRY(const Job whole, with_path_read(job));
+               return prepare(source, whole.scene, monitor);
+             }));
            })
-      .def_prop_ro(
-          "size",
-          [](const Shared& self) { return std::tuple(self.object.size().width, self.object.size().height); })
+      .def_prop_ro("size", [](const Shared& self) { return pair_of(self.object.size()); })
       .def_prop_ro("duration_s", [](const Shared& self) { return self.object.duration_s(); })
       .def(
           "render",
-          [](Shared& self, double time_s, const PixelsOut& out, double fps) {
-            call_briefly([&, frame = view_of<Rgba8>(out)] {
-              return self.use([&](Scene& scene) { return scene.render(time_s, frame, fps); });
+          [](Shared& self, double time_s, const PixelsOut& out, const std::optional<DepthOut>& depth,
+             double fps) {
+            call_briefly([&, frame = view_of<Rgba8>(out), map = depth_view(depth)] {
+              return self.use([&](Scene& scene) { return scene.render(time_s, frame, map, fps); });
             });
           },
-          nb::arg(), nb::arg().noconvert(), nb::arg())
-      .def("encode", [](Shared& self, const Path& file, nb::handle given, nb::handle listener) {
-        call_watched(listener, [&, options = video_options(given)](const Monitor& monitor) {
+          nb::arg(), nb::arg().noconvert(), nb::arg().noconvert().none(), nb::arg())
+      .def("encode", [](Shared& self, const Path& file, const Words& words, nb::handle listener) {
+        call_watched(listener, [&, options = job_of(words, command::encode).video](const Monitor& monitor) {
           return self.use([&](Scene& scene) { return encode(scene, file, options, monitor); });
         });
       });
@@ -254,22 +158,32 @@ void bind_scenes(nb::module_& module) {
   using SharedWindow = Guarded<WindowScene>;
   nb::class_<SharedWindow>(module, "WindowScene")
       .def("__init__",
-           [](SharedWindow* self, const Photo& photo, nb::handle given, nb::handle listener) {
-             auto options = drawing_options<WindowSceneOptions>(given);
-             take(given, "screen_width_m", options.screen_width_m);
-             take(given, "viewing_distance_m", options.viewing_distance_m);
-             take(given, "strength", options.strength);
+           [](SharedWindow* self, const Source& source, float screen_width_m, const Words& words,
+              nb::handle listener) {
+             WindowSceneOptions options{.screen_width_m = screen_width_m,
+                                        .scene = job_of(words, command::prepare_window).scene};
+             const SceneOptions& scene = options.scene;
+             options.size = scene.size.value_or(options.size);
+             options.viewing_distance_m =
+                 scene.window.viewing_distance_m.value_or(options.viewing_distance_m);
+             options.method = scene.method;
+             options.fill = scene.fill;
+             options.backend = scene.backend;
              new (self) SharedWindow(call_watched(
-                 listener, [&](const Monitor& monitor) { return prepare_window(photo, options, monitor); }));
+                 listener, [&](const Monitor& monitor) { return prepare_window(source, options, monitor); }));
            })
+      .def_prop_ro("size", [](const SharedWindow& self) { return pair_of(self.object.size()); })
       .def(
           "render",
-          [](SharedWindow& self, float x, float y, float z, const PixelsOut& out) {
-            call_briefly([&, frame = view_of<Rgba8>(out)] {
-              return self.use([&](WindowScene& scene) { return scene.render({x, y, z}, frame); });
+          [](SharedWindow& self, std::array<float, 3> eye_m, double time_s, const PixelsOut& out,
+             const std::optional<DepthOut>& depth) {
+            call_briefly([&, frame = view_of<Rgba8>(out), map = depth_view(depth)] {
+              return self.use([&](WindowScene& scene) {
+                return scene.render({eye_m[0], eye_m[1], eye_m[2]}, frame, time_s, map);
+              });
             });
           },
-          nb::arg(), nb::arg(), nb::arg(), nb::arg().noconvert());
+          nb::arg(), nb::arg(), nb::arg().noconvert(), nb::arg().noconvert().none());
 }
 
 void bind_writer(nb::module_& module) {
@@ -283,9 +197,9 @@ void bind_writer(nb::module_& module) {
   };
   nb::class_<Shared>(module, "VideoWriter")
       .def("__init__",
-           [](Shared* self, const Path& file, nb::handle given) {
-             VideoOptions options = video_options(given);
-             take(given, "size", options.size);
+           [](Shared* self, const Path& file, std::array<int, 2> size, const Words& words) {
+             VideoOptions options = job_of(words, command::encode).video;
+             options.size = {size[0], size[1]};
              value_of(check_frame_size(options.size));
              new (self) Shared(call_briefly([&] { return VideoWriter::open(file, options); }));
            })
@@ -307,12 +221,8 @@ void bind_tracker(nb::module_& module) {
   using Shared = Guarded<EyeTracker>;
   nb::class_<Shared>(module, "EyeTracker")
       .def("__init__",
-           [](Shared* self, nb::handle given) {
-             EyeTrackerOptions options;
-             if (!given["profile"].is_none()) take(given, "profile", options.profile);
-             take(given, "camera_fov_deg", options.camera_fov_deg);
-             take(given, "camera_offset_m", options.camera_offset_m);
-             take(given, "ipd_mm", options.ipd_mm);
+           [](Shared* self, const Words& words) {
+             const EyeTrackerOptions options = job_of(words, command::track).tracking.tracker;
              new (self) Shared(call_briefly([&] { return EyeTracker::open(options); }));
            })
       .def("track", [](Shared& self, const PixelsIn& pixels, double time_s) {
@@ -333,8 +243,7 @@ void bind_tracker(nb::module_& module) {
 NB_MODULE(_core, module) {
   using namespace oriel::python;
   module.attr("version") = ORIEL_VERSION;
-  bind_enums(module);
-  bind_photos(module);
+  bind_sources(module);
   bind_scenes(module);
   bind_writer(module);
   bind_tracker(module);

@@ -4,7 +4,7 @@ photo = oriel.load("photo.jpg")
 oriel.prepare(photo, motion="circle").encode("clip.mp4")
 """
 
-from oriel._core import Photo
+from oriel._core import Source
 from oriel._core import version as __version__
 from oriel.errors import (
     BadFileError,
@@ -22,6 +22,9 @@ from oriel.scenes import Effects, Scene, WindowScene, prepare, prepare_window
 from oriel.tracking import Eyes, EyeTracker
 from oriel.video import VideoWriter
 
+Photo = Source
+"""A source that is a picture and its depth."""
+
 __all__ = [
     "BadFileError",
     "Effects",
@@ -34,6 +37,7 @@ __all__ = [
     "Photo",
     "ReadWriteError",
     "Scene",
+    "Source",
     "TooLargeError",
     "UnavailableError",
     "VideoWriter",

@@ -1,10 +1,10 @@
 """From what Python callers pass to what the compiled module takes."""
 
-import enum
 import logging
+import numbers
 import os
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -19,6 +19,8 @@ type Pixels = NDArray[np.uint8]
 type Depth = NDArray[np.float32]
 type Triple = tuple[float, float, float]
 type Progress = Callable[[str, float], object]
+
+SEPARATORS = {"size": "x", "screen": "x", "quilt": "x", "aspect": ":"}
 
 log = logging.getLogger("oriel")
 
@@ -40,14 +42,40 @@ class Listener:
             self.on_progress(task, done)
 
 
-def chosen[E: enum.Enum](kind: type[E], name: str, word: str | None) -> E | None:
-    """The member that the command line calls `word`."""
-    members = {key.replace("_", "-"): member for key, member in kind.__members__.items()}
-    if word is None:
+def words_of(options: Mapping[str, object]) -> list[bytes]:
+    """As the command line spells them, so that the one table of options reads and checks them."""
+    words = []
+    for name, value in options.items():
+        if value is None or value is False or value is np.False_:
+            continue
+        if isinstance(value, tuple | list | np.ndarray):
+            text = SEPARATORS.get(name, ",").join(map(str, value))
+        else:
+            text = os.fsdecode(value) if isinstance(value, bytes | os.PathLike) else str(value)
+        if not text or "\0" in text:
+            raise OptionError(f"{name} cannot be {value!r}")
+        # One word, so that no value can be taken for an option or an input.
+        flag = "--" + name.replace("_", "-")
+        words.append(os.fsencode(flag if value is True or value is np.True_ else f"{flag}={text}"))
+    return words
+
+
+def real(name: str, value: object, count: int | None = None) -> object:
+    """The value, once it is known to be None or a number, or with `count` that many numbers."""
+    if value is None:
         return None
-    if (member := members.get(str(word).replace("_", "-"))) is None:
-        raise OptionError(f"{name} must be one of {', '.join(members)}, not {word!r}")
-    return member
+    array = np.asarray(value, object)
+    values = array.ravel().tolist()
+    if array.shape != ((count,) if count else ()) or not all(
+        isinstance(each, numbers.Real) for each in values
+    ):
+        raise TypeError(f"{name} cannot be {value!r}")
+    return tuple(map(float, values)) if count else float(values[0])
+
+
+def word(value: str | None) -> str | None:
+    """A choice may have _ for the command line's -."""
+    return None if value is None else str(value).replace("_", "-")
 
 
 def rgba(picture: ArrayLike) -> Pixels:
@@ -104,3 +132,7 @@ def frame_for(size: tuple[int, int], out: Pixels | None) -> Pixels:
     if not out.flags.writeable:
         raise OptionError("out is read-only")
     return out
+
+
+def depth_for(frame: Pixels) -> Depth:
+    return np.empty(frame.shape[:2], np.float32)

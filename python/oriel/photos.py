@@ -6,8 +6,8 @@ from typing import Literal
 from numpy.typing import ArrayLike
 
 from oriel import _core
-from oriel._arguments import File, Listener, Progress, chosen, depth_values, rgba
-from oriel._core import Photo
+from oriel._arguments import File, Listener, Progress, depth_values, real, rgba, word, words_of
+from oriel._core import Source
 from oriel._pillow import turned_with
 from oriel.errors import OptionError
 
@@ -24,34 +24,35 @@ def load(
     invert_depth: bool = False,
     fov_deg: float | None = None,
     progress: Progress | None = None,
-) -> Photo:
-    """A photo and its depth, each from a file or an array. They may differ in size.
+    **options: object,
+) -> Source:
+    """A photo, panorama, video or 3D model from a file, or a photo and its depth from arrays of any sizes.
 
     Without `depth`, it comes from NAME_depth beside the file, from inside it, or from a model.
     A file must stay until the photo is prepared. Arrays are copied.
+    Further keywords are the options of `oriel info`, such as `packing` and `projection`.
     """
     options = {
-        "depth_model": None if depth_model is None else os.fspath(depth_model),
-        "depth_kind": chosen(_core.DepthKind, "depth_kind", depth_kind),
-        "depth_step": 0.0,
-        "near_m": near_m,
-        "far_m": far_m,
-        "metres_per_unit": metres_per_unit,
+        "depth_model": depth_model,
+        "depth_kind": word(depth_kind),
+        "near": real("near_m", near_m),
+        "far": real("far_m", far_m),
+        "depth_scale": real("metres_per_unit", metres_per_unit),
         "invert_depth": bool(invert_depth),
-        "fov_deg": fov_deg,
-    }
+        "fov": real("fov_deg", fov_deg),
+    } | options
     if depth is not None and depth_model is not None:
         raise OptionError("give only one of depth and depth_model")
     if depth is None or isinstance(depth, str | os.PathLike):
         if isinstance(photo, str | os.PathLike):
-            return _core.load(photo, options | {"depth": depth}, Listener(progress))
+            return _core.load(photo, words_of(options | {"depth": depth}), Listener(progress))
         if depth is not None:
             raise TypeError("with a photo in an array, give the depth as an array too")
-        return _core.estimate_photo(rgba(photo), options, Listener(progress))
-    values, options["depth_step"] = depth_values(depth)
+        return _core.estimate_photo(rgba(photo), words_of(options), Listener(progress))
+    values, step = depth_values(depth)
     if isinstance(photo, str | os.PathLike):
-        return _core.load_with_depth(photo, values, options)
-    return _core.make_photo(rgba(photo), turned_with(photo, values), options)
+        return _core.load_with_depth(photo, values, step, words_of(options))
+    return _core.make_photo(rgba(photo), turned_with(photo, values), step, words_of(options))
 
 
 def save(picture: ArrayLike, file: File) -> None:

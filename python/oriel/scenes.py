@@ -1,12 +1,25 @@
-"""Photos that are prepared once and then drawn any number of times."""
+"""Sources that are prepared once and then drawn any number of times."""
 
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass
 from typing import Literal, Unpack
 
 from oriel import _core
-from oriel._arguments import File, Listener, Pixels, Progress, Triple, chosen, frame_for
-from oriel._core import Photo
-from oriel.video import VideoOptions, video_options
+from oriel._arguments import (
+    Depth,
+    File,
+    Listener,
+    Pixels,
+    Progress,
+    Triple,
+    depth_for,
+    frame_for,
+    real,
+    word,
+    words_of,
+)
+from oriel._core import Source
+from oriel.video import VideoOptions, video_words
 
 type Motion = Literal[
     "sway",
@@ -45,7 +58,7 @@ class Effects:
 
 
 class Scene:
-    """A photo that is ready for one move of the camera. `prepare` makes one."""
+    """A source that is ready for one move of the camera. `prepare` makes one."""
 
     def __init__(self, scene: _core.Scene) -> None:
         self._scene = scene
@@ -55,46 +68,62 @@ class Scene:
     def render(self, time_s: float = 0, *, out: Pixels | None = None, fps: float = 30) -> Pixels:
         """The RGBA frame at that time, drawn straight into `out` or a new array. `fps` is for motion blur."""
         frame = frame_for(self.size, out)
-        self._scene.render(time_s, frame, fps)
+        self._scene.render(time_s, frame, None, fps)
         return frame
+
+    def render_with_depth(self, time_s: float = 0, *, fps: float = 30) -> tuple[Pixels, Depth]:
+        """The same, and the inverse depth of each pixel in 1/m."""
+        frame = frame_for(self.size, None)
+        depth = depth_for(frame)
+        self._scene.render(time_s, frame, depth, fps)
+        return frame, depth
 
     def encode(
         self, file: File, *, progress: Progress | None = None, **options: Unpack[VideoOptions]
     ) -> None:
         """Writes the whole move as a clip, whole or not at all. The extension picks the format."""
-        self._scene.encode(file, video_options(options), Listener(progress))
+        self._scene.encode(file, video_words(options), Listener(progress))
 
 
 class WindowScene:
-    """A photo behind the screen's glass, ready for a viewer who may go anywhere. See `prepare_window`."""
+    """A source behind the screen's glass, ready for a viewer who may go anywhere. See `prepare_window`."""
 
-    def __init__(self, scene: _core.WindowScene, size: tuple[int, int]) -> None:
+    def __init__(self, scene: _core.WindowScene) -> None:
         self._scene = scene
-        self.size = size
+        self.size = scene.size
 
-    def render(self, eye_m: Triple, *, out: Pixels | None = None) -> Pixels:
+    def render(self, eye_m: Triple, *, out: Pixels | None = None, time_s: float = 0) -> Pixels:
         """The RGBA frame for an eye, counted from the screen's centre. `out` may have any size."""
         frame = frame_for(self.size, out)
         x, y, z = eye_m
-        self._scene.render(x, y, z, frame)
+        self._scene.render((x, y, z), time_s, frame, None)
         return frame
 
+    def render_with_depth(self, eye_m: Triple, *, time_s: float = 0) -> tuple[Pixels, Depth]:
+        """The same, and the inverse depth of each pixel in 1/m."""
+        frame = frame_for(self.size, None)
+        depth = depth_for(frame)
+        x, y, z = eye_m
+        self._scene.render((x, y, z), time_s, frame, depth)
+        return frame, depth
 
-def _drawing(method: Method, fill: Fill, backend: Backend) -> dict[str, object]:
-    return {
-        "method": chosen(_core.Method, "method", method),
-        "fill": chosen(_core.Fill, "fill", fill),
-        "backend": chosen(_core.Backend, "backend", backend),
+
+def _effect_options(effects: Effects | None) -> dict[str, object]:
+    given = asdict(effects or Effects())
+    colour = bytes(int(part) for part in given.pop("fog_colour")).hex()
+    options = {
+        name.removesuffix("_m").removesuffix("_stops"): real(name, value) for name, value in given.items()
     }
+    return options | {"sharp_at": options["sharp_at"] or None, "fog_colour": colour}
 
 
 def prepare(
-    photo: Photo,
+    photo: Source,
     *,
     size: tuple[int, int] | None = None,
     motion: Motion | None = None,
     intensity: float = 1,
-    duration_s: float = 5,
+    duration_s: float | None = None,
     eye_m: Triple | None = None,
     look_deg: Triple | None = None,
     focus_m: float | None = None,
@@ -103,28 +132,36 @@ def prepare(
     method: Method = "layers",
     fill: Fill = "patches",
     backend: Backend = "auto",
+    keys: Mapping[str, Iterable[tuple[float, float]]] | None = None,
     progress: Progress | None = None,
+    **options: object,
 ) -> Scene:
     """Does all that is slow, once. The options are those of `oriel render`, and `size` is (width, height).
 
     The camera sways unless there is a `motion` or an `eye_m`. `look_deg` is yaw, pitch and roll.
+    `keys` has pairs of a time and a value for each name that a keyframe file takes. Further keywords are
+    as for `render_file`, such as `stereo`, `path` and `gaze`.
     """
-    options = _drawing(method, fill, backend) | {
-        "size": size,
-        "motion": chosen(_core.Motion, "motion", motion),
-        "intensity": intensity,
-        "duration_s": duration_s,
-        "eye_m": eye_m,
-        "look_deg": look_deg,
-        "focus_m": focus_m,
-        "zoom": zoom,
-        "effects": asdict(effects or Effects()),
+    named = {
+        "size": real("size", size, 2),
+        "motion": word(motion),
+        "intensity": real("intensity", intensity),
+        "duration": real("duration_s", duration_s),
+        "eye": real("eye_m", eye_m, 3),
+        "look": real("look_deg", look_deg, 3),
+        "focus": real("focus_m", focus_m),
+        "zoom": real("zoom", zoom),
+        "method": method,
+        "fill": fill,
+        "backend": backend,
     }
-    return Scene(_core.Scene(_checked(photo), options, Listener(progress)))
+    words = words_of(named | _effect_options(effects) | options)
+    curves = {name: list(curve) for name, curve in (keys or {}).items()}
+    return Scene(_core.Scene(_checked(photo), words, curves, Listener(progress)))
 
 
 def prepare_window(
-    photo: Photo,
+    photo: Source,
     *,
     size: tuple[int, int] = (1920, 1080),
     screen_width_m: float = 0.53,
@@ -135,21 +172,26 @@ def prepare_window(
     method: Method = "layers",
     fill: Fill = "patches",
     backend: Backend = "auto",
+    effects: Effects | None = None,
     progress: Progress | None = None,
+    **options: object,
 ) -> WindowScene:
     """As `prepare`, for a head or a mouse that moves freely. The options are those of `oriel view`."""
-    options = _drawing(method, fill, backend) | {
-        "size": size,
-        "screen_width_m": screen_width_m,
-        "viewing_distance_m": viewing_distance_m,
-        "strength": strength,
-        "focus_m": focus_m,
-        "zoom": zoom,
+    named = {
+        "size": real("size", size, 2),
+        "viewing_distance": real("viewing_distance_m", viewing_distance_m),
+        "strength": real("strength", strength),
+        "focus": real("focus_m", focus_m),
+        "zoom": real("zoom", zoom),
+        "method": method,
+        "fill": fill,
+        "backend": backend,
     }
-    return WindowScene(_core.WindowScene(_checked(photo), options, Listener(progress)), size)
+    words = words_of(named | _effect_options(effects) | options)
+    return WindowScene(_core.WindowScene(_checked(photo), screen_width_m, words, Listener(progress)))
 
 
-def _checked(photo: object) -> Photo:
-    if not isinstance(photo, Photo):
-        raise TypeError(f"photo must be what oriel.load returns, not {type(photo).__name__}")
-    return photo
+def _checked(source: object) -> Source:
+    if not isinstance(source, Source):
+        raise TypeError(f"photo must be what oriel.load returns, not {type(source).__name__}")
+    return source

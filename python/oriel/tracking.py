@@ -5,7 +5,7 @@ from typing import NamedTuple
 from numpy.typing import ArrayLike
 
 from oriel import _core
-from oriel._arguments import File, Triple, rgba
+from oriel._arguments import File, Triple, real, rgba, words_of
 
 
 class Eyes(NamedTuple):
@@ -28,8 +28,13 @@ class EyeTracker:
         camera_offset_m: Triple | None = None,
         ipd_mm: float | None = None,
     ) -> None:
-        options = {"profile": profile, "camera_fov_deg": camera_fov_deg, "camera_offset_m": camera_offset_m}
-        self._tracker = _core.EyeTracker(options | {"ipd_mm": ipd_mm})
+        options = {
+            "profile": profile,
+            "camera_fov": real("camera_fov_deg", camera_fov_deg),
+            "camera_offset": real("camera_offset_m", camera_offset_m, 3),
+            "ipd": real("ipd_mm", ipd_mm),
+        }
+        self._tracker = _core.EyeTracker(words_of(options))
 
     def track(self, picture: ArrayLike, time_s: float) -> Eyes | None:
         """The picture is unmirrored RGB, and times must rise. Gives None while no face is seen."""

@@ -6,24 +6,27 @@ from typing import Literal, Self, TypedDict, Unpack
 from numpy.typing import ArrayLike
 
 from oriel import _core
-from oriel._arguments import File, chosen, rgba
+from oriel._arguments import File, real, rgba, word, words_of
 
 
 class VideoOptions(TypedDict, total=False):
     """Each is the option of `oriel render` that has its name."""
 
-    fps: float
+    fps: float | None
     codec: Literal["h264", "h265", "av1", "vp9", "prores", "prores-4444"] | None
     crf: float | None
     encoder_preset: str
     audio: File | None
+    audio_start: float
+    hardware_encoder: Literal["nvenc", "qsv", "vaapi"] | None
 
 
-def video_options(given: VideoOptions) -> dict[str, object]:
-    defaults = {"fps": 30, "codec": None, "crf": None, "encoder_preset": "fast", "audio": None}
-    if unknown := given.keys() - defaults.keys():
-        raise TypeError(f"{min(unknown)} is not one of the video options {', '.join(defaults)}")
-    return {**defaults, **given, "codec": chosen(_core.Codec, "codec", given.get("codec"))}
+def video_words(given: VideoOptions) -> list[bytes]:
+    known = VideoOptions.__annotations__
+    if unknown := given.keys() - known.keys():
+        raise TypeError(f"{min(unknown)} is not one of the video options {', '.join(known)}")
+    numbers = {name: real(name, given.get(name)) for name in ("fps", "crf", "audio_start")}
+    return words_of({**given, **numbers, "codec": word(given.get("codec"))})
 
 
 class VideoWriter:
@@ -31,7 +34,7 @@ class VideoWriter:
 
     def __init__(self, file: File, size: tuple[int, int], **options: Unpack[VideoOptions]) -> None:
         """The extension picks the format. `size` is (width, height)."""
-        self._writer = _core.VideoWriter(file, video_options(options) | {"size": size})
+        self._writer = _core.VideoWriter(file, size, video_words(options))
 
     def write(self, frame: ArrayLike) -> None:
         """Appends a frame. The array may be reused on return."""

@@ -1,38 +1,23 @@
 #include "core/folder_listing.hpp"
 
 #include <algorithm>
-#include <utility>
-
-#include "core/reuse.hpp"
 
 namespace oriel {
-namespace {
 
-/// Each name in lower case and as it is, in order.
-using Listing = std::vector<std::pair<std::string, Path>>;
-
-Listing listing_of(const Path& folder) {
-  Listing names;
+FolderListing::FolderListing(const Path& folder) {
   std::error_code unlisted;
   for (std::filesystem::directory_iterator entry(folder, unlisted), end; entry != end;
        entry.increment(unlisted))
-    names.emplace_back(lower_case(utf8(entry->path().filename())), entry->path().filename());
-  std::ranges::sort(names);
-  return names;
+    names_.emplace_back(lower_case(utf8(entry->path().filename())), entry->path().filename());
+  std::ranges::sort(names_);
 }
 
-}  // namespace
-
-std::vector<Path> files_starting_with(const Path& folder, std::string_view start) {
-  std::error_code unlisted;
-  const Path whole = std::filesystem::absolute(folder / ".", unlisted);
-  const std::shared_ptr<const Listing> names =
-      *reused<Listing>("listing of " + utf8(whole), [&] { return Result<Listing>(listing_of(whole)); });
+std::vector<Path> FolderListing::names_starting_with(std::string_view start) const {
   const std::string wanted = lower_case(std::string(start));
   std::vector<Path> found;
-  for (auto name = std::ranges::lower_bound(*names, wanted, {}, &Listing::value_type::first);
-       name != names->end() && name->first.starts_with(wanted); ++name)
-    found.push_back(folder / name->second);
+  for (auto name = std::ranges::lower_bound(names_, wanted, {}, &decltype(names_)::value_type::first);
+       name != names_.end() && name->first.starts_with(wanted); ++name)
+    found.push_back(name->second);
   return found;
 }
 

@@ -13,6 +13,10 @@ using Path = std::filesystem::path;
   return {text.begin(), text.end()};
 }
 
+[[nodiscard]] inline Path path_of(std::string_view utf8_text) {
+  return std::u8string(utf8_text.begin(), utf8_text.end());
+}
+
 /// Changes ASCII letters only, whatever the locale.
 [[nodiscard]] inline std::string lower_case(std::string text) {
   for (char& c : text) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;

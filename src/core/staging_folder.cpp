@@ -35,7 +35,8 @@ std::string part_ending() {
 void remove_abandoned_parts(const Path& folder, bool alone) {
   // Numbered frames wait as parts until the last is written, which may take hours.
   const auto long_ago = std::filesystem::file_time_type::clock::now() - std::chrono::days(1);
-  for (const Path& file : files_starting_with(folder, part_start)) {
+  for (const Path& entry : FolderListing(folder).names_starting_with(part_start)) {
+    const Path file = folder / entry;
     if (file.extension() != ".part") continue;
     const std::string name = utf8(file.filename());
     const bool from_elsewhere = name.contains('@') && !name.ends_with(part_ending());

@@ -6,8 +6,8 @@
 
 namespace oriel {
 
-Result<Inpainter> Inpainter::open(std::string_view model, const ModelStore& store, const Monitor& monitor) {
-  ORIEL_TRY(const Model found, find_model(model));
+Result<Inpainter> Inpainter::open(std::string_view model, const NetworkStore& store, const Monitor& monitor) {
+  ORIEL_TRY(const NetworkSpec found, find_network(model));
   ORIEL_TRY(const Path file, store.fetch(found, monitor));
   ORIEL_TRY(Session session, Session::open(file));
   const auto takes = [&](std::string_view name) {

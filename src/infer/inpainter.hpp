@@ -1,6 +1,6 @@
 #pragma once
 
-#include "infer/model_store.hpp"
+#include "infer/network_store.hpp"
 #include "infer/session.hpp"
 #include "oriel/image.hpp"
 
@@ -11,8 +11,8 @@ class Inpainter {
  public:
   static constexpr Size size{.width = 512, .height = 512};
 
-  /// `model` is "lama", or anything else that find_model takes.
-  [[nodiscard]] static Result<Inpainter> open(std::string_view model, const ModelStore& store,
+  /// `model` is "lama", or anything else that find_network takes.
+  [[nodiscard]] static Result<Inpainter> open(std::string_view model, const NetworkStore& store,
                                               const Monitor& monitor);
 
   /// Both images are of `size`. Pixels where `hole` is zero come back as they are; the others are made up,

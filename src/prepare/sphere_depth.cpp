@@ -22,7 +22,7 @@ using Numbers = std::valarray<double>;
 float half_tangent() { return std::tan(glm::radians(depth_view_fov_deg / 2)); }
 
 /// What one view says of a direction.
-struct Opinion {
+struct ViewSample {
   int view = 0;
   float disparity = 0;
   float cosine = 0;
@@ -39,9 +39,9 @@ struct EstimatedView {
   Image<float> disparity;
 };
 
-void gather_opinions(const std::vector<EstimatedView>& views, vec3 direction,
-                     std::vector<Opinion>& opinions) {
-  opinions.clear();
+void gather_view_samples(const std::vector<EstimatedView>& views, vec3 direction,
+                         std::vector<ViewSample>& view_samples) {
+  view_samples.clear();
   for (int i = 0; i < std::ssize(views); ++i) {
     const vec3 local = direction * views[i].world_from_view;
     if (local.z >= 0) continue;
@@ -51,7 +51,8 @@ void gather_opinions(const std::vector<EstimatedView>& views, vec3 direction,
     const Image<float>& map = views[i].disparity;
     const float disparity = interpolated(map, (place + 1.0f) / 2.0f * extent_of(map.size()) - 0.5f);
     if (std::isfinite(disparity))
-      opinions.push_back({.view = i, .disparity = disparity, .cosine = -local.z, .weight = room.x * room.y});
+      view_samples.push_back(
+          {.view = i, .disparity = disparity, .cosine = -local.z, .weight = room.x * room.y});
   }
 }
 
@@ -85,7 +86,8 @@ Numbers solved(std::vector<Numbers> rows, Numbers right) {
 /// Least absolute differences, by reweighting. The product of the scales is held, and not their sum, or all
 /// but one view would agree by going flat. Floors and ceilings are flat, and their estimates mostly noise, so
 /// the views up and down count for little in that product.
-Numbers fit_views(const std::vector<std::pair<Opinion, Opinion>>& pairs, const std::vector<Look>& looks) {
+Numbers fit_views(const std::vector<std::pair<ViewSample, ViewSample>>& pairs,
+                  const std::vector<Look>& looks) {
   constexpr int rounds = 40;
   const std::size_t count = 2 * looks.size();
   Numbers powers(0.0, count);
@@ -165,10 +167,10 @@ Result<Image<float>> estimate_sphere(ImageView<const Rgba8> colour, const Sphere
   }
   monitor.progress("Estimating depth", 1);
 
-  std::vector<std::pair<Opinion, Opinion>> pairs;
-  std::vector<Opinion> found;
+  std::vector<std::pair<ViewSample, ViewSample>> pairs;
+  std::vector<ViewSample> found;
   for (const vec3 probe : probes) {
-    gather_opinions(views, probe, found);
+    gather_view_samples(views, probe, found);
     for (std::size_t i = 0; i < found.size(); ++i)
       for (std::size_t j = 0; j < i; ++j) pairs.emplace_back(found[i], found[j]);
   }
@@ -177,14 +179,14 @@ Result<Image<float>> estimate_sphere(ImageView<const Rgba8> colour, const Sphere
   const SphereGrid grid = grid_of(colour.size(), part);
   Image<float> depth(colour.size());
   parallel_for(depth.height(), [&](int y) {
-    std::vector<Opinion> opinions;
+    std::vector<ViewSample> view_samples;
     for (int x = 0; x < depth.width(); ++x) {
-      gather_opinions(views, direction_of(grid.angles_at({x, y})), opinions);
+      gather_view_samples(views, direction_of(grid.angles_at({x, y})), view_samples);
       double sum = 0;
       double total = 0;
-      for (const Opinion& opinion : opinions) {
-        const double weight = opinion.weight * opinion.weight;
-        sum += weight * opinion.inverse_depth(fit);
+      for (const ViewSample& view_sample : view_samples) {
+        const double weight = view_sample.weight * view_sample.weight;
+        sum += weight * view_sample.inverse_depth(fit);
         total += weight;
       }
       depth(x, y) = total > 0 ? static_cast<float>(sum / total) : NAN;

@@ -84,15 +84,15 @@ struct Joint {
 };
 
 /// A change of shape. It lists only the vertices that move.
-struct Morph {
-  struct Move {
+struct MorphTarget {
+  struct Delta {
     std::uint32_t vertex;
     vec3 position;
     vec3 normal;
   };
   std::string name;
   float rest_weight = 0;
-  std::vector<Move> moves;
+  std::vector<Delta> deltas;
 };
 
 /// Triangles of one material. Each list of attributes is either empty or as long as `positions`.
@@ -106,7 +106,7 @@ struct Mesh {
   std::vector<Joint> skin;           ///< If there is one, it alone places the mesh.
   std::vector<glm::u16vec4> joints;  ///< Places in `skin`.
   std::vector<vec4> joint_weights;   ///< Each sums to 1.
-  std::vector<Morph> morphs;
+  std::vector<MorphTarget> morphs;
 };
 
 struct Node {

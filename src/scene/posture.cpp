@@ -42,7 +42,7 @@ Posture rest_posture(const Model3d& model) {
     posture.parent_from_node.push_back(node.parent_from_node);
     std::vector<float>& weights = posture.morph_weights.emplace_back();
     for (const int mesh : node.meshes) {
-      const std::vector<Morph>& morphs = model.meshes[mesh].morphs;
+      const std::vector<MorphTarget>& morphs = model.meshes[mesh].morphs;
       for (std::size_t i = weights.size(); i < morphs.size(); ++i) weights.push_back(morphs[i].rest_weight);
     }
   }
@@ -89,9 +89,9 @@ Shape deformed(const Mesh& mesh, std::span<const float> morph_weights, std::span
   const bool has_normals = !shape.normals.empty();
   for (std::size_t i = 0; i < mesh.morphs.size(); ++i) {
     if (morph_weights[i] == 0) continue;
-    for (const Morph::Move& move : mesh.morphs[i].moves) {
-      shape.positions[move.vertex] += morph_weights[i] * move.position;
-      if (has_normals) shape.normals[move.vertex] += morph_weights[i] * move.normal;
+    for (const MorphTarget::Delta& delta : mesh.morphs[i].deltas) {
+      shape.positions[delta.vertex] += morph_weights[i] * delta.position;
+      if (has_normals) shape.normals[delta.vertex] += morph_weights[i] * delta.normal;
     }
   }
   if (joints.empty()) return shape;

@@ -7,13 +7,11 @@
 #include <string_view>
 #include <utility>
 
+#include "oriel/eye_tracker.hpp"
 #include "oriel/result.hpp"
 #include "view/window.hpp"
 
 namespace oriel {
-
-/// `automatic` follows the eye that stays open, and the centre while both are.
-enum class ViewerEye : std::uint8_t { right, left, centre, automatic };
 
 inline constexpr std::array<std::pair<std::string_view, ViewerEye>, 4> viewer_eye_names{
     {{"right", ViewerEye::right},

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <glm/matrix.hpp>
 #include <glm/trigonometric.hpp>
+#include <numbers>
 
 namespace oriel {
 namespace {
@@ -30,12 +31,56 @@ mat3 rotation(const Look& look) {
 
 }  // namespace
 
+vec2 half_tangents(const Camera& camera, Size frame) {
+  const float aspect = camera.aspect.value_or(extent_of(frame).x / extent_of(frame).y);
+  return std::tan(glm::radians(camera.fov_deg / 2)) * vec2(1, 1 / aspect);
+}
+
+float fov_deg_of(float half_tangent) { return 2 * glm::degrees(std::atan(half_tangent)); }
+
+mat3 world_from_view(const Look& look) {
+  const mat3 flip_z(vec3(1, 0, 0), vec3(0, 1, 0), vec3(0, 0, -1));
+  return flip_z * rotation(look) * flip_z;
+}
+
+View view_of(const Camera& camera, Size frame) {
+  const float spread = 1 + camera.eye_m.z * camera.inverse_focus;
+  const vec2 focal_px = extent_of(frame) / (2 * spread * half_tangents(camera, frame));
+  const vec2 middle = camera.shear * spread + vec2(camera.eye_m) * camera.inverse_focus;
+  return {.eye_m = camera.eye_m,
+          .look = camera.look,
+          .inverse_focus = camera.inverse_focus,
+          .lens = {.focal_px = focal_px,
+                   .centre_px = centred_lens(frame, 1).centre_px - middle * focal_px * vec2(1, -1)}};
+}
+
+Camera camera_of(const View& view, Size frame) {
+  const float spread = 1 + view.eye_m.z * view.inverse_focus;
+  const vec2 half = extent_of(frame) / (2 * spread * view.lens.focal_px);
+  const vec2 middle =
+      (centred_lens(frame, 1).centre_px - view.lens.centre_px) / view.lens.focal_px * vec2(1, -1);
+  return {.eye_m = view.eye_m,
+          .look = view.look,
+          .fov_deg = fov_deg_of(half.x),
+          .shear = (middle - vec2(view.eye_m) * view.inverse_focus) / spread,
+          .aspect = half.x / half.y,
+          .inverse_focus = view.inverse_focus};
+}
+
 Lens centred_lens(Size size, float focal_px) {
   return {.focal_px = vec2(focal_px), .centre_px = (extent_of(size) - 1.0f) / 2.0f};
 }
 
 float focal_length_px(int width_px, float fov_deg) {
   return static_cast<float>(width_px) / 2 / std::tan(glm::radians(fov_deg) / 2);
+}
+
+float usual_fov_deg(Size photo) {
+  constexpr float deg_per_rad = 180 / std::numbers::pi_v<float>;
+  constexpr float long_side_deg = 60;
+  const vec2 extent = extent_of(photo);
+  const float focal_px = std::max(extent.x, extent.y) / 2 / std::tan(long_side_deg / 2 / deg_per_rad);
+  return 2 * std::atan(extent.x / 2 / focal_px) * deg_per_rad;
 }
 
 Lens resized(const Lens& lens, Size from, Size to) {

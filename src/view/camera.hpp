@@ -19,6 +19,34 @@ using glm::vec2;
 using glm::vec3;
 
 [[nodiscard]] inline vec2 extent_of(Size size) { return {size.width, size.height}; }
+[[nodiscard]] inline vec2 vector_of(Vec2 point) { return {point.x, point.y}; }
+[[nodiscard]] inline vec3 vector_of(Vec3 point) { return {point.x, point.y, point.z}; }
+[[nodiscard]] inline std::optional<vec2> vector_of(std::optional<Vec2> point) {
+  return point.transform([](Vec2 set) { return vector_of(set); });
+}
+
+/// Where a frame of any size is seen from, whatever it shows.
+struct Camera {
+  vec3 eye_m{0};
+  Look look;
+  Projection projection = Projection::perspective;  ///< An equirectangular frame holds the whole sphere.
+  float fov_deg = 90;                               ///< Horizontal. Perspective only.
+  /// Perspective only: the tangents, right and up, at the frame's centre. Not zero in an off-axis frustum.
+  vec2 shear{0};
+  /// In a panorama, one eye of a pair stands this far to the right of `eye_m`: right of the frame in
+  /// perspective, and right of each ray in an equirectangular frame, which is omnidirectional stereo. There
+  /// it fades with the cosine of the latitude, so that both eyes agree at the poles.
+  float eye_offset_m = 0;
+  std::optional<float> aspect;  ///< Width over height of what the frame covers. Default: the frame's own.
+  float inverse_focus = 0;      ///< In 1/m, of the plane that stays still and sharp; 0 is infinity.
+};
+
+/// The tangents from the centre of a perspective frame to its edges.
+[[nodiscard]] vec2 half_tangents(const Camera& camera, Size frame);
+/// The angle across twice that tangent.
+[[nodiscard]] float fov_deg_of(float half_tangent);
+/// The columns are a camera's right, up and back.
+[[nodiscard]] mat3 world_from_view(const Look& look);
 
 /// A pinhole camera's pixel grid. Pixel centres are at whole numbers, and y runs down.
 struct Lens {
@@ -28,20 +56,25 @@ struct Lens {
 
 [[nodiscard]] Lens centred_lens(Size size, float focal_px);
 [[nodiscard]] float focal_length_px(int width_px, float fov_deg);
+/// Horizontal: that of an ordinary lens, which sees 60 degrees on the long side.
+[[nodiscard]] float usual_fov_deg(Size photo);
 
 /// The same camera after its picture is resized from `from` to `to`.
 [[nodiscard]] Lens resized(const Lens& lens, Size from, Size to);
 /// The same camera after `corner_px` becomes the first pixel.
 [[nodiscard]] Lens cropped(const Lens& lens, vec2 corner_px);
 
-/// Where a frame is seen from. The frustum is sheared and scaled so that the focus plane stays still,
-/// as it would behind a window pane.
+/// A perspective camera in the terms that suit a photo: in a frame's pixels, with a lens that stays the same
+/// while the frustum is sheared and scaled to hold the focus plane still, as a window pane would.
 struct View {
   vec3 eye_m{0};
   Look look;
   float inverse_focus = 0;  ///< In 1/m; 0 focuses on infinity.
   Lens lens;                ///< Of the frame.
 };
+
+[[nodiscard]] View view_of(const Camera& camera, Size frame);
+[[nodiscard]] Camera camera_of(const View& view, Size frame);
 
 /// A span of inverse depth, in 1/m.
 struct InverseDepthRange {

@@ -31,9 +31,10 @@ const std::array<EffectNumber, 11> effect_numbers{{
      "The distance that --defocus leaves sharp (default: --focus)", true},
     {"motion-blur", &Effects::motion_blur, 0, 16, "How many frames the shutter stays open; film has 0.5"},
     {"fog", &Effects::fog, 0, 1, "How much of the farthest thing it hides, up to 1"},
-    {"vignette", &Effects::vignette, 0, 1, "How dark the corners get, up to 1"},
-    {"distortion", &Effects::distortion, -0.3f, 1, "Barrel up to 1, or pincushion down to -0.3"},
-    {"fringes", &Effects::fringes, 0, 2, "How far the colours part in the corners, in % of the radius"},
+    {"vignette", &Effects::vignette, 0, 1, "How dark the corners get, up to 1", false, true},
+    {"distortion", &Effects::distortion, -0.3f, 1, "Barrel up to 1, or pincushion down to -0.3", false, true},
+    {"fringes", &Effects::fringes, 0, 2, "How far the colours part in the corners, in % of the radius", false,
+     true},
     {"exposure", &Effects::exposure_stops, -8, 8, "Brighter or darker, in stops"},
     {"contrast", &Effects::contrast, 0.2f, 3, "About middle grey (default: 1)"},
     {"saturation", &Effects::saturation, 0, 3, "0 is black and white (default: 1)"},
@@ -48,17 +49,14 @@ float shutter_offset(const Effects& effects, int index, int count) {
   return effects.motion_blur * ((static_cast<float>(index) + 0.5f) / static_cast<float>(count) - 0.5f);
 }
 
-Exposure exposure_of(const std::function<View(float frames)>& view_at, const Effects& effects, Size frame,
-                     InverseDepthRange depth) {
+int shutter_samples(const std::function<View(float frames)>& view_at, const Effects& effects, Size frame,
+                    InverseDepthRange depth) {
+  if (effects.motion_blur == 0) return 1;
   const View middle = view_at(0);
-  if (effects.motion_blur == 0) return {.views = {middle}, .effects = effects};
   // In two halves, since a path may turn back in the middle.
   const float path_px = greatest_move_px(middle, view_at(-effects.motion_blur / 2), frame, depth) +
                         greatest_move_px(middle, view_at(effects.motion_blur / 2), frame, depth);
-  const auto count = static_cast<int>(std::clamp<float>(std::ceil(path_px), 1, max_shutter_samples));
-  Exposure exposure{.effects = effects};
-  for (int i = 0; i < count; ++i) exposure.views.push_back(view_at(shutter_offset(effects, i, count)));
-  return exposure;
+  return static_cast<int>(std::clamp<float>(std::ceil(path_px), 1, max_shutter_samples));
 }
 
 }  // namespace oriel

@@ -3,7 +3,6 @@
 #include <array>
 #include <functional>
 #include <string_view>
-#include <vector>
 
 #include "oriel/effects.hpp"
 #include "view/camera.hpp"
@@ -24,15 +23,11 @@ struct EffectNumber {
   float most;
   std::string_view meaning;
   bool is_distance = false;  ///< In metres up to infinity, and best interpolated as its inverse.
+  bool is_of_lens =
+      false;  ///< It goes by the place in the frame, so it would break the seam of a whole sphere.
 };
 
 extern const std::array<EffectNumber, 11> effect_numbers;
-
-/// All that goes into one frame of a photo.
-struct Exposure {
-  std::vector<View> views;  ///< Evenly spaced while the shutter is open. Never empty.
-  Effects effects;
-};
 
 /// Motion blur averages at most this many pictures.
 inline constexpr int max_shutter_samples = 32;
@@ -40,9 +35,9 @@ inline constexpr int max_shutter_samples = 32;
 /// When sample `index` of `count` is taken, in frames before or after the frame's own time.
 [[nodiscard]] float shutter_offset(const Effects& effects, int index, int count);
 
-/// Takes about one view for each pixel that anything in `depth` moves while the shutter is open.
+/// About one sample for each pixel that anything in `depth` moves while the shutter is open.
 /// `view_at` is given a `shutter_offset`.
-[[nodiscard]] Exposure exposure_of(const std::function<View(float frames)>& view_at, const Effects& effects,
-                                   Size frame, InverseDepthRange depth);
+[[nodiscard]] int shutter_samples(const std::function<View(float frames)>& view_at, const Effects& effects,
+                                  Size frame, InverseDepthRange depth);
 
 }  // namespace oriel

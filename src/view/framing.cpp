@@ -50,8 +50,10 @@ float zoom_to_hide_borders(std::span<const View> views, Size frame, const PhotoC
       const float along = static_cast<float>(i) / points_per_side;
       for (const vec2 share : {vec2(along, 0), vec2(along, 1), vec2(0, along), vec2(1, along)}) {
         const vec2 point_px = share * extent - slack_px;
-        const auto seen =
-            project(rays, point_px - 0.5f, depth_at(inverse_depth, point_px / extent_of(photo.size)));
+        float depth = depth_at(inverse_depth, point_px / extent_of(photo.size));
+        if (photo.changing_depth)
+          depth = i % 2 == 0 ? photo.changing_depth->farthest : photo.changing_depth->nearest;
+        const auto seen = project(rays, point_px - 0.5f, depth);
         if (!seen) continue;
         const vec2 reach = glm::abs(*seen + 0.5f - half_frame) / half_frame;
         zoom = std::max(zoom, 1 / std::max({reach.x, reach.y, 1e-3f}));

@@ -23,7 +23,15 @@ struct DepthSummary {
 struct PhotoCamera {
   Size size;
   Lens lens;
+  /// Of a video: in some frame any depth of this range may lie anywhere, so it counts in place of a map.
+  std::optional<InverseDepthRange> changing_depth;
 };
+
+/// The range that a camera must allow for.
+[[nodiscard]] inline DepthSummary summarise(const PhotoCamera& photo, ImageView<const float> inverse_depth) {
+  return photo.changing_depth ? DepthSummary{*photo.changing_depth, *photo.changing_depth}
+                              : summarise(inverse_depth);
+}
 
 /// The zoom about the frame's centre at which no view sees more than `slack_px` past the photo's border.
 [[nodiscard]] float zoom_to_hide_borders(std::span<const View> views, Size frame, const PhotoCamera& photo,

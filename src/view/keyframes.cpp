@@ -52,11 +52,12 @@ std::span<const Channel> keyframe_channels() {
     std::vector<Channel> all;
     for (const char* name : {"x", "y", "z"}) all.push_back({name, -1000, 1000});
     for (const char* name : {"yaw", "pitch", "roll"}) all.push_back({name, -3600, 3600, false, false});
-    for (const char* name : {"pan_x", "pan_y"}) all.push_back({name, -10, 10, false, false});
-    all.push_back({"zoom", 0.1f, 100, false, false});
+    for (const char* name : {"pan_x", "pan_y"}) all.push_back({name, -10, 10, false, false, true});
+    all.push_back({"zoom", 0.1f, 100, false, false, true});
     all.push_back({"focus", 1e-4f, std::numeric_limits<float>::infinity(), true, false});
     for (const EffectNumber& number : effect_numbers)
-      all.push_back({channel_name(number), number.least, number.most, number.is_distance});
+      all.push_back(
+          {channel_name(number), number.least, number.most, number.is_distance, true, number.is_of_lens});
     return all;
   }();
   return channels;

@@ -20,16 +20,13 @@ struct Channel {
   float most = 0;
   bool is_distance = false;  ///< It is interpolated as its inverse, and may be infinite.
   bool in_window = true;     ///< Whether it means anything where the eye alone sets the view.
+  bool is_of_lens = false;   ///< A whole sphere has none.
 };
 
 [[nodiscard]] std::span<const Channel> keyframe_channels();
 
-struct Keyframe {
-  double time_s = 0;
-  float value = 0;
-
-  bool operator==(const Keyframe&) const = default;
-};
+/// The values of one moment, by channel.
+using KeyValues = std::vector<std::pair<std::string, float>>;
 
 /// The glass that a path is seen through, and how a photo stands behind it.
 struct KeyedWindow {
@@ -46,8 +43,7 @@ struct KeyedWindow {
 /// Values at moments, each channel with keys of its own. Between keys a value follows a cubic that never
 /// overshoots, and outside them it stands still.
 struct Keyframes {
-  std::map<std::string, std::vector<Keyframe>, std::less<>>
-      curves;                         ///< By channel. None is empty; times rise.
+  KeyCurves curves;
   std::optional<KeyedWindow> window;  ///< With it, the eye counts from the screen's centre.
 
   /// The time of the last key.

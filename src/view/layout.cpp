@@ -23,7 +23,7 @@ float aspect_of(Size size) { return extent_of(size).x / extent_of(size).y; }
 vec2 fitted(float aspect, vec2 bounds) { return vec2(aspect, 1) * std::min(bounds.x / aspect, bounds.y); }
 
 bool has_two_eyes(Arrangement arrangement) {
-  return arrangement != Arrangement::single && arrangement != Arrangement::colour_and_depth;
+  return arrangement != Arrangement::single && !shows_depth(arrangement);
 }
 
 std::optional<float> quilt_aspect(const LayoutOptions& options, std::optional<Size> size) {
@@ -56,11 +56,15 @@ Result<Layout> quilt_layout(const LayoutOptions& options, std::optional<Size> si
   return layout;
 }
 
+}  // namespace
+
 Layout pair_layout(Arrangement arrangement, Size view) {
   using enum Arrangement;
-  const Rect first{.width = arrangement == half_side_by_side ? std::max(1, view.width / 2) : view.width,
+  const bool halved = arrangement == half_side_by_side || arrangement == half_colour_and_depth;
+  const Rect first{.width = halved ? std::max(1, view.width / 2) : view.width,
                    .height = arrangement == half_over_under ? std::max(1, view.height / 2) : view.height};
-  if (arrangement == single) return {.frame = view, .view = view, .tiles = {{.area = first}}};
+  if (arrangement == single)
+    return {.frame = view, .view = view, .picture = view, .tiles = {{.area = first}}};
   Rect second = first;
   if (arrangement == over_under || arrangement == half_over_under)
     second.y = first.height;
@@ -69,12 +73,11 @@ Layout pair_layout(Arrangement arrangement, Size view) {
   const float side = !has_two_eyes(arrangement) ? 0 : arrangement == cross_eye ? -0.5f : 0.5f;
   return {.frame = {second.x + second.width, second.y + second.height},
           .view = view,
+          .picture = view,
           .tiles = {{.area = first, .side = -side},
-                    {.area = second, .side = side, .depth = arrangement == colour_and_depth}},
+                    {.area = second, .side = side, .depth = shows_depth(arrangement)}},
           .anaglyph = arrangement == anaglyph};
 }
-
-}  // namespace
 
 std::span<const Quilt> quilt_presets() {
   static constexpr std::array<Quilt, 5> displays{{{"portrait", {8, 6}, Size{420, 560}, 0.75f},

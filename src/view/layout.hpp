@@ -9,6 +9,7 @@
 
 #include "core/path.hpp"
 #include "oriel/image.hpp"
+#include "oriel/layout.hpp"
 #include "oriel/result.hpp"
 #include "view/camera.hpp"
 
@@ -16,38 +17,11 @@
 
 namespace oriel {
 
-enum class Arrangement : std::uint8_t {
-  single,
-  side_by_side,
-  half_side_by_side,
-  over_under,
-  half_over_under,
-  cross_eye,
-  anaglyph,
-  colour_and_depth,
-  quilt,
-};
-
-/// A grid of views for a Looking Glass display.
-struct Quilt {
-  std::string_view name;
-  Size grid;
-  std::optional<Size> tile;
-  std::optional<float> aspect;  ///< Of a view as it is shown, which need not be its tile's.
-};
+[[nodiscard]] constexpr bool shows_depth(Arrangement arrangement) {
+  return arrangement == Arrangement::colour_and_depth || arrangement == Arrangement::half_colour_and_depth;
+}
 
 [[nodiscard]] std::span<const Quilt> quilt_presets();
-
-struct LayoutOptions {
-  Arrangement arrangement = Arrangement::single;
-  Quilt quilt;
-  float stereo_depth = 1;           ///< A factor on the usual distance between the outermost eyes.
-  std::optional<float> baseline_m;  ///< That distance itself.
-
-  std::optional<float> aspect;  ///< Width over height of a view whose size is not given.
-  bool contain = false;         ///< Shows the whole picture, on a ground, in place of a crop.
-  std::optional<Rgba8> ground;  ///< Default: the picture itself, enlarged and blurred.
-};
 
 /// How far apart a rig's outermost eyes are.
 struct RigWidth {
@@ -78,6 +52,9 @@ struct Layout {
   bool anaglyph = false;  ///< The two tiles lie on each other.
   std::optional<Rgba8> ground;
 };
+
+/// Any arrangement but a quilt, for views that fill their tiles.
+[[nodiscard]] Layout pair_layout(Arrangement arrangement, Size view);
 
 /// `size` is that of one view, and `natural` the source's own. Fails with Errc::bad_option if a quilt has no
 /// shape.

@@ -106,16 +106,16 @@ float bounded_forward(vec3 move) { return std::clamp(move.z, -30.0f, 20.0f); }
 }  // namespace
 
 vec3 amplitude_of(const MotionOptions& options) {
-  return options.style.amplitude.value_or(preset_of(options).amplitude);
+  return options.style.amplitude ? vector_of(*options.style.amplitude) : preset_of(options).amplitude;
 }
 
 bool is_loop(const MotionOptions& options) { return options.style.loop.value_or(preset_of(options).loops); }
 
-Stance stance_at(const MotionOptions& options, float phase) {
+Stance stance_at(const MotionOptions& options, double phase) {
   const Preset& preset = preset_of(options);
   const vec3 amplitude = options.intensity * amplitude_of(options);
   const double angle = angle_at(options, phase);
-  const glm::dvec3 angles = angle + glm::dvec3(preset.phase + options.style.phase);
+  const glm::dvec3 angles = angle + glm::dvec3(preset.phase + vector_of(options.style.phase));
   const auto lens_zoom = [&](vec3 move) { return std::pow(1 + preset.lens_zoom, bounded_forward(move)); };
   if (options.motion == Motion::handheld) {
     const auto hand = [&](int channel) { return wander(channel, angles[channel % 3], options.duration_s); };
@@ -151,8 +151,8 @@ float baseline_for(float parallax, const Lens& lens, Size frame, InverseDepthRan
 
 int steps_to_sample(const MotionOptions& options) { return options.motion == Motion::handheld ? 251 : 32; }
 
-View view_at(const MotionOptions& options, float phase, const View& rest, Size frame, InverseDepthRange depth,
-             vec2 anchor) {
+View view_at(const MotionOptions& options, double phase, const View& rest, Size frame,
+             InverseDepthRange depth, vec2 anchor) {
   const Stance stance = stance_at(options, phase);
   const vec2 y_down(1, -1);
   View view = rest;
@@ -173,7 +173,7 @@ View view_at(const MotionOptions& options, float phase, const View& rest, Size f
   return view;
 }
 
-vec3 eye_at(const MotionOptions& options, float phase, vec3 rest_m) {
+vec3 eye_at(const MotionOptions& options, double phase, vec3 rest_m) {
   // From 55 cm, a head that sways 10 cm to each side, or leans in by 16, and never reaches the glass.
   const vec3 move = stance_at(options, phase).move;
   return {vec2(rest_m) + vec2(move) * rest_m.z * (0.1f / 0.55f),

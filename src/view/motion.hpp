@@ -13,19 +13,8 @@ namespace oriel {
 /// Every preset, with the name that users know it by.
 [[nodiscard]] std::vector<std::pair<std::string, Motion>> motion_names();
 
-enum class Easing : std::uint8_t { linear, in_out, in, out };
-
 /// At intensity 1, how far near moves against far from one end of a motion to the other, in frame widths.
 inline constexpr float default_parallax = 0.04f;
-
-/// Changes to a preset. The axes are right, up and forward.
-struct MotionStyle {
-  std::optional<vec3> amplitude;  ///< In place of the preset's. 1 is as far as `sway` or `zoom` goes.
-  vec3 phase{0};                  ///< How far each axis runs ahead, in loops.
-  std::optional<Easing> easing;
-  std::optional<bool> loop;
-  bool reverse = false;
-};
 
 struct MotionOptions {
   Motion motion = Motion::sway;
@@ -49,7 +38,7 @@ struct Stance {
   bool holds_size = false;  ///< The subject's, in place of that.
 };
 
-[[nodiscard]] Stance stance_at(const MotionOptions& options, float phase);
+[[nodiscard]] Stance stance_at(const MotionOptions& options, double phase);
 
 /// The style's, or else the preset's.
 [[nodiscard]] vec3 amplitude_of(const MotionOptions& options);
@@ -63,10 +52,10 @@ struct Stance {
 /// The view at `phase` of a motion round `rest`. The phase runs from 0 to 1; past those a loop repeats and a
 /// one-way move stands still. Its size follows from `depth`, so that every photo moves as much on screen.
 /// A move forward heads for `anchor`, a tangent of the photo.
-[[nodiscard]] View view_at(const MotionOptions& options, float phase, const View& rest, Size frame,
+[[nodiscard]] View view_at(const MotionOptions& options, double phase, const View& rest, Size frame,
                            InverseDepthRange depth, vec2 anchor = vec2(0));
 
 /// The same motions for a head before a window, round `rest_m`. They grow with its distance from the glass.
-[[nodiscard]] vec3 eye_at(const MotionOptions& options, float phase, vec3 rest_m);
+[[nodiscard]] vec3 eye_at(const MotionOptions& options, double phase, vec3 rest_m);
 
 }  // namespace oriel

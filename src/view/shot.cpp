@@ -49,7 +49,7 @@ MotionOptions shortened(MotionOptions motion, const Subject& subject, float room
   for (int twentieths = 19; growth_of(subject, trial, shot) > room; --twentieths) {
     const float share = static_cast<float>(twentieths) / 20;
     if (share < least_forward_share) break;
-    motion.style.amplitude = trial.style.amplitude = amplitude * vec3(1, 1, share);
+    motion.style.amplitude = trial.style.amplitude = Vec3{amplitude.x, amplitude.y, amplitude.z * share};
   }
   return motion;
 }
@@ -140,9 +140,9 @@ Coverage coverage_of(std::span<const View> views, Size frame, const PhotoCamera&
           .shift_px_m = std::min(demand.shift_px_m, 4 * widest_px / std::max(depth.span(), 1e-9f))};
 }
 
-std::vector<Viewing> viewings_of(const Keyframes& keys, const std::optional<MotionOptions>& motion,
-                                 double duration_s, bool wide) {
-  std::vector<Viewing> samples;
+std::vector<PathSample> path_samples(const Keyframes& keys, const std::optional<MotionOptions>& motion,
+                                     double duration_s, bool wide) {
+  std::vector<PathSample> samples;
   const auto add = [&](double phase) {
     samples.push_back({.phase = phase, .side = wide ? -0.5f : 0});
     if (wide) samples.push_back({.phase = phase, .side = 0.5f});
@@ -156,7 +156,7 @@ std::vector<Viewing> viewings_of(const Keyframes& keys, const std::optional<Moti
 std::vector<View> sample_views(const Shot& shot) {
   const bool wide = shot.rig.parallax > 0 || shot.rig.metres > 0;
   std::vector<View> views;
-  for (const Viewing& sample : viewings_of(shot.keys, shot.motion, shot.duration_s, wide))
+  for (const PathSample& sample : path_samples(shot.keys, shot.motion, shot.duration_s, wide))
     views.push_back(shot.view(sample.phase, sample.side));
   return views;
 }
@@ -164,7 +164,7 @@ std::vector<View> sample_views(const Shot& shot) {
 View Shot::view(double phase, float side) const {
   View seen = keys.curves.empty() ? rest : keys.view_at(phase * duration_s, rest, frame);
   const float baseline_m = rig.metres > 0 ? rig.metres : baseline_for(rig.parallax, seen.lens, frame, depth);
-  if (motion) seen = view_at(*motion, static_cast<float>(phase), seen, frame, depth, anchor);
+  if (motion) seen = view_at(*motion, phase, seen, frame, depth, anchor);
   return beside(seen, side * baseline_m);
 }
 
@@ -179,7 +179,7 @@ Size default_frame(Size photo, bool video) {
 
 Result<Shot> plan_shot(const PhotoCamera& photo, ImageView<const float> inverse_depth,
                        const ShotOptions& options) {
-  DepthSummary depth = summarise(inverse_depth);
+  DepthSummary depth = summarise(photo, inverse_depth);
   const Size frame = options.frame;
   CropSize crop = crop_size(photo.size, extent_of(frame), options.zoom.value_or(1));
   const bool follows = options.follows_subject();
@@ -235,13 +235,7 @@ Result<Shot> plan_shot(const PhotoCamera& photo, ImageView<const float> inverse_
     slide_frame(shot, glm::trunc(glm::clamp((*options.crop_at - 0.5f) * shown_px, -room_px, room_px)),
                 border_zoom);
   }
-  const Size drawn = supersampled(frame, options.supersample);
-  std::vector<View> views = sample_views(shot);
-  for (View& view : views) {
-    ORIEL_CHECK(check_view(view, depth.all));
-    view.lens = resized(view.lens, frame, drawn);
-  }
-  shot.coverage = coverage_of(views, drawn, photo, depth.all);
+  for (const View& view : sample_views(shot)) ORIEL_CHECK(check_view(view, depth.all));
   return shot;
 }
 

@@ -36,7 +36,6 @@ struct ShotOptions {
   std::optional<vec2> crop_at;  ///< What a crop is centred on, as far as the borders allow.
   bool keeps_subject = true;    ///< Without `crop_at`, whether the crop and the motion keep the subject.
   RigWidth rig;
-  int supersample = 1;  ///< The photo keeps the detail for this many samples along each side of a pixel.
   std::optional<Subject> subject;  ///< Default: what the depth alone shows.
 
   [[nodiscard]] bool follows_subject() const { return keeps_subject && !crop_at; }
@@ -64,15 +63,15 @@ struct Coverage {
 [[nodiscard]] Coverage coverage_of(std::span<const View> views, Size frame, const PhotoCamera& photo,
                                    InverseDepthRange depth);
 
-struct Viewing {
+struct PathSample {
   double phase = 0;
   float side = 0;
 };
 
 /// Enough moments of a clip, from the outermost eyes of a `wide` rig, to find the most that it sees.
-[[nodiscard]] std::vector<Viewing> viewings_of(const Keyframes& keys,
-                                               const std::optional<MotionOptions>& motion, double duration_s,
-                                               bool wide);
+[[nodiscard]] std::vector<PathSample> path_samples(const Keyframes& keys,
+                                                   const std::optional<MotionOptions>& motion,
+                                                   double duration_s, bool wide);
 
 /// A camera's whole path in front of one photo.
 struct Shot {
@@ -84,7 +83,6 @@ struct Shot {
   Keyframes keys;
   double duration_s = 5;
   RigWidth rig;
-  Coverage coverage;
 
   /// `phase` runs from 0 to 1 over the clip, and `side` from -0.5 to 0.5 over the rig.
   [[nodiscard]] View view(double phase, float side = 0) const;

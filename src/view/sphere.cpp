@@ -33,17 +33,7 @@ SphereGrid grid_of(Size size, const SpherePart& part) {
           .px_per_rad = extent_of(size) / glm::radians(span_deg)};
 }
 
-mat3 world_from_view(const Look& look) {
-  const vec2 angles = glm::radians(vec2(look.yaw_deg, look.pitch_deg));
-  const vec3 back = -direction_of(angles);
-  const vec3 right(std::cos(angles.x), 0, std::sin(angles.x));
-  const vec3 up = glm::cross(back, right);
-  const float c = std::cos(glm::radians(look.roll_deg));
-  const float s = std::sin(glm::radians(look.roll_deg));
-  return {c * right - s * up, s * right + c * up, back};
-}
-
-Ray ray_through(const SphereView& view, Size frame, vec2 pixel) {
+Ray ray_through(const Camera& view, Size frame, vec2 pixel) {
   const mat3 turn = world_from_view(view.look);
   if (view.projection == Projection::equirect) {
     const vec3 ahead = direction_of(grid_of(frame).angles_at(pixel));
@@ -56,7 +46,7 @@ Ray ray_through(const SphereView& view, Size frame, vec2 pixel) {
           .direction = turn * glm::normalize(vec3(tangent, -1))};
 }
 
-std::optional<vec3> project(const SphereView& view, Size frame, vec3 direction, float inverse_depth) {
+std::optional<vec3> project(const Camera& view, Size frame, vec3 direction, float inverse_depth) {
   // In the view's frame, and in units of the point's distance, so that the sky needs no special case.
   vec3 point = (direction - view.eye_m * inverse_depth) * world_from_view(view.look);
   const float offset = view.eye_offset_m * inverse_depth;

@@ -42,36 +42,17 @@ struct SphereGrid {
 
 [[nodiscard]] SphereGrid grid_of(Size size, const SpherePart& part = {});
 
-enum class Projection : std::uint8_t { perspective, equirect };
-
-/// Where a frame of a panorama is seen from.
-struct SphereView {
-  vec3 eye_m{0};
-  Look look;
-  Projection projection = Projection::perspective;  ///< An equirectangular frame holds the whole sphere.
-  float fov_deg = 90;                               ///< Horizontal. Perspective only.
-  /// Perspective only: the tangents, right and up, at the frame's centre. Not zero in an off-axis frustum.
-  vec2 shear{0};
-  /// One eye of a stereo pair stands this far to the right of `eye_m`: right of the frame in perspective,
-  /// and right of each ray in an equirectangular frame, which is omnidirectional stereo. There it fades
-  /// with the cosine of the latitude, so that both eyes agree at the poles.
-  float eye_offset_m = 0;
-};
-
-/// The columns are a camera's right, up and back.
-[[nodiscard]] mat3 world_from_view(const Look& look);
-
 struct Ray {
   vec3 origin_m;
   vec3 direction;  ///< Of unit length.
 };
 
-[[nodiscard]] Ray ray_through(const SphereView& view, Size frame, vec2 pixel);
+[[nodiscard]] Ray ray_through(const Camera& view, Size frame, vec2 pixel);
 
 /// The inverse of `ray_through`, for the point along a unit `direction` from the origin at an inverse
 /// distance in 1/m: its pixel, and its inverse distance from that ray's origin. Nothing if it is behind a
 /// perspective view.
-[[nodiscard]] std::optional<vec3> project(const SphereView& view, Size frame, vec3 direction,
+[[nodiscard]] std::optional<vec3> project(const Camera& view, Size frame, vec3 direction,
                                           float inverse_depth);
 
 }  // namespace oriel

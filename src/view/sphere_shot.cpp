@@ -13,19 +13,22 @@ constexpr vec3 lean_shares(0.1f, 0.1f, -0.2f);
 /// No motion goes farther, so the eye stays out of things.
 constexpr float farthest_lean_share = 0.9f;
 
+/// Laps are counted only so far, or a program that runs for days would outgrow a float.
+constexpr double most_laps = 64;
+
 /// How much of the turn has been made.
 float turned_share(const SphereShot& shot, double phase) {
   const MotionOptions swing{.style = {.easing = shot.turn_style.easing,
                                       .loop = shot.turn_style.loop,
                                       .reverse = shot.turn_style.reverse}};
   if (is_whole_turn(shot.turn_deg) && is_loop(swing))
-    return static_cast<float>(swing.style.reverse ? -phase : phase);
-  return (stance_at(swing, static_cast<float>(phase)).move.x + (is_loop(swing) ? 0.0f : 1.0f)) / 2;
+    return static_cast<float>(std::fmod(swing.style.reverse ? -phase : phase, most_laps));
+  return (stance_at(swing, phase).move.x + (is_loop(swing) ? 0.0f : 1.0f)) / 2;
 }
 
 }  // namespace
 
-KeyValues key_for(const SphereView& view, Size frame, float rest_fov_deg) {
+KeyValues key_for(const Camera& view, Size frame, float rest_fov_deg) {
   const float rest_focal_px = focal_length_px(frame.width, rest_fov_deg);
   const vec2 pan = view.shear * rest_focal_px / extent_of(frame);
   return {{"x", view.eye_m.x},
@@ -46,7 +49,7 @@ double easy_turn_s(float turn_deg, bool loops) {
   return std::abs(turn_deg) * (loops && !is_whole_turn(turn_deg) ? 2 : 1) / deg_per_s;
 }
 
-SphereView SphereShot::view(double phase, float side) const {
+Camera SphereShot::view(double phase, float side) const {
   const Lens rest_lens = centred_lens(frame, focal_length_px(frame.width, rest.fov_deg));
   View keyed = keys.view_at(
       phase * duration_s,
@@ -55,7 +58,7 @@ SphereView SphereShot::view(double phase, float side) const {
   float half_tangent = extent_of(frame).x / 2 / keyed.lens.focal_px.x;
   vec2 shear = (rest_lens.centre_px - keyed.lens.centre_px) / keyed.lens.focal_px * vec2(1, -1);
 
-  const Stance stance = motion ? stance_at(*motion, static_cast<float>(phase)) : Stance{.move = vec3(0)};
+  const Stance stance = motion ? stance_at(*motion, phase) : Stance{.move = vec3(0)};
   // A narrow view magnifies what slides across it.
   const float across = std::min(half_tangent, 1.0f);
   vec3 lean = lean_shares * (stance.move * vec3(across, across, 1) + vec3(0, 0, arm * across));
@@ -64,8 +67,11 @@ SphereView SphereShot::view(double phase, float side) const {
   const vec3 eye_m = keyed.eye_m + world_from_view({.yaw_deg = keyed.look.yaw_deg}) * lean_m;
 
   if (rest.projection == Projection::equirect)
-    return {
-        .eye_m = eye_m, .look = keyed.look, .projection = rest.projection, .eye_offset_m = side * rig.metres};
+    return {.eye_m = eye_m,
+            .look = keyed.look,
+            .projection = rest.projection,
+            .eye_offset_m = side * rig.metres,
+            .inverse_focus = keyed.inverse_focus};
 
   if (stance.holds_size) {
     // The subject is straight ahead of where the eye rests, and this is its new distance over its old.
@@ -82,9 +88,10 @@ SphereView SphereShot::view(double phase, float side) const {
           .look = {.yaw_deg = keyed.look.yaw_deg + pan_deg.x,
                    .pitch_deg = keyed.look.pitch_deg + pan_deg.y,
                    .roll_deg = keyed.look.roll_deg + stance.roll_deg},
-          .fov_deg = 2 * glm::degrees(std::atan(half_tangent)),
+          .fov_deg = fov_deg_of(half_tangent),
           .shear = shear,
-          .eye_offset_m = side * baseline_m};
+          .eye_offset_m = side * baseline_m,
+          .inverse_focus = keyed.inverse_focus};
 }
 
 }  // namespace oriel

@@ -14,7 +14,7 @@ namespace oriel {
 
 /// A camera's whole path within one panorama.
 struct SphereShot {
-  SphereView rest;
+  Camera rest;
   Size frame;
   Keyframes keys;  ///< They set what the turn and the motion go round.
   double duration_s = 5;
@@ -32,13 +32,11 @@ struct SphereShot {
   RigWidth rig;
 
   /// `phase` runs from 0 to 1 over the clip, and `side` from -0.5 to 0.5 over the rig.
-  [[nodiscard]] SphereView view(double phase, float side = 0) const;
+  [[nodiscard]] Camera view(double phase, float side = 0) const;
 };
 
-using KeyValues = std::vector<std::pair<std::string, float>>;
-
 /// The key that gives a perspective `view` in a shot whose own angle is `rest_fov_deg`.
-[[nodiscard]] KeyValues key_for(const SphereView& view, Size frame, float rest_fov_deg);
+[[nodiscard]] KeyValues key_for(const Camera& view, Size frame, float rest_fov_deg);
 
 [[nodiscard]] bool is_whole_turn(float turn_deg);
 

@@ -26,10 +26,10 @@ float default_fov_deg(vec2 extent, const SpherePart& part, float yaw_deg) {
   vec2 half_tangents =
       std::tan(glm::radians(default_view_fov_deg / 2)) * extent / std::max(extent.x, extent.y);
   while (half_tangents.x > narrowest_tangent && !is_covered(half_tangents)) half_tangents *= 0.98f;
-  return 2 * glm::degrees(std::atan(half_tangents.x));
+  return fov_deg_of(half_tangents.x);
 }
 
-SphereView view_through(const SphereInWindow& placed, const WindowView& window, vec3 viewer_m) {
+Camera view_through(const SphereInWindow& placed, const WindowView& window, vec3 viewer_m) {
   const float rest_m = placed.viewing_distance_m;
   vec3 move_m = viewer_m - vec3(0, 0, rest_m);
   if (placed.reach_m) {
@@ -45,7 +45,7 @@ SphereView view_through(const SphereInWindow& placed, const WindowView& window, 
       placed.fov_deg ? rest_m * std::tan(glm::radians(*placed.fov_deg / 2)) : window.screen_m.x / 2;
   return {.eye_m = world_from_view(placed.look) * move_m * placed.strength,
           .look = placed.look,
-          .fov_deg = 2 * glm::degrees(std::atan(half_width_m / distance_m)),
+          .fov_deg = fov_deg_of(half_width_m / distance_m),
           .shear = -vec2(move_m) / distance_m};
 }
 

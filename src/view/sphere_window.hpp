@@ -21,7 +21,7 @@ struct SphereInWindow {
 };
 
 /// `viewer_m` is the point between the eyes, which is what is eased, so a stereo pair keeps its width.
-[[nodiscard]] SphereView view_through(const SphereInWindow& placed, const WindowView& window, vec3 viewer_m);
+[[nodiscard]] Camera view_through(const SphereInWindow& placed, const WindowView& window, vec3 viewer_m);
 
 /// After the picture is dragged by a share of the frame's width, right and down. The view stays level, and
 /// its centre stays on what the panorama covers.

@@ -77,12 +77,3 @@ def test_a_full_vignette_blackens_the_corners_alone(oriel):
 def test_supersampling_averages_the_photos_own_pixels_in_linear_light(oriel, camera):
     picture = shown(oriel, stripes(2), 0, *camera, "--size", "96x64", "--supersample", 2)
     assert picture[:10, 4:-4] == pytest.approx(146, abs=2)
-
-
-def test_video_straight_from_the_gpu_is_that_which_the_host_would_convert(oriel):
-    shown(oriel, stripes(8) * (1, 0.5, 0), (0, 90, 250), *AT_REST)
-    clip = ("render", "a.png", "--backend", "gpu", "--size", "100x66", "--duration", 0.3)
-    oriel(*clip, "-o", "streamed.y4m")
-    # An effect that is set, though it changes nothing, sends the frames through the host.
-    oriel(*clip, "--fog-colour", "000000", "-o", "converted.y4m")
-    assert (oriel.folder / "streamed.y4m").read_bytes() == (oriel.folder / "converted.y4m").read_bytes()

@@ -123,6 +123,16 @@ def test_estimated_depth_is_steadied_and_starts_afresh_at_a_cut(oriel):
     assert places[8:] == pytest.approx(79.2, abs=0.5)
 
 
+def test_an_estimate_is_saved_as_a_video_that_gives_the_same_clip(oriel):
+    onnx.save(depth_model((1, 3, 42, 70)), oriel.folder / "model.onnx")
+    said = oriel("depth", "a.mp4", "--depth-model", "model.onnx", "-o", "saved.mp4").stderr
+    assert "white is --near 1 and black is --far 10" in said
+    assert times_of(oriel.folder / "saved.mp4") == times_of(oriel.folder / "a.mp4")
+    estimated = card_px(rendered(oriel, *MOVED, "--depth-model", "model.onnx"))
+    assert np.abs(estimated - CARD_PX).min() > 4
+    assert card_px(rendered(oriel, *MOVED, "--depth", "saved.mp4")) == pytest.approx(estimated, abs=0.3)
+
+
 @pytest.mark.parametrize(
     ("source", "rate"), [("b.mp4", "30000/1001"), ("b.mkv", "24000/1001"), ("b.ts", "25/1")]
 )
@@ -263,12 +273,10 @@ def test_a_batch_renders_videos_and_notices_new_depth(oriel):
 @pytest.mark.parametrize(
     ("line", "status", "named"),
     [
-        ("view a.mp4", 2, "only `oriel render` takes"),
-        ("depth a.mp4 -o d.png", 2, "only `oriel render` takes"),
+        ("depth a.mp4 -o d.png", 2, "end the name in .mp4"),
         ("render a.mp4 -o a.mp4", 2, "is also an input"),
         ("render a.mp4 -o a_depth.mp4", 2, "is also an input"),
         ("render a.mp4 --time 1.3 -o out.png", 2, "is 1.20 s long"),
-        ("render a.mp4 --fog 0.5 -o out.mp4", 2, "leave out"),
         ("render a.mp4 --depth gone.mp4 -o out.mp4", 1, "gone.mp4"),
         ("render a_depth.mp4 -o out.mp4", 1, "pass --depth"),
     ],

@@ -73,9 +73,12 @@ def test_a_read_only_folder_is_named(oriel, output):
 @pytest.mark.parametrize("call", ["vkQueueSubmit", "vkWaitSemaphores"])
 @pytest.mark.parametrize("scene", ["a.png", "builtin:void"])
 def test_a_lost_gpu_keeps_the_earlier_file(oriel, call, scene):
-    oriel.env |= failing_gpu(PROGRAM, oriel.folder, call)
+    # Frames are read back late, so a clip may wait for the GPU only once, at its last frame.
+    oriel.env |= failing_gpu(PROGRAM, oriel.folder, call, calls_that_work=8 if call == "vkQueueSubmit" else 0)
     (oriel.folder / "out.mp4").write_bytes(b"earlier")
-    message = oriel.refuses("render", scene, "--backend", "gpu", "--size", "96x64", "-o", "out.mp4")
+    message = oriel.refuses(
+        "render", scene, "--backend", "gpu", "--size", "640x360", "--duration", 0.4, "-o", "out.mp4"
+    )
     assert "was lost" in message
     assert (oriel.folder / "out.mp4").read_bytes() == b"earlier"
 

@@ -227,7 +227,7 @@ def test_a_mistake_in_keyframes_is_reported_with_its_line(oriel, name, text, cau
         (("--quilt", "8x6"), "--aspect"),
         (("--quilt", "4096x4096"), "counts views"),
         (("--aspect", "16x9"), "W:H"),
-        (("--rgbd", "--method", "shift"), "layers"),
+        (("--rgbd", "--stereo", "anaglyph"), "only one of"),
         ((*WINDOW, "--path", "keys.csv"), "zoom has no meaning in a window"),
     ],
 )

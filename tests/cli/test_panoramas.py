@@ -253,8 +253,6 @@ def test_a_model_estimates_depth_with_no_step_at_the_seam(oriel):
 @pytest.mark.parametrize(
     ("line", "named"),
     [
-        ("--fog 1", "--fog"),
-        ("--rgbd", "--rgbd"),
         ("--fit contain", "--fit"),
         ("--screen 0.5x0.3 --sweep 90", "--sweep"),
         ("--view equirect --vignette 1", "--vignette"),

@@ -76,6 +76,15 @@ def test_a_model_stands_in_a_box_of_the_colour_asked_for(oriel: Oriel) -> None:
     assert (picture[:, :20].argmax(-1) == 1).all()
 
 
+def test_look_turns_the_camera_before_a_model(oriel: Oriel) -> None:
+    write_square(oriel.folder, quarters())
+    picture = still(oriel, "a.gltf", *FLAT, "--eye", "0,0,1", "--look", "20,0")
+    # The line between the red and the green was straight ahead, and the focal length is 32 px.
+    assert np.flatnonzero(picture[20, :, 1] > 188)[0] == pytest.approx(
+        32 - 32 * np.tan(np.radians(20)), abs=1
+    )
+
+
 def test_pupils_follow_the_point_that_is_given(oriel: Oriel) -> None:
     pupil = Image.new("RGB", (64, 64))
     pupil.paste(RED, (28, 28, 36, 36))

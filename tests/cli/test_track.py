@@ -108,6 +108,16 @@ def udp():
         yield ours
 
 
+def test_every_opentrack_address_gets_the_pose(oriel, udp):
+    (oriel.folder / "in.csv").write_text(f"{HEADER}\n0,1,0.07,0,0.55,0.13,0,0.55,1,1\n")
+    with socket.socket(type=socket.SOCK_DGRAM) as second:
+        second.bind(("127.0.0.1", 0))
+        second.settimeout(60)
+        oriel("track", "in.csv", *(f"--opentrack-out={each.getsockname()[1]}" for each in (udp, second)))
+        for each in (udp, second):
+            assert abs(struct.unpack("<6d", each.recv(100))[0]) == pytest.approx(10, abs=1e-3)
+
+
 def test_ctrl_c_keeps_a_live_recording_without_its_bad_packets(oriel, udp):
     with oriel.start("track", "opentrack:0", "-o", "out.csv", "--opentrack-out", udp.getsockname()[1]) as run:
         try:

@@ -12,6 +12,7 @@ import pytest
 from cards import CARD, SPOT, centre_of, write_card_photo, write_trace
 from desktop import MONITOR_M, PIXELS, Window, x_display
 from faces import Head, write_face_video
+from films import CARD_PX, COLOUR, DEPTH, card_px, film
 from PIL import Image
 from portraits import SIZE, iris_shifts_px, write_portrait
 from tiled_room import mismatch, sphere_rays, trace, view_rays, write_room
@@ -167,6 +168,28 @@ def test_stereo_shows_each_eye_its_own_view(start):
 
     window.press("a")
     window.shows(lambda seen: abs(spot_x(seen, 0) + 0.05) < 0.006 and abs(spot_x(seen, 1) - 0.05) < 0.006)
+    quit_cleanly(window)
+
+
+def test_a_motion_moves_the_eye_and_a_contained_photo_takes_effects(start):
+    framing = ("--fit", "contain", "--ground", "ffffff", "--fog", 1, "--fog-colour", "ffff00")
+    window = start("view", *PHOTO, *LIGHT_WORK, "--size", "400x400", "--track", "mouse", *framing)
+    # A photo of 16:9 leaves 87 rows above it, and its wall is lost in the fog.
+    window.shows(lambda seen: (seen[:80] == 255).all() and patch(seen[95:300], (255, 255, 0)).mean() > 0.7)
+    quit_cleanly(window)
+
+    window = start("view", *PHOTO, *LIGHT_WORK, "--track", "mouse", "--motion", "vertical", "--duration", 2)
+    for y_m in (0.1, -0.1):
+        window.shows(seen_from(0, y_m, within_m=0.02))
+    quit_cleanly(window)
+
+
+def test_a_video_plays_and_begins_again(oriel, start):
+    film(oriel.folder / "clip.mp4", COLOUR, fps=6)
+    film(oriel.folder / "clip_depth.mp4", DEPTH, fps=6)
+    window = start("view", "clip.mp4", "--zoom", 1, *LIGHT_WORK, "--size", "480x288", "--track", "mouse")
+    for frame in (10, 1):
+        window.shows(lambda seen, frame=frame: abs(card_px(seen[None, :180])[0] / 3 - CARD_PX[frame]) < 6)
     quit_cleanly(window)
 
 

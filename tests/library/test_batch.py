@@ -22,7 +22,7 @@ from distributed import Client
 from fake_models import depth_model
 from oriel.batch import __main__ as command
 from oriel.batch.job import Job, Outcome, finished, kept_for_run, run_job
-from oriel.batch.plan import folders_listed_once, plan
+from oriel.batch.plan import plan
 from panels import write_panel
 from PIL import Image
 
@@ -269,14 +269,14 @@ def test_a_job_that_is_tried_again_after_it_finished_is_not_written_twice(in_pro
 def test_a_batch_lists_a_folder_only_once():
     """If it were listed for each photo, a map that appears meanwhile would be found."""
 
-    def reads_of(photo: str) -> list[str]:
-        return [file.name for file in oriel._core.render_files(photo, "out.mp4", [])[0]]
+    def reads_of(photo: str, context: oriel._core.Context) -> list[str]:
+        return [file.name for file in oriel._core.render_files(photo, "out.mp4", [], context)[0]]
 
-    with folders_listed_once():
-        assert reads_of("a.png") == ["a.png"]
-        Path("b_Depth.PNG").touch()
-        assert reads_of("b.png") == ["b.png"]
-    assert reads_of("b.png") == ["b.png", "b_Depth.PNG"]
+    batch = oriel._core.Context()
+    assert reads_of("a.png", batch) == ["a.png"]
+    Path("b_Depth.PNG").touch()
+    assert reads_of("b.png", batch) == ["b.png"]
+    assert reads_of("b.png", oriel._core.Context()) == ["b.png", "b_Depth.PNG"]
 
 
 def test_a_worker_loads_its_model_once(in_process):

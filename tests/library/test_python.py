@@ -269,9 +269,11 @@ def test_the_types_match_the_compiled_module():
     stub = ast.parse((ROOT / "python/oriel/_core.pyi").read_text())
     declared = {node.name for node in stub.body if isinstance(node, ast.ClassDef | ast.FunctionDef)}
     assert declared | {"version"} == {name for name in vars(_core) if not name.startswith("_")}
+    forms = _core.render_option_types()
     for name in ("Motion", "Method", "Fill", "Backend"):
-        words = typing.get_args(getattr(oriel.scenes, name).__value__)
-        assert {word.replace("-", "_") for word in words} == set(getattr(_core, name).__members__)
+        assert set(typing.get_args(getattr(oriel.scenes, name).__value__)) == set(
+            forms[name.lower()].split("|")
+        )
 
 
 def test_every_package_has_one_version_and_the_environments_pins():
@@ -282,7 +284,7 @@ def test_every_package_has_one_version_and_the_environments_pins():
         re.findall(r"^  - ([\w-]+)(?:=([\d.]+))?", (ROOT / "environment.yml").read_text(), re.MULTILINE)
     )
     host = re.findall(
-        r"^    - ([\w-]+)(?: ([\d.]+)\.\*)?", recipe.split("host:")[1].split("run:")[0], re.MULTILINE
+        r"^    - (?!if:)([\w-]+)(?: ([\d.]+)\.\*)?", recipe.split("host:")[1].split("run:")[0], re.MULTILINE
     )
     assert len(host) > 20
     assert set(host) <= set(environment.items())

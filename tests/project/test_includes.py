@@ -13,11 +13,16 @@ LAYERS = [
     {"view"},
     {"scene"},
     {"prepare", "render", "track", "infer", "io"},
-    {"photo"},
-    {"pipeline"},
+    {"engine"},
+    {"source"},
+    {"output", "live"},
+    {"job"},
     {"apps"},
 ]
 RANK = {module: rank for rank, layer in enumerate(LAYERS) for module in layer}
+
+# The engine must build without these and their libraries.
+MEDIA = {"io", "infer", "track"}
 
 LIBRARY_HOMES = {
     r"lib(av|sw)\w+/": "src/io/video/",
@@ -39,7 +44,8 @@ def faults(file: str, text: str) -> list[str]:
         away_from_home = any(
             re.match(library, header) and not file.startswith(home) for library, home in LIBRARY_HOMES.items()
         )
-        if against_the_order or away_from_home or ".." in header:
+        needs_media = module == "engine" and other in MEDIA
+        if against_the_order or away_from_home or needs_media or ".." in header:
             found.append(f"{file} includes {header}")
     return found
 
@@ -57,7 +63,10 @@ def test_every_include_is_allowed():
         ("src/core/a.cpp", '"view/camera.hpp"'),
         ("src/render/a.cpp", '"io/image/read.hpp"'),
         ("src/scene/a.cpp", '"../render/march.hpp"'),
-        ("src/pipeline/a.cpp", "<libavcodec/avcodec.h>"),
+        ("src/source/a.cpp", "<libavcodec/avcodec.h>"),
+        ("src/engine/a.cpp", '"source/registry.hpp"'),
+        ("src/engine/a.cpp", '"io/image/picture.hpp"'),
+        ("src/source/a.cpp", '"job/options.hpp"'),
         ("apps/oriel/a.cpp", "<vips/vips8>"),
     ],
 )

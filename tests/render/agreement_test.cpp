@@ -15,19 +15,19 @@
 namespace oriel::test {
 namespace {
 
-struct Take {
+struct TestView {
   View view;
   Size size;
 };
 
 /// No side is a whole number of vectors or tiles. Several takes see past the scene's border.
-std::vector<Take> varied_takes() {
+std::vector<TestView> varied_views() {
   const auto take = [](Size size, float zoom, vec3 eye_m, Look look, float inverse_focus) {
-    return Take{.view = {.eye_m = eye_m,
-                         .look = look,
-                         .inverse_focus = inverse_focus,
-                         .lens = centred_lens(size, zoom * focal_px)},
-                .size = size};
+    return TestView{.view = {.eye_m = eye_m,
+                             .look = look,
+                             .inverse_focus = inverse_focus,
+                             .lens = centred_lens(size, zoom * focal_px)},
+                    .size = size};
   };
   return {take({173, 111}, 1, {0.1371f, 0, 0}, {}, 0.31f),
           take({173, 111}, 1, {0, -0.1173f, 0}, {}, 0),
@@ -50,14 +50,14 @@ const std::vector<LayeredImage>& cluttered_scenes() {
   return scenes;
 }
 
-Image<Rgba8> reference_frame(const LayeredImage& scene, const Take& take, const RenderOptions& options) {
-  Image<Rgba8> frame(take.size, {});
+DeepFrame reference_frame(const LayeredImage& scene, const TestView& take, const RenderOptions& options) {
+  DeepFrame frame(take.size);
   if (options.method == Method::layers) {
-    march_reference(scene, scene_view(scene, take.view), frame);
+    march_reference(scene, scene_view(scene, take.view), frame.pixels());
   } else if (options.method == Method::splat) {
-    splat_reference(scene, splat_view(scene, scene_view(scene, take.view)), options, frame);
+    splat_reference(scene, splat_view(scene, scene_view(scene, take.view)), options, frame.pixels());
   } else {
-    warp_reference(scene, scene_view(scene, take.view), options, frame);
+    warp_reference(scene, scene_view(scene, take.view), options, frame.pixels());
   }
   return frame;
 }
@@ -90,7 +90,8 @@ class Agreement : public testing::TestWithParam<RenderOptions> {
   void SetUp() override {
     for (const LayeredImage& scene : cluttered_scenes()) {
       ASSERT_GE(scene.layer_count(), 3);
-      for (const Take& take : varied_takes()) expected_.push_back(reference_frame(scene, take, GetParam()));
+      for (const TestView& take : varied_views())
+        expected_.push_back(reference_frame(scene, take, GetParam()));
     }
   }
   void TearDown() override { hwy::SetSupportedTargetsForTest(0); }
@@ -100,14 +101,20 @@ class Agreement : public testing::TestWithParam<RenderOptions> {
     auto expected = expected_.begin();
     for (const LayeredImage& scene : cluttered_scenes()) {
       const auto renderer = renderer_on(backend, scene, GetParam());
-      for (const Take& take : varied_takes())
-        tally.compare(frame_of(*renderer, take.view, take.size), *expected++);
+      for (const TestView& take : varied_views()) {
+        DeepFrame frame(take.size);
+        or_throw(renderer->draw(take.view, frame.target()));
+        tally.compare(frame.colour, expected->colour);
+        EXPECT_LE(share_of_depth_differing(frame.inverse_depth, expected->inverse_depth, 0.005f), 0.002)
+            << name;
+        ++expected;
+      }
     }
     tally.print();
   }
 
  private:
-  std::vector<Image<Rgba8>> expected_;
+  std::vector<DeepFrame> expected_;
 };
 
 constexpr std::array kernel_names{"Layers", "Shift", "Search", "SearchHoles", "Splat"};
@@ -155,7 +162,7 @@ TEST(TileBounds, SkipNothingAmongWellSpacedCards) {
   const LayeredImage scene = prepared(still, {.shift_px_m = 35});
   const LayeredImage open = unbounded(scene);
   Tally tally("Bounded");
-  for (const Take& take : varied_takes())
+  for (const TestView& take : varied_views())
     tally.compare(frame_of(scene, take.view, take.size), frame_of(open, take.view, take.size));
   tally.print();
 }

@@ -3,8 +3,9 @@
 
 #include <glm/gtc/color_space.hpp>
 
+#include "render/compose.hpp"
 #include "render/each_backend.hpp"
-#include "render/effects/darkroom.hpp"
+#include "render/effects/effects.hpp"
 #include "support/scenes.hpp"
 
 namespace oriel::test {
@@ -16,10 +17,16 @@ constexpr Rect prop{.x = 60, .y = 30, .width = 40, .height = 40};
 Image<Rgba8> exposed(Backend backend, const Still& still, const Effects& effects,
                      const std::vector<vec3>& eyes = {vec3(0)}) {
   const LayeredImage scene = prepared(still, {.shift_px_m = 30, .margins = {16, 16, 16, 16}});
-  Exposure exposure{.effects = effects};
-  for (const vec3 eye_m : eyes) exposure.views.push_back(still.view(eye_m, wall_depth));
+  const auto renderer = renderer_on(backend, scene);
+  auto eye_m = eyes.begin();
+  const auto draw = [&](float /*side*/, float /*frames*/, const RenderTarget& target) {
+    View view = still.view(*eye_m++, wall_depth);
+    view.lens = resized(view.lens, still.size(), target.size());
+    return renderer->draw(view, target);
+  };
   Image<Rgba8> frame(still.size(), {});
-  or_throw(renderer_on(backend, scene)->render(exposure, frame));
+  or_throw(compose(context_of(backend), pair_layout(Arrangement::single, still.size()),
+                   {effects, static_cast<int>(eyes.size()), scene.depth, wall_depth}, draw, frame));
   return frame;
 }
 
@@ -110,15 +117,15 @@ TEST_P(Picture, ABarrelSwellsTheMiddleAndFringesPartItsColours) {
   EXPECT_GT(rim.g, 0);
 }
 
-TEST_P(Picture, DepthIsDrawnFromBlackToWhite) {
+TEST_P(Picture, DepthMovesWithTheCard) {
   const Still still = card_before_wall(set_size, prop);
   const LayeredImage scene = prepared(still, budget_for_slide(10));
-  Image<Rgba8> frame(set_size);
+  DeepFrame frame(set_size);
   or_throw(
-      renderer_on(GetParam(), scene)->render_depth(still.view(eye_for_slide({10, 0}), wall_depth), frame));
-  const Image<Rgba8> truth =
-      generated(set_size, [](int x, int y) { return pixel_of(vec3(prop.contains(x - 10, y) ? 255 : 0)); });
-  EXPECT_EQ(count_differing(frame, truth, 2), 0);
+      renderer_on(GetParam(), scene)->draw(still.view(eye_for_slide({10, 0}), wall_depth), frame.target()));
+  const Image<float> truth =
+      generated(set_size, [](int x, int y) { return prop.contains(x - 10, y) ? card_depth : wall_depth; });
+  EXPECT_EQ(share_of_depth_differing(frame.inverse_depth, truth, 0.003f), 0);
 }
 
 TEST(Effects, TheShutterTakesAViewForEachPixelOfMovement) {
@@ -127,26 +134,12 @@ TEST(Effects, TheShutterTakesAViewForEachPixelOfMovement) {
     const auto view_at = [&](float frames) {
       return still.view(eye_for_slide({9.5f * frames, 0}), wall_depth);
     };
-    return exposure_of(view_at, {.motion_blur = motion_blur}, set_size, {wall_depth, card_depth})
-        .views.size();
+    return shutter_samples(view_at, {.motion_blur = motion_blur}, set_size, {wall_depth, card_depth});
   };
   EXPECT_EQ(count(0), 1);
   EXPECT_EQ(count(0.1f), 1);
   EXPECT_EQ(count(1), 10);
   EXPECT_EQ(count(16), max_shutter_samples);
-}
-
-TEST(Effects, WhenOffTheFrameIsDrawnInPlace) {
-  Image<Rgba8> frame(set_size);
-  const Rgba8* drawn_into = nullptr;
-  or_throw(Film().expose(
-      {.sharp_at_m = 2, .motion_blur = 1}, 0, 1,
-      [&](int, ImageView<Rgba8> picture) {
-        drawn_into = picture.row(0);
-        return Result<>();
-      },
-      frame));
-  EXPECT_EQ(drawn_into, frame.row(0));
 }
 
 TEST(Effects, AllTogetherAgreeOnEverySimdTargetAndOnTheGpu) {
@@ -158,29 +151,26 @@ TEST(Effects, AllTogetherAgreeOnEverySimdTargetAndOnTheGpu) {
       if (!number.is_distance)
         effects.*number.value = glm::mix(effects.*number.value, dice(number.least, number.most), 0.3f);
     effects.defocus = dice(3, 5);
-    const Still still = clutter({size.width * effects.supersample, size.height * effects.supersample}, seed);
-    const Image<Rgba8> sample = generated(still.size(), [&](int x, int y) {
-      Rgba8 pixel = still.colour(x, y);
-      pixel.a = static_cast<std::uint8_t>(std::clamp(480 * still.inverse_depth(x, y), 0.0f, 255.0f));
-      return pixel;
-    });
-    const Recipe recipe = recipe_of(effects, dice(0, 1), 2, size);
-    const Curves curves = curves_of(effects.contrast);
-    const auto frame_from = [&](const std::unique_ptr<Darkroom>& darkroom) {
+    Still still = clutter({size.width * effects.supersample, size.height * effects.supersample}, seed);
+    const EffectUniforms uniforms =
+        effect_uniforms(effects, {0, 0.53f}, dice(0, 0.53f), 2, size, seed % 2 == 1);
+    const auto frame_from = [&](const RenderContext& context, const auto& apply) {
+      const RenderTarget sample = context.make_target(still.size(), {.depth = true});
+      const RenderTarget output = context.make_target(size);
+      const auto draw = [&](int) { return copy({still.colour, still.inverse_depth}, sample); };
+      or_throw(apply(EffectPass{uniforms, 2, draw, sample, output}));
       Image<Rgba8> frame(size, {});
-      or_throw(darkroom->add(recipe, curves, sample, true));
-      or_throw(darkroom->add(recipe, curves, sample, false));
-      or_throw(darkroom->develop(recipe, curves, frame));
+      or_throw(copy(output, frame));
       return frame;
     };
-    const Image<Rgba8> reference = frame_from(reference_darkroom(size));
+    const Image<Rgba8> reference = frame_from({}, effects_reference);
     const auto allowed = size.area() / 1000;
-    EXPECT_LE(count_differing(frame_from(gpu_darkroom(*the_gpu().device, size, sample.size())), reference, 3),
-              allowed)
-        << seed;
+    EXPECT_LE(count_differing(frame_from(the_gpu(), effects_gpu), reference, 3), allowed) << seed;
+    Pool memory;
+    const auto simd = [&](const EffectPass& pass) { return effects_simd(pass, memory); };
     for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
       hwy::SetSupportedTargetsForTest(target);
-      EXPECT_LE(count_differing(frame_from(simd_darkroom(size)), reference, 3), allowed)
+      EXPECT_LE(count_differing(frame_from({}, simd), reference, 3), allowed)
           << seed << " " << hwy::TargetName(target);
     }
     hwy::SetSupportedTargetsForTest(0);

@@ -12,17 +12,17 @@ namespace oriel::test {
 namespace {
 
 /// A card off the centre, so that a forward move carries it outwards.
-struct CardStage {
+struct CardScene {
   static constexpr Size size{.width = 128, .height = 96};
   static constexpr Rect card{.x = 50, .y = 26, .width = 44, .height = 36};
   static constexpr vec2 first_corner{card.x - 0.5f, card.y - 0.5f};
   static constexpr vec2 last_corner{card.x + card.width - 0.5f, card.y + card.height - 0.5f};
 
-  explicit CardStage(Backend backend) : renderer(renderer_on(backend, scene)) {}
+  explicit CardScene(Backend backend) : renderer(renderer_on(backend, scene)) {}
 
   Still still = card_before_wall(size, card);
   LayeredImage scene = prepared(still, {.shift_px_m = 30, .margins = {32, 32, 32, 32}});
-  std::unique_ptr<Renderer> renderer;
+  std::unique_ptr<ImageRenderer> renderer;
 };
 
 /// How far the card reaches from the centre of the pixel `from`, as the area that it covers.
@@ -42,11 +42,11 @@ float edge_error_px(const Image<Rgba8>& frame, vec2 first, vec2 last) {
   return std::max(error.x, error.y);
 }
 
-float sideways_error_px(const CardStage& stage, vec2 eye_m, float inverse_focus) {
+float sideways_error_px(const CardScene& stage, vec2 eye_m, float inverse_focus) {
   const vec2 moved = -focal_px * vec2(eye_m.x, -eye_m.y) * (card_depth - inverse_focus);
   const View view = stage.still.view(vec3(eye_m, 0), inverse_focus);
-  return edge_error_px(frame_of(*stage.renderer, view, CardStage::size), CardStage::first_corner + moved,
-                       CardStage::last_corner + moved);
+  return edge_error_px(frame_of(*stage.renderer, view, CardScene::size), CardScene::first_corner + moved,
+                       CardScene::last_corner + moved);
 }
 
 TEST_P(Picture, TheZeroViewOfAGrainyCardIsThePhoto) {
@@ -65,7 +65,7 @@ TEST_P(Picture, TheZeroViewOfAGrainyCardIsThePhoto) {
 }
 
 TEST_P(Picture, ACardMovesByTheParallaxFormula) {
-  const CardStage stage(GetParam());
+  const CardScene stage(GetParam());
   for (const float inverse_focus : {0.0f, wall_depth, 0.3f, card_depth, 0.8f}) {
     for (const vec2 eye_m :
          {vec2(0.113f, 0), vec2(-0.087f, 0), vec2(0, 0.094f), vec2(0, -0.121f), vec2(0.073f, -0.058f)})
@@ -75,7 +75,7 @@ TEST_P(Picture, ACardMovesByTheParallaxFormula) {
 }
 
 TEST_P(Picture, AnEdgeFollowsTheEyeSmoothlyBetweenPixels) {
-  const CardStage stage(GetParam());
+  const CardScene stage(GetParam());
   float worst_px = 0;
   for (const vec2 direction : {vec2(1, 0), vec2(0, -1), vec2(-0.8f, 0.6f)}) {
     for (const float start_px : {0.0f, 7.0f}) {
@@ -90,7 +90,7 @@ TEST_P(Picture, AnEdgeFollowsTheEyeSmoothlyBetweenPixels) {
 }
 
 TEST_P(Picture, ACardGrowsAsTheEyeNearsIt) {
-  const CardStage stage(GetParam());
+  const CardScene stage(GetParam());
   const vec2 centre = stage.still.view({}).lens.centre_px;
   for (const float inverse_focus : {0.0f, wall_depth, card_depth}) {
     for (const float forward_m : {0.3f, 0.11f, -0.25f}) {
@@ -98,9 +98,9 @@ TEST_P(Picture, ACardGrowsAsTheEyeNearsIt) {
       const float growth = (1 - forward_m * inverse_focus) / (1 - forward_m * card_depth);
       const View view = stage.still.view({0, 0, -forward_m}, inverse_focus);
       // Pixels that are not the size of texels sample an edge's area less exactly.
-      EXPECT_LE(edge_error_px(frame_of(*stage.renderer, view, CardStage::size),
-                              centre + (CardStage::first_corner - centre) * growth,
-                              centre + (CardStage::last_corner - centre) * growth),
+      EXPECT_LE(edge_error_px(frame_of(*stage.renderer, view, CardScene::size),
+                              centre + (CardScene::first_corner - centre) * growth,
+                              centre + (CardScene::last_corner - centre) * growth),
                 0.15f)
           << forward_m << " focus " << inverse_focus;
     }

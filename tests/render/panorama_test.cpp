@@ -7,14 +7,15 @@
 #include "prepare/mesher.hpp"
 #include "prepare/sphere_depth.hpp"
 #include "prepare/sphere_layers.hpp"
-#include "render/raster/sphere_raster.hpp"
+#include "render/raster/sphere_renderer.hpp"
+#include "support/frames.hpp"
 #include "support/rooms.hpp"
 #include "view/sphere_window.hpp"
 
 namespace oriel::test {
 namespace {
 
-constexpr SphereView whole_view{.projection = Projection::equirect};
+constexpr Camera whole_view{.projection = Projection::equirect};
 constexpr Size globe{.width = 640, .height = 320};
 constexpr Size glimpse{.width = 120, .height = 90};
 
@@ -28,10 +29,9 @@ const SphereScene& the_scene() {
   return scene;
 }
 
-Image<Rgba8> drawn(const SphereScene& scene, const SphereView& view, Size size, int tile_side_px = 4096) {
-  static const auto device = raster_device(open_processor(Backend::gpu).value()).value();
+Image<Rgba8> drawn(const SphereScene& scene, const Camera& view, Size size, int tile_side_px = 4096) {
   Image<Rgba8> frame(size);
-  const Result<> done = make_sphere_raster(device, scene, tile_side_px).value()(view, frame);
+  const Result<> done = make_sphere_renderer(the_gpu().device, scene, tile_side_px).value()(view, frame);
   EXPECT_TRUE(done) << done.error().message;
   return frame;
 }
@@ -60,11 +60,11 @@ TEST(Sphere, ProjectingUndoesARay) {
   std::mt19937 random(7);  // NOLINT(cert-msc32-c,cert-msc51-cpp,bugprone-random-generator-seed)
   const auto any = [&](float most) { return std::uniform_real_distribution(-most, most)(random); };
   for (int i = 0; i < 300; ++i) {
-    const SphereView view{.eye_m = {any(0.3f), any(0.3f), any(0.3f)},
-                          .look = {any(180), any(90), any(180)},
-                          .projection = i % 2 == 0 ? Projection::equirect : Projection::perspective,
-                          .shear = {any(0.3f), any(0.3f)},
-                          .eye_offset_m = any(0.1f)};
+    const Camera view{.eye_m = {any(0.3f), any(0.3f), any(0.3f)},
+                      .look = {any(180), any(90), any(180)},
+                      .projection = i % 2 == 0 ? Projection::equirect : Projection::perspective,
+                      .shear = {any(0.3f), any(0.3f)},
+                      .eye_offset_m = any(0.1f)};
     const vec2 pixel(60 + any(55), 45 + any(40));
     const Ray ray = ray_through(view, glimpse, pixel);
     const vec3 point = ray.origin_m + 2.0f * ray.direction;
@@ -94,7 +94,7 @@ TEST(Sphere, DraggingStopsAtTheEdgeOfWhatIsCovered) {
 
 TEST(SphereLayers, ViewsAcrossTheSeamAndThePolesMatchTheRoom) {
   for (const Look look : {Look{0, 0}, Look{180, -10}, Look{45, -45, 20}, Look{30, 90}, Look{-130, -90}}) {
-    const SphereView view{.eye_m = {0.14f, 0.06f, -0.12f}, .look = look};
+    const Camera view{.eye_m = {0.14f, 0.06f, -0.12f}, .look = look};
     const Image<Rgba8> truth = traced_room(view, glimpse).colour;
     EXPECT_LT(share_astray(drawn(the_scene(), view, glimpse), truth, 40), 0.01) << look.yaw_deg;
     // The same measure fails a picture that has not moved.
@@ -108,6 +108,25 @@ TEST(SphereLayers, FromTheCentreItIsThePanorama) {
   EXPECT_LT(share_astray(drawn(the_scene(), whole_view, globe), the_room().colour, 20), 0.001);
 }
 
+TEST(SphereLayers, DepthIsTheDistanceFromTheCentreToWhatEachPixelShows) {
+  const DrawSphere draw = or_throw(make_sphere_renderer(the_gpu().device, the_scene(), 70));
+  for (const Projection projection : {Projection::perspective, Projection::equirect}) {
+    const Camera view{.eye_m = {0.14f, 0.06f, -0.12f}, .look = {170, -10}, .projection = projection};
+    const Size size = projection == Projection::equirect ? globe : glimpse;
+    Image<float> truth = traced_room(view, size).inverse_depth;
+    for (int y = 0; y < size.height; ++y) {
+      for (int x = 0; x < size.width; ++x) {
+        const Ray ray = ray_through(view, size, vec2(x, y));
+        truth(x, y) = 1 / glm::length(ray.origin_m + ray.direction / truth(x, y));
+      }
+    }
+    DeepFrame frame(size);
+    or_throw(draw(view, frame.target()));
+    // Outlines, and faces that the panorama never saw, make up the rest.
+    EXPECT_LT(share_of_depth_differing(frame.inverse_depth, truth, 0.02f), 0.05);
+  }
+}
+
 TEST(SphereLayers, NoCrackOpensEvenPastTheReach) {
   for (const vec3 eye_m : {vec3(0.2f, 0, 0), vec3(0, -0.2f, 0), vec3(-0.3f, 0.2f, 0.3f)}) {
     const Image<Rgba8> frame =
@@ -118,14 +137,14 @@ TEST(SphereLayers, NoCrackOpensEvenPastTheReach) {
 
 TEST(SphereLayers, EachEyeOfAnOmnidirectionalPairMatchesTheRoom) {
   for (const float offset_m : {-0.15f, 0.15f}) {
-    const SphereView view{.look = {20, 10}, .projection = Projection::equirect, .eye_offset_m = offset_m};
+    const Camera view{.look = {20, 10}, .projection = Projection::equirect, .eye_offset_m = offset_m};
     EXPECT_LT(share_astray(drawn(the_scene(), view, globe), traced_room(view, globe).colour, 40), 0.005);
   }
 }
 
 TEST(SphereLayers, TilesMakeTheSameFrame) {
   for (const Projection projection : {Projection::perspective, Projection::equirect}) {
-    const SphereView view{.eye_m = {0.1f, 0, 0}, .projection = projection, .shear = {0.2f, 0.1f}};
+    const Camera view{.eye_m = {0.1f, 0, 0}, .projection = projection, .shear = {0.2f, 0.1f}};
     EXPECT_LT(share_astray(drawn(the_scene(), view, glimpse, 50), drawn(the_scene(), view, glimpse), 3, 0),
               0.002);
   }
@@ -195,7 +214,7 @@ TEST(SphereDepth, ViewsOfAnyScaleAndOffsetComeToOne) {
   for (const float noise : {0.0f, 0.05f}) {
     float scale = 0.3f;
     const auto estimate = [&](ImageView<const Rgba8> picture, const Look& look) -> Result<Image<float>> {
-      const SphereView view{.look = look, .fov_deg = depth_view_fov_deg};
+      const Camera view{.look = look, .fov_deg = depth_view_fov_deg};
       Image<float> map = traced_room(view, picture.size()).inverse_depth;
       scale *= 2.5f;
       for (int y = 0; y < map.height(); ++y) {

@@ -2,8 +2,8 @@
 
 #include <numbers>
 
+#include "render/raster/mesh_renderer.hpp"
 #include "render/raster/mipmaps.hpp"
-#include "render/raster/raster.hpp"
 #include "scene/builtin/builtin.hpp"
 #include "scene/colour.hpp"
 #include "scene/gaze/rig.hpp"
@@ -23,18 +23,18 @@ constexpr Lighting in_the_dark{
     .key = {.towards = z_axis}, .sky = vec3(0), .ground = vec3(0), .background = {0, 0, 0, 255}};
 
 /// One for all the tests, so that each pipeline is compiled once. Like the GPU, it is never closed.
-Raster& the_raster() {
-  static Raster* const raster = or_throw(make_raster(the_gpu())).release();
+MeshRenderer& the_raster() {
+  static MeshRenderer* const raster = or_throw(make_mesh_renderer(the_gpu())).release();
   return *raster;
 }
 
-PlacedModel placed(Model3d model, Raster& raster = the_raster()) {
+PlacedModel placed(Model3d model, MeshRenderer& raster = the_raster()) {
   Posture posture = rest_posture(model);
   return {or_throw(raster.load(std::make_shared<const Model3d>(std::move(model)))), std::move(posture)};
 }
 
 Image<Rgba8> drawn(std::span<const PlacedModel> scene, const Lighting& lighting = in_the_dark,
-                   vec3 eye = far_eye, Raster& raster = the_raster()) {
+                   vec3 eye = far_eye, MeshRenderer& raster = the_raster()) {
   Image<Rgba8> frame(frame_size, {});
   or_throw(raster.draw(scene, window_camera({vec2(2), eye}), lighting, frame));
   EXPECT_TRUE(std::ranges::all_of(frame.pixels(), [](Rgba8 pixel) { return pixel.a == 255; }));
@@ -202,7 +202,7 @@ TEST(Raster, SkinsAndMorphsMoveAMesh) {
   mesh.joint_weights.assign(4, {1, 0, 0, 0});
   mesh.morphs.resize(1);
   for (std::uint32_t vertex = 0; vertex < 4; ++vertex)
-    mesh.morphs[0].moves.push_back({vertex, y_axis, vec3(0)});
+    mesh.morphs[0].deltas.push_back({vertex, y_axis, vec3(0)});
   Model3d model = model_of(mesh, plain, moved(vec3(9)));
   model.nodes.push_back({.parent_from_node = moved({0.25f, 0, 0})});
   std::array scene{placed(std::move(model))};
@@ -232,13 +232,29 @@ TEST(Raster, AShadowFallsAwayFromTheLightAndFollowsWhatCastsIt) {
 }
 
 TEST(Raster, TilesJoinIntoTheSamePicture) {
-  const std::unique_ptr<Raster> tiled = or_throw(make_raster(the_gpu(), {.tile_px = 25}));
+  const std::unique_ptr<MeshRenderer> tiled = or_throw(make_mesh_renderer(the_gpu(), {.tile_px = 25}));
   const auto scene = [] { return model_of(square(0.7f, {0.1f, 0.2f, 0}), plain, turned(0.4f, z_axis)); };
   const Image<Rgba8> whole = drawn(scene());
   const Image<Rgba8> joined = drawn(std::array{placed(scene(), *tiled)}, in_the_dark, far_eye, *tiled);
   int different = 0;
   for (int i = 0; i < frame_size.area(); ++i) different += whole[i] == joined[i] ? 0 : 1;
   EXPECT_LE(different, 4);  // A sample may lie on an edge, to within rounding.
+}
+
+TEST(Raster, DepthIsTheInverseOfZFromTheEyeAndZeroWhereNothingIs) {
+  for (const bool antialias : {true, false}) {
+    const auto renderer = or_throw(make_mesh_renderer(the_gpu(), {.antialias = antialias, .tile_px = 25}));
+    const std::array scene{placed(model_of(square(0.5f, {0, 0, 0}), plain), *renderer),
+                           placed(model_of(square(1, {1, 0, -2}), plain), *renderer)};
+    const Camera camera = window_camera({vec2(2), {0, 0, 2}});
+    DeepFrame frame(frame_size);
+    or_throw(renderer->draw(scene, camera, in_the_dark, frame.target()));
+    EXPECT_NEAR(frame.inverse_depth(40, 32), 0.5, 1e-4);
+    EXPECT_NEAR(frame.inverse_depth(60, 32), 0.25, 1e-4);
+    EXPECT_EQ(frame.inverse_depth(3, 60), 0);
+    EXPECT_NEAR(renderer->depth_range(scene, camera).farthest, 0.25, 1e-4);
+    EXPECT_NEAR(renderer->depth_range(scene, camera).nearest, 0.5, 1e-4);
+  }
 }
 
 TEST(Raster, PaintedPupilsMoveTowardsTheViewerOnBothAxes) {

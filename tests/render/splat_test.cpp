@@ -10,7 +10,6 @@
 #include "core/formatted.hpp"
 #include "render/each_backend.hpp"
 #include "render/splat/flat_scene.hpp"
-#include "render/splat/warper.hpp"
 #include "support/rooms.hpp"
 #include "support/scenes.hpp"
 
@@ -20,20 +19,20 @@ namespace {
 constexpr Size room_size{.width = 512, .height = 256};
 constexpr RenderOptions by_splat{.method = Method::splat};
 constexpr RenderOptions with_holes{.method = Method::splat, .show_holes = true};
-constexpr SphereView whole_sphere{.projection = Projection::equirect};
+constexpr Camera whole_sphere{.projection = Projection::equirect};
 
 const RoomPicture& the_room() {
   static const RoomPicture room = traced_room(whole_sphere, room_size);
   return room;
 }
 
-struct SphereTake {
-  SphereView view;
+struct SphereCase {
+  Camera view;
   Size size;
 };
 
 /// The seam, both poles, a sheared eye of a pair, and whole spheres with and without stereo.
-const std::array<SphereTake, 6> sphere_takes{{
+const std::array<SphereCase, 6> sphere_cases{{
     {{.eye_m = {0.171f, 0.043f, 0.092f}, .look = {178, -11, 0}, .fov_deg = 70}, {131, 97}},
     {{.eye_m = {-0.113f, 0.071f, 0.157f}, .look = {31, 88, 0}}, {101, 75}},
     {{.eye_m = {0.093f, -0.121f, -0.139f}, .look = {-40, -84, 13}}, {101, 75}},
@@ -51,12 +50,10 @@ const std::array<SphereTake, 6> sphere_takes{{
      {246, 123}},
 }};
 
-Processor processor_of(Backend backend) { return backend == Backend::gpu ? the_gpu() : Processor{}; }
-
-Image<Rgba8> warped(Warper& warper, const Panorama& panorama, const SphereTake& take) {
+Image<Rgba8> warped(ImageRenderer& renderer, const Panorama& panorama, const SphereCase& take) {
   Image<Rgba8> frame(take.size, {});
-  or_throw(warper.load(panorama));
-  or_throw(warper.render(take.view, frame));
+  or_throw(renderer.load(panorama));
+  or_throw(renderer.draw(take.view, frame));
   return frame;
 }
 
@@ -66,10 +63,24 @@ double share_differing(const Image<Rgba8>& a, const Image<Rgba8>& b, int levels)
 
 TEST_P(Picture, ASphereSeenFromItsCentreIsItself) {
   for (const Method method : {Method::splat, Method::shift, Method::search}) {
-    Warper warper(processor_of(GetParam()), {.method = method, .show_holes = true});
-    EXPECT_EQ(count_differing(warped(warper, the_room().panorama(), {whole_sphere, room_size}),
+    ImageRenderer renderer(context_of(GetParam()), {.method = method, .show_holes = true});
+    EXPECT_EQ(count_differing(warped(renderer, the_room().panorama(), {whole_sphere, room_size}),
                               the_room().colour, 1),
               0);
+  }
+}
+
+TEST_P(Picture, EveryMethodGivesASpheresDistancesTurnedWithTheView) {
+  const Image<float> truth = generated(room_size, [](int x, int y) {
+    return the_room().inverse_depth((x + room_size.width / 4) % room_size.width, y);
+  });
+  for (const Method method : {Method::splat, Method::shift, Method::search}) {
+    ImageRenderer renderer(context_of(GetParam()), {.method = method});
+    DeepFrame frame(room_size);
+    or_throw(renderer.load(the_room().panorama()));
+    or_throw(
+        renderer.draw(Camera{.look = {.yaw_deg = 90}, .projection = Projection::equirect}, frame.target()));
+    EXPECT_EQ(share_of_depth_differing(frame.inverse_depth, truth, 0.01f), 0);
   }
 }
 
@@ -83,9 +94,9 @@ bool clear_of_outlines(const Image<Rgba8>& picture, int x, int y, int reach) {
 
 TEST_P(Picture, ASplattedSphereIsTheTracedViewWithNoSpeckle) {
   constexpr int ringing = 16;  // Of the cubic filter beside an outline. The wrong surface is 130 off.
-  Warper marking(processor_of(GetParam()), with_holes);
-  Warper filling(processor_of(GetParam()), by_splat);
-  for (const SphereTake& take : sphere_takes) {
+  ImageRenderer marking(context_of(GetParam()), with_holes);
+  ImageRenderer filling(context_of(GetParam()), by_splat);
+  for (const SphereCase& take : sphere_cases) {
     const Image<Rgba8> real = traced_room(take.view, take.size).colour;
     const Image<Rgba8> marked = warped(marking, the_room().panorama(), take);
     const Image<Rgba8> filled = warped(filling, the_room().panorama(), take);
@@ -100,7 +111,7 @@ TEST_P(Picture, ASplattedSphereIsTheTracedViewWithNoSpeckle) {
         if (off && clear_of_outlines(real, x, y, 8)) ++(seen ? wrong : near_fills);
       }
     }
-    SCOPED_TRACE(&take - sphere_takes.data());
+    SCOPED_TRACE(&take - sphere_cases.data());
     EXPECT_EQ(wrong, 0);
     EXPECT_EQ(near_fills, 0);
     EXPECT_LT(count_differing(marked, filled), real.size().area() / 8);
@@ -111,10 +122,10 @@ TEST_P(Picture, AnEmptySphereHasNoCracksHoweverItSwells) {
   const Image<float> ball({.width = 1, .height = 1}, 1);
   Image<float> egg({.width = 1, .height = 2}, 1);
   egg(0, 1) = 0.8f;
-  Warper warper(processor_of(GetParam()), with_holes);
+  ImageRenderer renderer(context_of(GetParam()), with_holes);
   for (const Image<float>* depth : std::array<const Image<float>*, 2>{&ball, &egg}) {
     for (const vec3 eye_m : {vec3(0, 0, 0.8f), vec3(0, 0.85f, 0), vec3(0.3f, -0.5f, 0.2f)}) {
-      const Image<Rgba8> frame = warped(warper, {.colour = the_room().colour, .inverse_depth = *depth},
+      const Image<Rgba8> frame = warped(renderer, {.colour = the_room().colour, .inverse_depth = *depth},
                                         {{.eye_m = eye_m, .projection = Projection::equirect}, {200, 100}});
       EXPECT_EQ(count_differing(frame, hole_colour), frame.size().area());
     }
@@ -126,13 +137,13 @@ TEST_P(Picture, PartOfASphereKeepsItsPlaceAndTheRestIsBlack) {
   const Panorama part{.colour = the_room().colour.view().crop(area),
                       .inverse_depth = the_room().inverse_depth.view().crop(area),
                       .part = {.west_deg = 45, .north_deg = 45, .width_deg = 90, .height_deg = 67.5f}};
-  Warper warper(processor_of(GetParam()), by_splat);
-  const Image<Rgba8> still = warped(warper, part, {whole_sphere, room_size});
+  ImageRenderer renderer(context_of(GetParam()), by_splat);
+  const Image<Rgba8> still = warped(renderer, part, {whole_sphere, room_size});
   EXPECT_EQ(count_differing(still.view().crop(area), part.colour, 1), 0);
   EXPECT_EQ(count_differing(still, Rgba8{.a = 255}, 1), area.size().area());
 
-  const SphereTake take{{.eye_m = {0.05f, 0.02f, 0.1f}, .look = {90, 10, 0}, .fov_deg = 50}, {80, 60}};
-  EXPECT_LT(share_differing(warped(warper, part, take), warped(warper, the_room().panorama(), take), 3),
+  const SphereCase take{{.eye_m = {0.05f, 0.02f, 0.1f}, .look = {90, 10, 0}, .fov_deg = 50}, {80, 60}};
+  EXPECT_LT(share_differing(warped(renderer, part, take), warped(renderer, the_room().panorama(), take), 3),
             0.002);
 }
 
@@ -153,20 +164,20 @@ TEST_P(Picture, ASplattedCardUncoversAGapAsWideAsItsSlide) {
 
 TEST(Splat, IsTheSameForAnyNumberOfThreadsAndFromRunToRun) {
   const tbb::global_control many(tbb::global_control::max_allowed_parallelism, 7);
-  Warper cpu({}, by_splat);
+  ImageRenderer cpu({}, by_splat);
   const auto on_threads = [&](int count) {
     return tbb::task_arena(count).execute(
-        [&] { return warped(cpu, the_room().panorama(), sphere_takes[4]); });
+        [&] { return warped(cpu, the_room().panorama(), sphere_cases[4]); });
   };
   const Image<Rgba8> alone = on_threads(1);
   for (const int count : {2, 7, 7}) EXPECT_EQ(count_differing(on_threads(count), alone), 0);
 
-  Warper whole(the_gpu(), by_splat);
-  Warper banded(the_gpu(), by_splat, /*band_bytes=*/1);
-  const Image<Rgba8> first = warped(whole, the_room().panorama(), sphere_takes[4]);
-  warped(whole, traced_room(whole_sphere, {.width = 64, .height = 32}).panorama(), sphere_takes[0]);
-  for (Warper* gpu : {&whole, &banded})
-    EXPECT_EQ(count_differing(warped(*gpu, the_room().panorama(), sphere_takes[4]), first), 0);
+  ImageRenderer whole(the_gpu(), by_splat);
+  ImageRenderer banded(the_gpu(), by_splat, /*band_px=*/1);
+  const Image<Rgba8> first = warped(whole, the_room().panorama(), sphere_cases[4]);
+  warped(whole, traced_room(whole_sphere, {.width = 64, .height = 32}).panorama(), sphere_cases[0]);
+  for (ImageRenderer* gpu : {&whole, &banded})
+    EXPECT_EQ(count_differing(warped(*gpu, the_room().panorama(), sphere_cases[4]), first), 0);
 }
 
 TEST(Splat, TakesASphereAsWideAsTheGpusLongestTexture) {
@@ -175,9 +186,9 @@ TEST(Splat, TakesASphereAsWideAsTheGpusLongestTexture) {
       .height = 2};
   const Image<Rgba8> colour =
       generated(size, [](int x, int) { return pixel_of(vec3(static_cast<float>(x % 128))); });
-  Warper warper(the_gpu(), by_splat);
+  ImageRenderer renderer(the_gpu(), by_splat);
   const Image<Rgba8> frame =
-      warped(warper, {.colour = colour, .inverse_depth = the_room().inverse_depth}, {whole_sphere, size});
+      warped(renderer, {.colour = colour, .inverse_depth = the_room().inverse_depth}, {whole_sphere, size});
   EXPECT_EQ(count_differing(frame, colour, 3), 0);
 }
 
@@ -186,12 +197,12 @@ TEST(Splat, EveryBackEndDrawsTheReferenceSphere) {
   or_throw(flatten(the_room().panorama(), scene));
   for (const RenderOptions& options :
        {by_splat, with_holes, {.method = Method::shift}, {.method = Method::search}}) {
-    Warper cpu({}, options);
-    Warper gpu(the_gpu(), options);
+    ImageRenderer cpu({}, options);
+    ImageRenderer gpu(the_gpu(), options);
     double worst = 0;
-    for (const SphereTake& take : sphere_takes) {
+    for (const SphereCase& take : sphere_cases) {
       Image<Rgba8> expected(take.size);
-      splat_reference(scene, splat_view(scene, {}, take.view, take.size), options, expected);
+      splat_reference(scene, splat_view(scene, {}, take.view, take.size), options, {.colour = expected});
       worst = std::max(worst, share_differing(warped(gpu, the_room().panorama(), take), expected, 3));
       for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
         hwy::SetSupportedTargetsForTest(target);

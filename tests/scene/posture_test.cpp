@@ -32,7 +32,7 @@ TEST(Posture, KeysAreJoinedAndTheAnimationRepeats) {
 
 TEST(Posture, MorphsComeBeforeTheSkin) {
   Mesh mesh = arm().meshes[0];
-  mesh.morphs = {{.moves = {{.vertex = 0, .position = {2, 0, 0}, .normal = vec3(0)}}}};
+  mesh.morphs = {{.deltas = {{.vertex = 0, .position = {2, 0, 0}, .normal = vec3(0)}}}};
   mesh.joints = {{0, 1, 0, 0}};
   mesh.joint_weights = {{0.75f, 0.25f, 0, 0}};
   const Shape shape = deformed(mesh, std::array{0.5f}, std::array{mat4(1), turned(half_turn / 2, z_axis)});

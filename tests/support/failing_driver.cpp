@@ -30,8 +30,8 @@ Call real_call = nullptr;
 
 int failing_call(Word a, Word b, Word c, Word d) {
   static std::atomic<int> left = std::stoi(std::getenv("CALLS_THAT_WORK"));
-  const int status = real_call(a, b, c, d);
-  return left-- > 0 ? status : device_lost;
+  // Work that is said to be lost must not run: wgpu frees its buffers at once.
+  return left-- > 0 ? real_call(a, b, c, d) : device_lost;
 }
 
 void* device_lookup(void* device, const char* name) {

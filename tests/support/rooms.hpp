@@ -24,7 +24,7 @@ struct RoomPicture {
 /// The walls, floor and ceiling are bluish, and the furniture is reddish.
 inline bool is_furniture(Rgba8 pixel) { return pixel.r > pixel.b; }
 
-inline RoomPicture traced_room(const SphereView& view, Size size) {
+inline RoomPicture traced_room(const Camera& view, Size size) {
   struct Block {
     vec3 low, high;
   };

@@ -3,28 +3,9 @@
 #include <gtest/gtest.h>
 
 #include "support/pictures.hpp"
-#include "view/compose.hpp"
 
 namespace oriel::test {
 namespace {
-
-Rgba8 grey_pixel(int code) {
-  const auto value = static_cast<std::uint8_t>(code);
-  return {value, value, value, 255};
-}
-
-/// `colour(tile, x, y)` paints each view.
-template <class Colour>
-Image<Rgba8> composed_frame(const Layout& layout, const Colour& colour) {
-  Image<Rgba8> frame(layout.frame, Rgba8{});
-  const auto draw = [&](const Tile& tile, ImageView<Rgba8> target) -> Result<> {
-    for (int y = 0; y < target.height(); ++y)
-      for (int x = 0; x < target.width(); ++x) target(x, y) = colour(tile, x, y);
-    return {};
-  };
-  EXPECT_TRUE(Compositor(layout).compose(draw, frame));
-  return frame;
-}
 
 TEST(Rig, MovesPointsAlongRowsAloneAndHoldsTheFocusPlane) {
   const Lens lens = centred_lens({800, 600}, 700);
@@ -82,44 +63,6 @@ TEST(Layout, AQuiltsNameTellsItsGridOnce) {
   EXPECT_EQ(with_quilt_tag("my_qsl_taxi.png", go, {}), "my_qsl_taxi_qs11x6a0.5625.png");
   EXPECT_EQ(with_quilt_tag("-", go, {}), "-");
   EXPECT_EQ(with_quilt_tag("cat.png", {}, Size{4, 3}), "cat.png");
-}
-
-TEST(Compositor, SqueezesInLinearLightAndKeepsEveryFlatGrey) {
-  const Layout half =
-      *plan_layout({.arrangement = Arrangement::half_side_by_side}, Size{8, 256}, {8, 256}, false);
-  const Image<Rgba8> stripes =
-      composed_frame(half, [](const Tile&, int x, int) { return grey_pixel(x % 2 * 255); });
-  for (const Rgba8 pixel : stripes.pixels()) ASSERT_EQ(pixel, grey_pixel(188));
-  const Image<Rgba8> ramp = composed_frame(half, [](const Tile&, int, int y) { return grey_pixel(y); });
-  for (int y = 0; y < 256; ++y) ASSERT_EQ(ramp(5, y), grey_pixel(y));
-}
-
-TEST(Compositor, AnAnaglyphGivesRedToTheLeftEyeAndMixesInLinearLight) {
-  const Layout layout = *plan_layout({.arrangement = Arrangement::anaglyph}, Size{1, 1}, {1, 1}, false);
-  const auto merged = [&](int left, int right) {
-    return composed_frame(
-        layout, [&](const Tile& tile, int, int) { return grey_pixel(tile.side < 0 ? left : right); })[0];
-  };
-  EXPECT_EQ(merged(255, 0), (Rgba8{255, 0, 0, 255}));
-  EXPECT_EQ(merged(0, 255), (Rgba8{0, 255, 255, 255}));
-  EXPECT_EQ(merged(120, 120), grey_pixel(120));
-  EXPECT_EQ(merged(128, 255).r, 117);  // 1.05 * 0.2159 - 0.05 of white's light.
-}
-
-TEST(Compositor, ContainsAPictureOnItsOwnDimmedColoursOrOnOne) {
-  const auto halves = [](const Tile&, int, int y) {
-    return y < 10 ? Rgba8{255, 0, 0, 255} : Rgba8{0, 0, 255, 255};
-  };
-  LayoutOptions options{.contain = true};
-  const Image<Rgba8> blurred = composed_frame(*plan_layout(options, Size{40, 80}, {400, 200}, false), halves);
-  EXPECT_EQ(blurred(0, 30), (Rgba8{255, 0, 0, 255}));
-  EXPECT_EQ(blurred(39, 49), (Rgba8{0, 0, 255, 255}));
-  EXPECT_EQ(blurred(0, 0), (Rgba8{188, 0, 0, 255}));
-  EXPECT_EQ(blurred(39, 79), (Rgba8{0, 0, 188, 255}));
-
-  options.ground = {1, 2, 3, 255};
-  const Image<Rgba8> plain = composed_frame(*plan_layout(options, Size{40, 80}, {400, 200}, false), halves);
-  EXPECT_EQ(std::ranges::count(plain.pixels(), *options.ground), 40 * 60);
 }
 
 }  // namespace

@@ -33,6 +33,10 @@ Shot shot_of(Motion motion, ShotOptions options = {.frame = photo_size}, float i
   return plan_shot(camera, landscape(), options).value();
 }
 
+Coverage coverage_for(const Shot& shot) {
+  return coverage_of(sample_views(shot), shot.frame, camera, summarise(landscape()).all);
+}
+
 Shot styled(Motion motion, const MotionStyle& style) {
   return plan_shot(camera, landscape(), {.frame = photo_size, .motion = {{.motion = motion, .style = style}}})
       .value();
@@ -85,7 +89,7 @@ TEST(Motion, EasingPacesAMoveAndPhaseTurnsALineIntoARing) {
   EXPECT_NEAR(share(Easing::in), 0.134, 1e-3);
   EXPECT_NEAR(share(Easing::out), 0.5, 1e-4);
   for (const float phase : {0.1f, 0.4f, 0.8f})
-    EXPECT_NEAR(glm::length(head({.amplitude = vec3(2, 2, 0), .phase = {0, 0.25, 0}}, phase)), 2, 1e-4);
+    EXPECT_NEAR(glm::length(head({.amplitude = Vec3{2, 2, 0}, .phase = {0, 0.25, 0}}, phase)), 2, 1e-4);
 }
 
 TEST(Motion, ADollyZoomHoldsTheSubjectsPlaneAndSwellsWhatIsBehind) {
@@ -239,13 +243,13 @@ TEST(Shot, AVideoKeepsThePhotosShapeWithEvenSidesUpTo1920) {
 }
 
 TEST(Coverage, ReducesALargePhotoAndNeverEnlargesASmallOne) {
-  EXPECT_EQ(shot_of(Motion::sway, {.frame = {300, 200}, .zoom = 1}).coverage.scaled, (Size{300, 200}));
-  EXPECT_EQ(shot_of(Motion::sway, {.frame = {300, 200}, .zoom = 2}).coverage.scaled, (Size{600, 400}));
-  EXPECT_EQ(shot_of(Motion::sway, {.frame = {2400, 1600}, .zoom = 1}).coverage.scaled, photo_size);
+  EXPECT_EQ(coverage_for(shot_of(Motion::sway, {.frame = {300, 200}, .zoom = 1})).scaled, (Size{300, 200}));
+  EXPECT_EQ(coverage_for(shot_of(Motion::sway, {.frame = {300, 200}, .zoom = 2})).scaled, (Size{600, 400}));
+  EXPECT_EQ(coverage_for(shot_of(Motion::sway, {.frame = {2400, 1600}, .zoom = 1})).scaled, photo_size);
 }
 
 TEST(Coverage, LeavesOutWhatANarrowFrameNeverSees) {
-  const Coverage coverage = shot_of(Motion::sway, {.frame = {200, 800}, .zoom = 1}).coverage;
+  const Coverage coverage = coverage_for(shot_of(Motion::sway, {.frame = {200, 800}, .zoom = 1}));
   EXPECT_EQ(coverage.crop.height, 800);
   EXPECT_LE(coverage.crop.width, 250);
 }
@@ -256,7 +260,7 @@ TEST(Coverage, HoldsEveryRayAndItsParallax) {
       // A stronger dolly zoom would see past the widest margin.
       const float intensity = motion == Motion::dolly_zoom ? 1 : 2;
       const Shot shot = shot_of(motion, {.frame = frame, .look = {3, -2, 5}, .zoom = 1}, intensity);
-      const auto& [scaled, crop, margins, lens, shift_px_m] = shot.coverage;
+      const auto& [scaled, crop, margins, lens, shift_px_m] = coverage_for(shot);
       const Rect covered{.x = -margins.left,
                          .y = -margins.top,
                          .width = margins.left + crop.width + margins.right,

@@ -21,7 +21,7 @@ SphereShot shot_in_a_room(std::optional<MotionOptions> motion = {}, float turn_d
           .inverse_focus = 0.5f};
 }
 
-vec2 pixel_in(const SphereView& view, vec2 angles_deg, float inverse_depth) {
+vec2 pixel_in(const Camera& view, vec2 angles_deg, float inverse_depth) {
   return project(view, sphere_frame, direction_of(glm::radians(angles_deg)), inverse_depth)
       .value_or(vec3(-1));
 }
@@ -55,7 +55,7 @@ TEST(SphereShot, EveryPresetLeansButStaysOutOfThings) {
 }
 
 TEST(SphereShot, SwayGoesAcrossTheViewWhereverThatLooks) {
-  const SphereView view = shot_in_a_room(MotionOptions{}).view(0.25);
+  const Camera view = shot_in_a_room(MotionOptions{}).view(0.25);
   EXPECT_LT(glm::distance(view.eye_m, 0.1f * world_from_view(view.look)[0]), 1e-3f);
 }
 
@@ -86,7 +86,7 @@ TEST(SphereShot, KeysPanAndZoomAsTheyDoInAPhoto) {
 }
 
 TEST(SphereShot, AKeyGivesBackTheViewThatItWasMadeFrom) {
-  const SphereView seen{
+  const Camera seen{
       .eye_m = {0.1f, -0.05f, 0.2f}, .look = {400, -20, 3}, .fov_deg = 70, .shear = {0.3f, -0.1f}};
   SphereShot shot = shot_in_a_room();
   for (const auto& [name, value] : key_for(seen, sphere_frame, shot.rest.fov_deg))

@@ -130,7 +130,7 @@ TEST(Subject, NumbersThatWereGivenOverruleIt) {
 
   const Sitting close({400, 600}, {{.eyes = {230, 200}, .face = 95}});
   EXPECT_LT(amplitude_of(*close.shot({.frame = wide_frame}, Motion::push_in).motion).z, 1.5f);
-  const MotionOptions asked{.motion = Motion::push_in, .style = {.amplitude = vec3(0, 0, 1.5f)}};
+  const MotionOptions asked{.motion = Motion::push_in, .style = {.amplitude = Vec3{0, 0, 1.5f}}};
   const Shot shot =
       plan_shot(close.lens, close.depth, {.frame = wide_frame, .motion = asked, .subject = close.subject})
           .value();

@@ -64,7 +64,7 @@ TEST(Window, ThingsCanComeAlmostToTheEyeAndDepthFallsWithDistance) {
 }
 
 TEST(Window, AnOrdinaryCameraCentresItsTargetAndSpansItsFieldOfView) {
-  const Camera seeing = camera_looking_at({2, 0, 0}, vec3(0), 90, glass_frame);
+  const Camera seeing = camera_looking_at({2, 0, 0}, vec3(0), 90);
   EXPECT_LE(glm::distance(vec2(*frame_point(seeing, vec3(0), glass_frame)), vec2(400, 250)), 0.01f);
   EXPECT_LE(glm::distance(vec2(*frame_point(seeing, {0, 1, -2}, glass_frame)), vec2(800, 50)), 0.01f);
 }

@@ -49,8 +49,8 @@ TEST(Desk, ASizeThatCannotBeTrueIsNotBelieved) {
 
 TEST(Steering, TheEyeFollowsThePointerTheKeysAndTheWheel) {
   Steering steering;
-  const auto after = [&](const Hands& hands) {
-    return steering.step(hands, std::nullopt, {}, 0.5f, 0.06f, 1);
+  const auto after = [&](const ManualInput& manual) {
+    return steering.step(manual, std::nullopt, {}, 0.5f, 0.06f, 1);
   };
   const Viewpoint top_right = after({.pointer = vec2(1, 0)});
   expect_close(top_right.eye_m, {0.165f, 0.1f, 0.5f});
@@ -108,52 +108,68 @@ TEST(Stereo, EyesKeepInStepWithTheDisplayWhenARefreshIsMissed) {
 
 /// Paints everything in a grey that tells where the eye is: 100, and one more for each millimetre to the
 /// right.
-class EyeGauge final : public Stage {
+class EyeGauge final : public Drawable {
  public:
-  Result<> draw(const Moment& moment, ImageView<Rgba8> frame) override {
-    viewers_m.push_back(moment.viewer_m);
-    for (int y = 0; y < frame.height(); ++y)
-      std::fill_n(frame.row(y), frame.width(), test::pixel_of(vec3(100 + 1000 * moment.view.eye_m.x)));
-    return {};
+  Result<> draw(const FrameState& state, const RenderTarget& target) override {
+    if (state.from_outside) return fail(Errc::unavailable, "no outside");
+    viewers_m.push_back(state.viewer.head_m);
+    return draw_on_host(target, [&](HostPixels frame) {
+      for (int y = 0; y < frame.height(); ++y)
+        std::fill_n(frame.colour.row(y), frame.width(),
+                    test::pixel_of(vec3(100 + 1000 * state.camera.eye_m.x)));
+    });
   }
-  Result<> draw_from_outside(const Moment& /*moment*/, const Camera& /*camera*/,
-                             ImageView<Rgba8> /*frame*/) override {
-    return fail(Errc::unavailable, "no outside");
-  }
+  [[nodiscard]] DepthScale depth_scale(const FrameState& /*state*/) const override { return {}; }
 
   std::vector<vec3> viewers_m;
 };
 
-Situation plain_situation() {
+/// A gauge that changes with time, on a path that leads the head `led_m` to the right.
+Scene::Impl gauge_scene(float led_m = 0) {
+  const auto at = [=](double, float) {
+    return FrameState{.viewer = {.head_m = {led_m, 0, default_viewing_distance_m}}};
+  };
+  Scene::Impl scene{.plan = {.path = {.at = at, .duration_s = 5}}, .drawable = std::make_unique<EyeGauge>()};
+  scene.drawable->animated = true;
+  return scene;
+}
+
+RoomState plain_room() {
   return {.monitor_m = {0.53f, 0.3f}, .pane = pane_of(second_display(), {0.53f, 0.3f}), .pixels = {64, 36}};
 }
 
-Rgba8 painted_colour(const Settings& settings, const Situation& now) {
-  EyeGauge gauge;
+Rgba8 painted_colour(const Settings& settings, const RoomState& now) {
+  const Scene::Impl gauge = gauge_scene();
   Painter painter;
-  EXPECT_TRUE(painter.paint(gauge, order_for(settings, now, 0), 1, 0, 1).value());
-  for (const vec3 viewer_m : gauge.viewers_m) expect_close(viewer_m, now.viewpoint.eye_m);
+  EXPECT_TRUE(painter.paint(gauge, frame_request(settings, now, gauge, {}, 0), 1, 0, 1).value());
+  for (const vec3 viewer_m : dynamic_cast<EyeGauge&>(*gauge.drawable).viewers_m)
+    expect_close(viewer_m, now.viewpoint.eye_m);
   return painter.picture()(5, 5);
 }
 
 TEST(Stereo, RedIsForTheLeftEyeAndSequentialFramesTakeTurns) {
-  Situation now = plain_situation();
+  RoomState now = plain_room();
   EXPECT_EQ(painted_colour({}, now), (Rgba8{100, 100, 100, 255}));
-  EXPECT_EQ(painted_colour({.stereo = Stereo::anaglyph}, now), (Rgba8{68, 132, 132, 255}));
-  EXPECT_EQ(painted_colour({.stereo = Stereo::anaglyph, .swap_eyes = true}, now), (Rgba8{132, 68, 68, 255}));
-  EXPECT_EQ(painted_colour({.stereo = Stereo::sequential}, now).g, 68);
+  // The mix is that of files, whose numbers the renderer's tests hold.
+  Settings settings{{.stereo = ViewerStereo::anaglyph}};
+  const Rgba8 mixed = painted_colour(settings, now);
+  EXPECT_NEAR(mixed.r, 68, 8);
+  EXPECT_NEAR(mixed.b, 132, 8);
+  settings.swap_eyes = true;
+  EXPECT_NEAR(painted_colour(settings, now).r, 132, 8);
+  EXPECT_EQ(painted_colour({{.stereo = ViewerStereo::sequential}}, now).g, 68);
   now.right_eyes_turn = true;
-  EXPECT_EQ(painted_colour({.stereo = Stereo::sequential}, now).g, 132);
+  EXPECT_EQ(painted_colour({{.stereo = ViewerStereo::sequential}}, now).g, 132);
 }
 
 TEST(Painter, DrawsOnlyWhenSomethingThatShowsHasChanged) {
-  EyeGauge gauge;
+  const Scene::Impl gauge = gauge_scene();
   Painter painter;
-  Situation now = plain_situation();
+  RoomState now = plain_room();
   Settings settings;
   int revision = 0;
   const auto draws = [&] {
-    return painter.paint(gauge, order_for(settings, now, revision), 0.5f, 0, 1).value();
+    return painter.paint(gauge, frame_request(settings, now, gauge, {}, revision), 0.5f, 0, 1).value();
   };
   const auto draws_once = [&] { return draws() && !draws(); };
   EXPECT_TRUE(draws_once());
@@ -169,13 +185,24 @@ TEST(Painter, DrawsOnlyWhenSomethingThatShowsHasChanged) {
   ++revision;
   EXPECT_TRUE(draws_once());
 
-  settings.sight = Sight::world;
-  EXPECT_FALSE(painter.paint(gauge, order_for(settings, now, revision), 0.5f, 0, 1));
+  settings.mode = ViewerMode::world;
+  EXPECT_FALSE(painter.paint(gauge, frame_request(settings, now, gauge, {}, revision), 0.5f, 0, 1));
   EXPECT_FALSE(draws());
 }
 
+TEST(FrameRequest, APathLeadsTheEyeAndTheGlassIsWhatThePictureCovers) {
+  Scene::Impl scene = gauge_scene(0.05f);
+  scene.plan.options.layout.aspect = 1;
+  RoomState now = plain_room();
+  now.viewpoint.eye_m.x = 0.02f;
+  const FrameRequest request = frame_request({}, now, scene, {}, 0);
+  expect_close(request.state.camera.eye_m, {0.07f, 0, 0.55f});
+  EXPECT_EQ(request.pixels, (Size{36, 36}));
+  expect_close({request.state.viewer.screen_m, 0}, {now.pane.size_m * vec2(36.0f / 64, 1), 0});
+}
+
 TEST(WorldView, TheMonitorTheEyeAndTheFrustumToTheGlassAreAllInSight) {
-  const Situation now = plain_situation();
+  const RoomState now = plain_room();
   for (const Size frame : {Size{640, 360}, Size{360, 640}, Size{1000, 300}}) {
     const Camera camera = onlooker({}, now.pane, now.monitor_m, 0.55f, frame);
     for (const Stroke& stroke :
@@ -188,15 +215,15 @@ TEST(WorldView, TheMonitorTheEyeAndTheFrustumToTheGlassAreAllInSight) {
   }
 }
 
-TEST(Calibration, ASittingNeedsASecondAndAHalfOfStillness) {
-  Sitting sitting;
+TEST(Calibration, AnAverageNeedsASecondAndAHalfOfStillness) {
+  PoseAverage average;
   const auto sit = [&](int from, int to, float x_m, bool found = true) {
     for (int frame = from; frame < to; ++frame) {
       const vec3 place_m(x_m, 0.01f, frame % 2 == 0 ? 0.598f : 0.602f);
       for (int again = 0; again <= frame % 2; ++again)
-        sitting.add({.time_s = frame / 30.0, .found = found, .left_m = place_m, .right_m = place_m});
+        average.add({.time_s = frame / 30.0, .found = found, .left_m = place_m, .right_m = place_m});
     }
-    return sitting.place_m();
+    return average.place_m();
   };
   EXPECT_FALSE(sit(0, 40, 0));
   EXPECT_FALSE(sit(40, 80, 0.1f));

@@ -1,4 +1,4 @@
-// The eyes of the people in a photo follow a target, as pipeline/portrait.cpp makes them in the window.
+// The eyes of the people in a photo follow a target, as source/photo/portrait.cpp makes them in the window.
 
 import { Group, MathUtils, Mesh, PlaneGeometry, ShaderMaterial, type Texture, Vector2, Vector3 } from "three";
 

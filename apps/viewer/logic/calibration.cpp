@@ -16,7 +16,7 @@ vec3 offset_at(Edge edge, vec2 monitor_m) {
   return {edge == Edge::right ? reach_m.x : -reach_m.x, 0, 0};
 }
 
-void Sitting::add(const Pose& pose) {
+void PoseAverage::add(const Pose& pose) {
   constexpr float still_share = 0.03f;  // Of the distance.
   if (!poses_.empty() && pose.found && pose.time_s == poses_.back().time_s) return;
   const bool holds =
@@ -26,13 +26,13 @@ void Sitting::add(const Pose& pose) {
   if (pose.found) poses_.push_back(pose);
 }
 
-float Sitting::progress() const {
+float PoseAverage::progress() const {
   constexpr double length_s = 1.5;
   if (poses_.empty()) return 0;
   return static_cast<float>(std::min(1.0, (poses_.back().time_s - poses_.front().time_s) / length_s));
 }
 
-std::optional<vec3> Sitting::place_m() const {
+std::optional<vec3> PoseAverage::place_m() const {
   if (progress() < 1) return std::nullopt;
   vec3 sum_m(0);
   for (const Pose& pose : poses_) sum_m += pose.centre_m();

@@ -20,14 +20,14 @@ enum class Edge : std::uint8_t { top, bottom, left, right };
 [[nodiscard]] vec3 offset_at(Edge edge, vec2 monitor_m);
 
 /// Collects the poses of someone who is asked to hold still.
-class Sitting {
+class PoseAverage {
  public:
-  /// A pose counts once, however often it is given. Moving or being lost starts the sitting again.
+  /// A pose counts once, however often it is given. Moving or being lost starts the average again.
   void add(const Pose& pose);
 
   /// From 0 to 1.
   [[nodiscard]] float progress() const;
-  /// The mean of the point between the eyes, once the sitting is complete.
+  /// The mean of the point between the eyes, once the average is complete.
   [[nodiscard]] std::optional<vec3> place_m() const;
 
  private:

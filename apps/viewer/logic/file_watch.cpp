@@ -2,15 +2,9 @@
 
 #include <utility>
 
-namespace oriel::viewer {
+#include "job/receipts.hpp"
 
-FileWatch::Stamp FileWatch::stamp_of(const Path& file) {
-  std::error_code absent;
-  const Stamp stamp{.time = std::filesystem::last_write_time(file, absent),
-                    .bytes = std::filesystem::file_size(file, absent),
-                    .exists = true};
-  return absent ? Stamp{} : stamp;
-}
+namespace oriel::viewer {
 
 void FileWatch::add(std::span<const Path> files) {
   for (const Path& file : files) seen_.try_emplace(file, stamp_of(file));
@@ -19,11 +13,11 @@ void FileWatch::add(std::span<const Path> files) {
 bool FileWatch::saved_again() {
   bool settled = true;
   for (auto& [file, seen] : seen_) {
-    const Stamp now = stamp_of(file);
+    const std::string now = stamp_of(file);
     if (std::exchange(seen, now) == now) continue;
     settled = false;
     // A file that has gone is about to be written again, or else there is nothing new to show.
-    changed_ = changed_ || now.exists;
+    changed_ = changed_ || !now.empty();
   }
   return settled && std::exchange(changed_, false);
 }

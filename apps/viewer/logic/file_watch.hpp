@@ -1,8 +1,8 @@
 #pragma once
 
-#include <cstdint>
 #include <map>
 #include <span>
+#include <string>
 
 #include "core/path.hpp"
 
@@ -20,15 +20,7 @@ class FileWatch {
   [[nodiscard]] bool saved_again();
 
  private:
-  struct Stamp {
-    std::filesystem::file_time_type time;
-    std::uintmax_t bytes = 0;
-    bool exists = false;
-    bool operator==(const Stamp&) const = default;
-  };
-  [[nodiscard]] static Stamp stamp_of(const Path& file);
-
-  std::map<Path, Stamp> seen_;
+  std::map<Path, std::string> seen_;  ///< The stamp of each.
   bool changed_ = false;
 };
 

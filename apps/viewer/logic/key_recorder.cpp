@@ -3,23 +3,13 @@
 #include <utility>
 
 #include "core/formatted.hpp"
+#include "job/keyframe_file.hpp"
 #include "logic/screenshots.hpp"
-#include "pipeline/keyframe_file.hpp"
 
 namespace oriel::viewer {
 
-void KeyRecorder::add(const WindowView& window, float viewing_distance_m, const PhotoInWindow* photo,
-                      Notices& notices) {
-  const KeyedWindow glass =
-      photo != nullptr ? settings_of(*photo, window.screen_m)
-                       : KeyedWindow{.screen_m = window.screen_m, .viewing_distance_m = viewing_distance_m};
-  // A key is rendered exactly, but what is on screen was held within the photo's budget.
-  const vec3 eye_m = photo != nullptr ? eased_eye(*photo, window) : window.eye_m;
-  append({{"x", eye_m.x}, {"y", eye_m.y}, {"z", eye_m.z}}, glass, notices);
-}
-
-void KeyRecorder::append(const KeyValues& values, const std::optional<KeyedWindow>& window,
-                         Notices& notices) {
+void KeyRecorder::add(const SavedView& view, Notices& notices) {
+  const auto& [values, window] = view;
   constexpr double between_keys_s = 2;
   // A window's keys and a camera's count from different places, so they cannot share a file.
   if (keys_.window.has_value() != window.has_value()) *this = {};

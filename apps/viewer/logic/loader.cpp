@@ -3,75 +3,55 @@
 #include <utility>
 
 #include "core/formatted.hpp"
+#include "engine/window_plan.hpp"
+#include "job/options.hpp"
+#include "source/registry.hpp"
 
 namespace oriel::viewer {
 namespace {
 
-Result<LoadedScene> load_model(const SceneRequest& request, const Monitor& monitor) {
-  // Each scene opens the GPU for itself, so that one that is too much for it cannot spoil the one on show.
-  ORIEL_TRY(const Processor processor, open_processor(request.backend));
-  ORIEL_TRY(ModelStage model, open_model_stage(request.input, request.model, processor, monitor));
-  // A driver compiles its shaders for the first frame, which would freeze the window.
-  Image<Rgba8> first({.width = 16, .height = 9});
-  const WindowView from_rest{.screen_m = vec2(1, 9.f / 16) * usual_screen_side_m,
-                             .eye_m = {0, 0, default_viewing_distance_m}};
-  ORIEL_CHECK(model.stage->draw({.view = from_rest}, first));
-  return LoadedScene{.stage = std::move(model.stage),
-                     .files = std::move(model.files),
-                     .animated = model.loop_s > 0 || model.watches};
-}
-
-Result<LoadedScene> load_photo(const SceneRequest& request, Size frame, const Monitor& monitor) {
-  ORIEL_TRY(Source source, open_source(request.input, request.source, monitor));
-  LoadedScene scene{.files = {request.input}};
-  if (source.depth_file) scene.files.push_back(*source.depth_file);
-  if (source.picture.is_equirect) {
-    ORIEL_TRY(std::unique_ptr<PanoramaStage> stage,
-              PanoramaStage::open(source, {.frame = frame}, request.photo, request.panorama, request.backend,
-                                  request.source.models, monitor));
-    scene.panorama = stage.get();
-    scene.stage = std::move(stage);
-    return scene;
-  }
-  ORIEL_TRY(std::unique_ptr<PhotoStage> stage,
-            PhotoStage::open(source, {.frame = frame}, request.photo, request.backend, request.source.models,
-                             monitor));
-  if (request.model.gaze.is_asked_for())
-    ORIEL_CHECK(stage->follow_with_eyes(source, request.model.gaze, monitor));
-  scene.photo = stage.get();
-  scene.animated = stage->watches();
-  scene.stage = std::move(stage);
+Result<Scene> load_scene(Job job, Size frame, bool checks, const Monitor& monitor) try {
+  ORIEL_TRY(const Source source, open_source(job.inputs.front(), job.load, {}, monitor));
+  if (checks) ORIEL_CHECK(check_use(job, command::view, source.impl().info, monitor));
+  job.scene.size = frame;
+  ORIEL_TRY(const ScenePlan plan, plan_live_window(source, job.scene));
+  // Each scene has a context of its own, so that one that is too much for the GPU cannot spoil the one on
+  // show.
+  ORIEL_TRY(Scene scene, prepare_scene(source, plan, {}, monitor));
+  // A driver compiles its shaders for the first frame, which would freeze the window. A fault shows again
+  // there.
+  Image<Rgba8> first({.width = 16, .height = 16});
+  std::ignore = scene.impl().drawable->draw(plan.path.at(0, 0), first);
   return scene;
-}
-
-Result<LoadedScene> load_scene(const SceneRequest& request, Size frame, const Monitor& monitor) try {
-  return is_model_name(request.input) ? load_model(request, monitor) : load_photo(request, frame, monitor);
 } catch (const std::bad_alloc&) {
-  return fail(Errc::too_large, "{}: out of memory; close other programs", utf8(request.input));
+  return fail(Errc::too_large, "{}: out of memory; close other programs", utf8(job.inputs.front()));
 }
 
 }  // namespace
 
-SceneRequest request_for(const Path& input, const SceneRequest& like) {
-  SceneRequest request = like;
-  request.input = input;
-  request.source = {.depth_model_kind = like.source.depth_model_kind, .models = like.source.models};
-  request.source.depth_model = like.source.depth_model;
-  request.photo.focus_m.reset();
-  request.photo.focus_at.reset();
-  request.panorama.look.reset();
-  request.model.animation.clear();
-  GazeOptions& gaze = request.model.gaze;
+Job job_for(const Path& input, const Job& like) {
+  Job job = like;
+  job.inputs = {input};
+  job.load = {.depth_model = like.load.depth_model,
+              .depth_model_kind = like.load.depth_model_kind,
+              .model_folder = like.load.model_folder};
+  SceneOptions& scene = job.scene;
+  scene.focus_m.reset();
+  scene.focus_at.reset();
+  scene.crop_at.reset();
+  scene.look.reset();
+  scene.model.animation.clear();
+  GazeOptions& gaze = scene.gaze;
   gaze.kind.reset();
   gaze.eye_nodes.clear();
   gaze.head_node.clear();
   gaze.pupil_materials.clear();
   gaze.forward.reset();
-  return request;
+  return job;
 }
 
-void Loader::request(const SceneRequest& scene, Size frame) {
-  waiting_ = {scene, frame};
+void Loader::request(const Job& job, Size frame, bool checks) {
+  waiting_ = std::bind_front(load_scene, job, frame, checks);
   cancelled_ = true;
   if (!busy()) start_waiting();
 }
@@ -93,11 +73,10 @@ void Loader::start_waiting() {
                         .cancelled = [this] { return cancelled_.load(); }};
   cancelled_ = false;
   report_.task.clear();
-  running_ = std::async(std::launch::async, load_scene, waiting_->first, waiting_->second, monitor);
-  waiting_.reset();
+  running_ = std::async(std::launch::async, std::exchange(waiting_, nullptr), monitor);
 }
 
-std::optional<Result<LoadedScene>> Loader::poll() {
+std::optional<Result<Scene>> Loader::poll() {
   if (!busy() || running_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return std::nullopt;
   if (!waiting_) return running_.get();
   running_ = {};

@@ -3,20 +3,9 @@
 #include <utility>
 
 #include "core/formatted.hpp"
-#include "core/staged_file.hpp"
-#include "io/image/still.hpp"
+#include "oriel/files.hpp"
 
 namespace oriel::viewer {
-namespace {
-
-Result<Path> write_screenshot(const Path& path, const Image<Rgba8>& picture) {
-  ORIEL_TRY(StagedFile file, StagedFile::create(path));
-  ORIEL_CHECK(write_still(file, picture));
-  ORIEL_CHECK(file.commit());
-  return path;
-}
-
-}  // namespace
 
 Path next_free_name(std::string_view extension, int& last_number) {
   Path path;
@@ -28,7 +17,9 @@ Path next_free_name(std::string_view extension, int& last_number) {
 
 void Screenshots::save(Image<Rgba8> picture) {
   const Path path = next_free_name(".png", number_);
-  writing_.push_back(std::async(std::launch::async, write_screenshot, path, std::move(picture)));
+  writing_.push_back(std::async(std::launch::async, [path, pixels = std::move(picture)] {
+    return oriel::save(pixels, path).transform([&] { return path; });
+  }));
 }
 
 void Screenshots::report(Notices& notices) {

@@ -1,29 +1,59 @@
 #include "logic/settings.hpp"
 
-#include <utility>
+#include <algorithm>
+#include <cmath>
+
+#include "engine/window_plan.hpp"
 
 namespace oriel::viewer {
 
-Order order_for(const Settings& settings, const Situation& now, int revision) {
-  Order order{.moment = {.view = {.screen_m = now.pane.size_m, .eye_m = now.viewpoint.eye_m},
-                         .time_s = now.time_s,
-                         .viewer_m = now.viewpoint.eye_m,
-                         .light = settings.follow_light ? now.face_light : std::nullopt},
-              .pixels = now.pixels,
-              .revision = revision};
-  if (now.pointer) order.moment.pointer_m = (*now.pointer - 0.5f) * vec2(1, -1) * now.pane.size_m;
-  if (settings.sight == Sight::world) {
-    order.outside =
+Rect scene_area(Size window, std::optional<float> aspect) {
+  constexpr int fine_px = 10'000;  // Only the shape counts.
+  return fitted(aspect ? size_in_shape({*aspect, 1}, fine_px) : window, window);
+}
+
+FrameRequest frame_request(const Settings& settings, const RoomState& now, const Scene::Impl& scene,
+                           Viewer adjusted, int revision) {
+  const ScenePlan& plan = scene.plan;
+  // The path and a video each begin again at their end.
+  const double path_s = std::fmod(now.time_s, plan.path.duration_s);
+  const double scene_s = plan.source.timeline ? path_s : scene.drawable->animated ? now.time_s : 0;
+  const vec3 led_m = plan.path.at(path_s, 0).viewer.head_m;
+  const auto led = [&](vec3 eye_m) {
+    return vec3(vec2(eye_m) + vec2(led_m), eye_m.z * (led_m.z / viewing_distance_m(plan.options)));
+  };
+
+  // The glass is only what the picture covers.
+  const Size area = scene_area(now.pixels, plan.options.layout.aspect).size();
+  const Size picture = plan_layout(plan.options.layout, area, natural_size(plan.source), false)->picture;
+  adjusted.screen_m = now.pane.size_m * extent_of(picture) / extent_of(now.pixels);
+  adjusted.head_m = led(now.viewpoint.eye_m);
+  if (settings.follow_light) adjusted.light = now.face_light;
+  if (now.pointer) adjusted.pointer_m = (*now.pointer - 0.5f) * vec2(1, -1) * now.pane.size_m;
+
+  if (settings.mode == ViewerMode::world) {
+    const Camera camera =
         onlooker(settings.orbit, now.pane, now.monitor_m, settings.profile.viewing_distance_m, now.pixels);
-  } else if (settings.stereo != Stereo::off) {
-    vec3 left_m = now.viewpoint.left_m;
-    vec3 right_m = now.viewpoint.right_m;
-    if (settings.swap_eyes) std::swap(left_m, right_m);
-    order.moment.viewer_m = (left_m + right_m) / 2.0f;
-    order.moment.view.eye_m = settings.stereo == Stereo::sequential && now.right_eyes_turn ? right_m : left_m;
-    if (settings.stereo == Stereo::anaglyph) order.right_eye_m = right_m;
+    return {.state = {.camera = camera, .time_s = scene_s, .viewer = adjusted, .from_outside = true},
+            .pixels = now.pixels,
+            .revision = revision};
   }
-  return order;
+  FrameRequest request{.effects = scene.effects_at(path_s), .pixels = area, .revision = revision};
+  vec3 eye_m = adjusted.head_m;
+  if (settings.stereo != ViewerStereo::off) {
+    vec3 left_m = led(now.viewpoint.left_m);
+    vec3 right_m = led(now.viewpoint.right_m);
+    if (settings.swap_eyes) std::swap(left_m, right_m);
+    adjusted.head_m = (left_m + right_m) / 2.0f;
+    eye_m = settings.stereo == ViewerStereo::sequential && now.right_eyes_turn ? right_m : left_m;
+    if (settings.stereo == ViewerStereo::anaglyph) request.right_eye_m = right_m;
+  }
+  request.state = seen_by(adjusted, eye_m, scene_s);
+  return request;
+}
+
+bool eye_changes(double elapsed_s, double refresh_s) {
+  return std::max(1L, std::lround(elapsed_s / refresh_s)) % 2 == 1;
 }
 
 }  // namespace oriel::viewer

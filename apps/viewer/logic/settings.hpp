@@ -1,35 +1,27 @@
 #pragma once
 
-#include <cstdint>
 #include <optional>
 
 #include "logic/painter.hpp"
-#include "logic/stereo.hpp"
 #include "logic/world_view.hpp"
+#include "oriel/jobs.hpp"
 #include "track/pose.hpp"
 #include "track/profile.hpp"
 
 namespace oriel::viewer {
 
-enum class Sight : std::uint8_t { illusion, camera, world };
-
 /// What the user can change while the window is open.
-struct Settings {
+struct Settings : ViewerOptions {
   Profile profile;
-  Sight sight = Sight::illusion;
-  Stereo stereo = Stereo::off;
   bool swap_eyes = false;
   bool by_hand = false;  ///< Even while there is a tracker.
-  bool follow_light = false;
   bool paused = false;
   bool show_panel = false;
-  bool show_timing = false;
-  std::optional<float> render_scale;  ///< Default: what keeps up.
   Orbit orbit;
 };
 
 /// How things stand in the room for one frame.
-struct Situation {
+struct RoomState {
   vec2 monitor_m{0};
   Pane pane{};
   Size pixels;
@@ -40,6 +32,15 @@ struct Situation {
   bool right_eyes_turn = false;  ///< In sequential stereo.
 };
 
-[[nodiscard]] Order order_for(const Settings& settings, const Situation& now, int revision);
+/// The part of a window that shows the scene: all of it, unless the frame has a shape of its own.
+[[nodiscard]] Rect scene_area(Size window, std::optional<float> aspect);
+
+/// `adjusted` has what the user has changed of the scene. Its motion and keys move the viewpoint further.
+[[nodiscard]] FrameRequest frame_request(const Settings& settings, const RoomState& now,
+                                         const Scene::Impl& scene, Viewer adjusted, int revision);
+
+/// Whether the eye changes for the next frame of a sequential pair. Shutter glasses change at every refresh,
+/// shown or missed, so after one missed refresh the same eye is due again.
+[[nodiscard]] bool eye_changes(double elapsed_s, double refresh_s);
 
 }  // namespace oriel::viewer

@@ -10,11 +10,11 @@ float glided(float value, float goal, float near_enough, float lag_s, float elap
   return std::abs(left) <= near_enough ? goal : goal + left;
 }
 
-Viewpoint Steering::step(const Hands& hands, const std::optional<Viewpoint>& tracked, const Pane& pane,
+Viewpoint Steering::step(const ManualInput& manual, const std::optional<Viewpoint>& tracked, const Pane& pane,
                          float rest_m, float ipd_m, float elapsed_s) {
-  if (hands.pointer) aim_ = {(*hands.pointer - 0.5f) * vec2(2, -2), aim_.z};
-  aim_ += 1.5f * elapsed_s * hands.keys - vec3(0, 0, 0.08f * hands.wheel);
-  aim_ = hands.go_home ? vec3(0) : glm::clamp(aim_, -1.0f, 1.0f);
+  if (manual.pointer) aim_ = {(*manual.pointer - 0.5f) * vec2(2, -2), aim_.z};
+  aim_ += 1.5f * elapsed_s * manual.keys - vec3(0, 0, 0.08f * manual.wheel);
+  aim_ = manual.go_home ? vec3(0) : glm::clamp(aim_, -1.0f, 1.0f);
   for (int axis = 0; axis < 3; ++axis) hand_[axis] = glided(hand_[axis], aim_[axis], 1e-3f, 0.04f, elapsed_s);
 
   // From 55 cm, the window's edges are 18 cm to each side and 11 cm up and down.

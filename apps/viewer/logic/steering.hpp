@@ -8,7 +8,7 @@
 namespace oriel::viewer {
 
 /// What the mouse and the keys did during one frame.
-struct Hands {
+struct ManualInput {
   std::optional<vec2> pointer;  ///< If it moved: from (0, 0) at the window's top left to (1, 1).
   vec3 keys{0};                 ///< Held down, from -1 to 1 along each axis.
   float wheel = 0;              ///< Notches towards the glass.
@@ -19,8 +19,8 @@ struct Hands {
 class Steering {
  public:
   /// In the pane's frame. `tracked` is in the monitor's; with none, the hands have the viewpoint.
-  [[nodiscard]] Viewpoint step(const Hands& hands, const std::optional<Viewpoint>& tracked, const Pane& pane,
-                               float rest_m, float ipd_m, float elapsed_s);
+  [[nodiscard]] Viewpoint step(const ManualInput& manual, const std::optional<Viewpoint>& tracked,
+                               const Pane& pane, float rest_m, float ipd_m, float elapsed_s);
 
  private:
   vec3 aim_{0};  ///< x and y from -1 to 1 over the hands' reach; z is the logarithm of the distance's factor.

@@ -25,7 +25,7 @@ Camera onlooker(const Orbit& orbit, const Pane& pane, vec2 monitor_m, float rest
   const float yaw = glm::radians(orbit.yaw_deg);
   const float pitch = glm::radians(orbit.pitch_deg);
   const vec3 away(std::sin(yaw) * std::cos(pitch), std::sin(pitch), std::cos(yaw) * std::cos(pitch));
-  return camera_looking_at(target_m + distance_m * away, target_m, fov_deg, frame);
+  return camera_looking_at(target_m + distance_m * away, target_m, fov_deg);
 }
 
 std::vector<Stroke> world_strokes(const Pane& pane, vec2 monitor_m, vec3 eye_m) {

@@ -101,15 +101,15 @@ void distance_page(Calibration& calibration, const TrackingReading& reading) {
                  true);
   ipd_control(profile.ipd_mm, reading.ipd_mm);
   ImGui::TextDisabled("%s", describe(reading).c_str());
-  if (!calibration.sitting) return;
+  if (!calibration.average) return;
 
-  calibration.sitting->add(reading.pose);
-  ImGui::ProgressBar(calibration.sitting->progress(), {-1, 0}, "Hold still");
-  const std::optional<vec3> seen_m = calibration.sitting->place_m();
+  calibration.average->add(reading.pose);
+  ImGui::ProgressBar(calibration.average->progress(), {-1, 0}, "Hold still");
+  const std::optional<vec3> seen_m = calibration.average->place_m();
   if (!seen_m) return;
   profile.camera = calibrated_camera(profile, *seen_m, {0, 0, profile.viewing_distance_m});
   calibration.lens_measured = true;
-  calibration.sitting.reset();
+  calibration.average.reset();
   calibration.page = Page::summary;
 }
 
@@ -126,7 +126,7 @@ void summary_page(const Calibration& calibration) {
 void page_buttons(Calibration& calibration, bool can_measure) {
   const auto turn = [&](int pages) {
     calibration.page = static_cast<Page>(std::to_underlying(calibration.page) + pages);
-    calibration.sitting.reset();
+    calibration.average.reset();
   };
   const Page page = calibration.page;
   const bool measures = page == Page::distance && can_measure;
@@ -135,7 +135,7 @@ void page_buttons(Calibration& calibration, bool can_measure) {
     turn(-1);
   ImGui::SameLine();
   if (measures) {
-    if (ImGui::Button("Measure (Enter)") || pressed(ImGuiKey_Enter)) calibration.sitting.emplace();
+    if (ImGui::Button("Measure (Enter)") || pressed(ImGuiKey_Enter)) calibration.average.emplace();
     ImGui::SameLine();
     if (ImGui::Button("Skip")) turn(1);
   } else if (ImGui::Button(page == Page::summary ? "Save (Enter)" : "Next (Enter)") ||

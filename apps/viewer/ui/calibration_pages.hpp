@@ -3,9 +3,9 @@
 #include <cstdint>
 #include <optional>
 
+#include "live/pose_source.hpp"
 #include "logic/calibration.hpp"
 #include "logic/desk.hpp"
-#include "pipeline/pose_source.hpp"
 
 namespace oriel::viewer {
 
@@ -15,7 +15,7 @@ enum class Page : std::uint8_t { left, screen, webcam, distance, summary, done }
 struct Calibration {
   Profile profile;
   Page page = Page::screen;
-  std::optional<Sitting> sitting;  ///< While the user holds still.
+  std::optional<PoseAverage> average;  ///< While the user holds still.
   bool lens_measured = false;
 };
 

@@ -33,16 +33,16 @@ float held(ImGuiKey less, ImGuiKey more) {
   return static_cast<float>(int{ImGui::IsKeyDown(more)} - int{ImGui::IsKeyDown(less)});
 }
 
-void read_keys(Settings& settings, Showcase& showcase, bool full_screen, Wishes& wishes) {
+void read_keys(Settings& settings, SceneSwitcher& scenes, bool full_screen, UserActions& actions) {
   const auto toggle = [](ImGuiKey key, bool& flag) { flag = flag != struck(key); };
-  if (struck(ImGuiKey_1)) settings.sight = Sight::illusion;
-  if (struck(ImGuiKey_2)) settings.sight = Sight::camera;
-  if (struck(ImGuiKey_3)) settings.sight = Sight::world;
+  if (struck(ImGuiKey_1)) settings.mode = ViewerMode::illusion;
+  if (struck(ImGuiKey_2)) settings.mode = ViewerMode::camera;
+  if (struck(ImGuiKey_3)) settings.mode = ViewerMode::world;
   if (struck(ImGuiKey_A))
-    settings.stereo = settings.stereo == Stereo::anaglyph ? Stereo::off : Stereo::anaglyph;
-  if (struck(ImGuiKey_N)) showcase.open_next();
-  if (ImGui::IsKeyPressed(ImGuiKey_Equal)) showcase.set_emphasis(showcase.emphasis() + 0.1f);
-  if (ImGui::IsKeyPressed(ImGuiKey_Minus)) showcase.set_emphasis(showcase.emphasis() - 0.1f);
+    settings.stereo = settings.stereo == ViewerStereo::anaglyph ? ViewerStereo::off : ViewerStereo::anaglyph;
+  if (struck(ImGuiKey_N)) scenes.open_next();
+  if (ImGui::IsKeyPressed(ImGuiKey_Equal)) scenes.set_emphasis(scenes.emphasis() + 0.1f);
+  if (ImGui::IsKeyPressed(ImGuiKey_Minus)) scenes.set_emphasis(scenes.emphasis() - 0.1f);
   toggle(ImGuiKey_P, settings.show_panel);
   toggle(ImGuiKey_T, settings.show_timing);
   toggle(ImGuiKey_M, settings.by_hand);
@@ -50,31 +50,33 @@ void read_keys(Settings& settings, Showcase& showcase, bool full_screen, Wishes&
   toggle(ImGuiKey_Space, settings.paused);
   // Escape closes one thing at a time, and never the window.
   const bool leave = struck(ImGuiKey_Escape) && !std::exchange(settings.show_panel, false);
-  wishes.toggle_full_screen = struck(ImGuiKey_F) || struck(ImGuiKey_F11) || (leave && full_screen);
-  wishes.screenshot = struck(ImGuiKey_S);
-  wishes.keyframe = struck(ImGuiKey_K);
-  wishes.new_path = wishes.keyframe && ImGui::GetIO().KeyShift;
-  wishes.quit = struck(ImGuiKey_Q);
-  wishes.hands.keys = {held(ImGuiKey_LeftArrow, ImGuiKey_RightArrow),
-                       held(ImGuiKey_DownArrow, ImGuiKey_UpArrow), held(ImGuiKey_PageUp, ImGuiKey_PageDown)};
-  wishes.hands.go_home = struck(ImGuiKey_Home);
+  actions.toggle_full_screen = struck(ImGuiKey_F) || struck(ImGuiKey_F11) || (leave && full_screen);
+  actions.screenshot = struck(ImGuiKey_S);
+  actions.keyframe = struck(ImGuiKey_K);
+  actions.new_path = actions.keyframe && ImGui::GetIO().KeyShift;
+  actions.quit = struck(ImGuiKey_Q);
+  actions.manual.keys = {held(ImGuiKey_LeftArrow, ImGuiKey_RightArrow),
+                         held(ImGuiKey_DownArrow, ImGuiKey_UpArrow),
+                         held(ImGuiKey_PageUp, ImGuiKey_PageDown)};
+  actions.manual.go_home = struck(ImGuiKey_Home);
 }
 
-void read_mouse(Settings& settings, Showcase& showcase, Wishes& wishes) {
+void read_mouse(Settings& settings, const SceneSwitcher& scenes, UserActions& actions) {
   const ImGuiIO& io = ImGui::GetIO();
   const vec2 window_px(io.DisplaySize.x, io.DisplaySize.y);
   const vec2 share = vec2(io.MousePos.x, io.MousePos.y) / window_px;
   const vec2 moved_px(io.MouseDelta.x, io.MouseDelta.y);
-  const bool dragging = (settings.sight == Sight::world || showcase.panorama() != nullptr) &&
+  const bool dragging = (settings.mode == ViewerMode::world || scenes.traits().sphere) &&
                         ImGui::IsMouseDown(ImGuiMouseButton_Left);
-  if (settings.sight == Sight::world) {
+  if (settings.mode == ViewerMode::world) {
     settings.orbit = turned(settings.orbit, dragging ? moved_px / window_px.y : vec2(0), io.MouseWheel);
   } else {
-    wishes.hands.wheel = io.MouseWheel;
-    if (dragging) showcase.drag(moved_px / window_px.x);
+    actions.manual.wheel = io.MouseWheel;
+    if (dragging) actions.drag = moved_px / window_px.x;
   }
-  if (!dragging && moved_px != vec2(0)) wishes.hands.pointer = share;
-  if (settings.sight == Sight::illusion && ImGui::IsMouseClicked(ImGuiMouseButton_Left)) wishes.click = share;
+  if (!dragging && moved_px != vec2(0)) actions.manual.pointer = share;
+  if (settings.mode == ViewerMode::illusion && ImGui::IsMouseClicked(ImGuiMouseButton_Left))
+    actions.click = share;
 }
 
 /// The names are in the order of the enumeration.
@@ -85,28 +87,27 @@ void choice_control(const char* label, Enum& value, std::initializer_list<const 
     value = static_cast<Enum>(index);
 }
 
-void scene_controls(Settings& settings, Showcase& showcase) {
-  if (ImGui::BeginCombo("Scene", utf8(showcase.shown().filename()).c_str())) {
-    for (const Path& choice : showcase.choices()) {
+void scene_controls(Settings& settings, SceneSwitcher& scenes) {
+  if (ImGui::BeginCombo("Scene", utf8(scenes.shown().filename()).c_str())) {
+    for (const Path& choice : scenes.choices()) {
       ImGui::PushID(&choice);
-      if (ImGui::Selectable(utf8(choice.filename()).c_str(), choice == showcase.shown()))
-        showcase.open(choice);
+      if (ImGui::Selectable(utf8(choice.filename()).c_str(), choice == scenes.shown())) scenes.open(choice);
       ImGui::PopID();
     }
     ImGui::EndCombo();
   }
-  ImGui::TextDisabled("Drop a photo or a model here");
-  choice_control("View", settings.sight, {"Illusion", "Camera", "World"});
-  if (showcase.photo() == nullptr && showcase.panorama() == nullptr) {
+  ImGui::TextDisabled("Drop a photo, a video or a model here");
+  choice_control("View", settings.mode, {"Illusion", "Camera", "World"});
+  if (!scenes.traits().depth_map) {
     ImGui::Checkbox("Light follows the face", &settings.follow_light);
     return;
   }
-  float emphasis = showcase.emphasis();
-  if (ImGui::SliderFloat("Depth", &emphasis, 0, most_emphasis, "%.1f x")) showcase.set_emphasis(emphasis);
-  ImGui::TextDisabled("%s", showcase.photo() != nullptr ? "Click the photo to focus" : "Drag to look round");
+  float emphasis = scenes.emphasis();
+  if (ImGui::SliderFloat("Depth", &emphasis, 0, most_emphasis, "%.1f x")) scenes.set_emphasis(emphasis);
+  ImGui::TextDisabled("%s", scenes.traits().flat ? "Click the photo to focus" : "Drag to look round");
 }
 
-void viewer_controls(Settings& settings, const TrackingReading* reading, Wishes& wishes) {
+void viewer_controls(Settings& settings, const TrackingReading* reading, UserActions& actions) {
   ImGui::SeparatorText("Viewer");
   if (reading != nullptr) {
     ImGui::TextDisabled("%s", reading->status.c_str());
@@ -114,16 +115,16 @@ void viewer_controls(Settings& settings, const TrackingReading* reading, Wishes&
     choice_control("Eye", settings.profile.eye, {"Right", "Left", "Centre", "The open one"});
   }
   ipd_control(settings.profile.ipd_mm, reading != nullptr ? reading->ipd_mm : default_ipd_mm);
-  wishes.save_profile = ImGui::Button("Keep eye and IPD for next time");
+  actions.save_profile = ImGui::Button("Keep eye and IPD for next time");
 }
 
 }  // namespace
 
-Wishes read_controls(Settings& settings, Showcase& showcase, bool full_screen) {
-  Wishes wishes;
-  if (!ImGui::GetIO().WantTextInput) read_keys(settings, showcase, full_screen, wishes);
-  if (!ImGui::GetIO().WantCaptureMouse && ImGui::IsMousePosValid()) read_mouse(settings, showcase, wishes);
-  return wishes;
+UserActions read_controls(Settings& settings, SceneSwitcher& scenes, bool full_screen) {
+  UserActions actions;
+  if (!ImGui::GetIO().WantTextInput) read_keys(settings, scenes, full_screen, actions);
+  if (!ImGui::GetIO().WantCaptureMouse && ImGui::IsMousePosValid()) read_mouse(settings, scenes, actions);
+  return actions;
 }
 
 void ipd_control(std::optional<float>& ipd_mm, float measured_mm) {
@@ -137,7 +138,8 @@ void ipd_control(std::optional<float>& ipd_mm, float measured_mm) {
   ipd_mm = measure ? std::nullopt : std::optional(mm);
 }
 
-void draw_panel(Settings& settings, Showcase& showcase, const TrackingReading* reading, Wishes& wishes) {
+void draw_panel(Settings& settings, SceneSwitcher& scenes, const TrackingReading* reading,
+                UserActions& actions) {
   const float em = ImGui::GetFontSize();
   ImGui::SetNextWindowPos({0.7f * em, 0.7f * em}, ImGuiCond_Appearing);
   ImGui::SetNextWindowSizeConstraints({20 * em, 0},
@@ -146,11 +148,11 @@ void draw_panel(Settings& settings, Showcase& showcase, const TrackingReading* r
                ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoCollapse);
   ImGui::PushTextWrapPos();
   ImGui::PushItemWidth(13 * em);
-  scene_controls(settings, showcase);
-  viewer_controls(settings, reading, wishes);
+  scene_controls(settings, scenes);
+  viewer_controls(settings, reading, actions);
   ImGui::SeparatorText("Display");
   choice_control("Stereo", settings.stereo, {"Off", "Red-cyan anaglyph", "Frame-sequential"});
-  if (settings.stereo != Stereo::off) ImGui::Checkbox("Swap the eyes", &settings.swap_eyes);
+  if (settings.stereo != ViewerStereo::off) ImGui::Checkbox("Swap the eyes", &settings.swap_eyes);
   ImGui::Checkbox("Frame time and latency", &settings.show_timing);
   if (ImGui::CollapsingHeader("Keys")) ImGui::TextUnformatted(key_help);
   ImGui::PopItemWidth();

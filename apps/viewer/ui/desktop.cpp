@@ -120,26 +120,26 @@ Result<Desktop> Desktop::open(const DesktopOptions& options) {
   return Desktop(std::move(state));
 }
 
-Happenings Desktop::begin_frame() {
-  Happenings happened;
+WindowEvents Desktop::begin_frame() {
+  WindowEvents events;
   bool moved = false;
   for (SDL_Event event; SDL_PollEvent(&event);) {
     state_->imgui->take(event);
-    happened.any = true;
-    happened.quit = happened.quit || event.type == SDL_EVENT_QUIT;
+    events.any = true;
+    events.quit = events.quit || event.type == SDL_EVENT_QUIT;
     moved = moved || (event.type >= SDL_EVENT_DISPLAY_FIRST && event.type <= SDL_EVENT_WINDOW_LAST);
     // Of a photo and its depth map, dropped together, the photo has the shorter name.
     if (event.type == SDL_EVENT_DROP_FILE) {
       const std::string_view name = event.drop.data;
       const Path file = std::u8string(name.begin(), name.end());
-      if (!happened.dropped || name.size() < utf8(*happened.dropped).size()) happened.dropped = file;
+      if (!events.dropped || name.size() < utf8(*events.dropped).size()) events.dropped = file;
     }
   }
   if (moved) state_->desk = desk_of(state_->window.get());
   const Uint64 now_ns = SDL_GetTicksNS();
-  happened.elapsed_s = 1e-9 * static_cast<double>(now_ns - std::exchange(state_->last_frame_ns, now_ns));
-  state_->imgui->begin_frame(state_->desk.pixels, happened.elapsed_s);
-  return happened;
+  events.elapsed_s = 1e-9 * static_cast<double>(now_ns - std::exchange(state_->last_frame_ns, now_ns));
+  state_->imgui->begin_frame(state_->desk.pixels, events.elapsed_s);
+  return events;
 }
 
 Result<> Desktop::present() {

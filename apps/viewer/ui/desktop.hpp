@@ -17,7 +17,7 @@ struct DesktopOptions {
 };
 
 /// What happened since the last frame. The keys and the mouse are read from Dear ImGui.
-struct Happenings {
+struct WindowEvents {
   bool any = false;
   bool quit = false;
   std::optional<Path> dropped;
@@ -36,7 +36,7 @@ class Desktop {
   ~Desktop();
 
   /// Each frame starts here, and ends with one of `present`, `capture` and `idle`.
-  [[nodiscard]] Happenings begin_frame();
+  [[nodiscard]] WindowEvents begin_frame();
   /// Shows the picture with Dear ImGui's drawing over it, at the display's next refresh.
   [[nodiscard]] Result<> present();
   /// The same, and returns what it showed.

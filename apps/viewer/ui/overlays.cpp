@@ -25,7 +25,7 @@ void draw_label(vec2 corner_px, ImU32 colour, const char* text) {
 
 }  // namespace
 
-void draw_world_lines(const Camera& camera, const Situation& now, std::optional<vec3> webcam_m) {
+void draw_world_lines(const Camera& camera, const RoomState& now, std::optional<vec3> webcam_m) {
   // In the order of `Part`.
   constexpr std::array<ImU32, 4> colours{IM_COL32(170, 176, 188, 255), IM_COL32(255, 255, 255, 255),
                                          IM_COL32(255, 200, 60, 255), IM_COL32(255, 200, 60, 70)};

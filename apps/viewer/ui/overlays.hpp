@@ -3,16 +3,16 @@
 #include <span>
 #include <string>
 
+#include "live/pose_source.hpp"
 #include "logic/notices.hpp"
 #include "logic/settings.hpp"
-#include "pipeline/pose_source.hpp"
 
 // Lines and words over the window's picture.
 
 namespace oriel::viewer {
 
 /// The monitor, the glass, the webcam if there is one, the eyes and the frustum.
-void draw_world_lines(const Camera& camera, const Situation& now, std::optional<vec3> webcam_m);
+void draw_world_lines(const Camera& camera, const RoomState& now, std::optional<vec3> webcam_m);
 
 /// Rings the irises of a picture that is shown mirrored in `area`.
 void draw_eye_marks(const CameraPicture& picture, Rect area);

@@ -23,7 +23,7 @@ RECORDS = ".oriel-batch-1"  # Beside the outputs. The number is the version of w
 one_at_a_time = threading.Lock()
 
 # What a worker keeps for the batch that it is in: its models, its GPU and the listings of folders.
-kept_for_run: dict[str, _core.ReuseScope] = {}
+kept_for_run: dict[str, _core.Context] = {}
 atexit.register(kept_for_run.clear)
 
 
@@ -94,7 +94,7 @@ def finished(job: Job, run: str | None = None) -> Outcome | None:
     return None
 
 
-def check_replaceable(job: Job) -> dict[str, list[int] | None]:
+def check_replaceable(job: Job, context: _core.Context) -> dict[str, list[int] | None]:
     """Raises if the job would replace a file that is not as a batch left it. Returns the others' stamps."""
     try:
         receipt = json.loads(receipt_file(job.output).read_bytes())
@@ -103,7 +103,7 @@ def check_replaceable(job: Job) -> dict[str, list[int] | None]:
     except (OSError, ValueError, LookupError, TypeError, AttributeError):
         known = set()
     own = {}
-    for file in filter(Path.is_file, _core.existing_outputs(job.writes)):
+    for file in filter(Path.is_file, _core.existing_outputs(job.writes, context)):
         stamp = stamp_of(file)
         if (file.name, tuple(stamp or ())) in known:
             own[file.name] = stamp
@@ -124,13 +124,14 @@ def render(job: Job, run: str, folder: Path) -> Outcome:
 
     if job.input.is_dir():
         raise BadFileError(f"{job.input}: is a folder; give each photo a row")
-    check_replaceable(job)
+    context = kept_for_run.get(run) or _core.Context()
+    check_replaceable(job, context)
     started = time.monotonic()
     folder.mkdir(parents=True)
     warnings = Warnings(stop_if_unwanted)
-    _core.render_file(job.input, folder / job.output.name, job.options, warnings)
+    _core.render_file(job.input, folder / job.output.name, job.options, warnings, context)
 
-    earlier = check_replaceable(job)  # A render takes time, in which a file may be edited.
+    earlier = check_replaceable(job, context)  # A render takes time, in which a file may be edited.
     stamps = {file.name: stamp_of(file) for file in sorted(folder.iterdir())}
     message = "; ".join(warnings.lines)
     # The receipt comes first and knows the earlier files too, so it holds wherever the worker is killed.
@@ -149,7 +150,7 @@ def run_job(job: Job, run: str) -> Outcome:
             return outcome
         if run not in kept_for_run:
             kept_for_run.clear()
-            kept_for_run[run] = _core.ReuseScope()
+            kept_for_run[run] = _core.Context()
         remove_tries(job)
         folder = tries_folder(job) / uuid.uuid4().hex
         try:

@@ -1,16 +1,14 @@
 """From a folder or a manifest to jobs, each with an output of its own."""
 
-import contextlib
 import hashlib
 import os
-from collections.abc import Iterator
 from pathlib import Path
 
 from oriel import _core
+from oriel._arguments import words_of
 from oriel.batch.job import Job, receipt_file, stamp_of
 from oriel.batch.manifest import Options, Row, read_manifest
 from oriel.errors import BadFileError, NotFoundError, OptionError
-from oriel.jobs import words_of
 
 NAME = "{name}"
 OPTION_TYPES = {
@@ -74,26 +72,18 @@ def identity_of(path: Path) -> str:
 
 
 def check_outputs(rows: list[Row], jobs: list[Job], inputs: _core.InputFiles, report: Path) -> None:
+    context = _core.Context()
     wanted = [("--report", [report]), *((row.place, job.writes) for row, job in zip(rows, jobs, strict=True))]
     places: dict[str, str] = {}
     for place, writes in wanted:
         try:
-            inputs.check_spared_by(writes)
+            inputs.check_spared_by(writes, context)
         except OptionError as error:
             raise OptionError(f"{place}: {error}") from None
         for path in writes:
             if other := places.get(identity_of(path)):
                 raise OptionError(f"{place}: the output {path} is also that of {other}; choose another name")
             places[identity_of(path)] = place
-
-
-@contextlib.contextmanager
-def folders_listed_once() -> Iterator[None]:
-    scope = _core.ReuseScope()
-    try:
-        yield
-    finally:
-        del scope
 
 
 def rows_of(source: Path) -> list[Row]:
@@ -105,7 +95,6 @@ def rows_of(source: Path) -> list[Row]:
     return [Row(str(file), file.name, "", {}) for file in files]
 
 
-@folders_listed_once()
 def plan(source: Path, output: Path, shared: Options, report: Path, force: bool = False) -> list[Job]:
     """A row's options take the place of the `shared` ones. Refuses wrong options before any work is done."""
     defaults = with_whole_paths(shared, Path())
@@ -117,13 +106,14 @@ def plan(source: Path, output: Path, shared: Options, report: Path, force: bool 
     ]
 
     jobs, spared = [], _core.InputFiles()
+    context = _core.Context()  # So that each folder is listed once.
     spared.add([source])
     for row, file, name in zip(rows, inputs, _core.distinct_names(inputs), strict=True):
         options = defaults | with_whole_paths(row.options, folder)
         words = sorted(words_of(options))
         path = output_for(row, str(name), output, options)
         try:
-            reads, writes = _core.render_files(file, path, words)
+            reads, writes = _core.render_files(file, path, words, context)
         except OptionError as error:
             raise BadFileError(f"{row.place}: {error}") from None
         spared.add(reads)

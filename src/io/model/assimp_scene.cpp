@@ -120,16 +120,16 @@ void import_skin(const aiMesh& from, const NodesByName& nodes, int owner, Mesh& 
 }
 
 /// assimp holds the whole changed shape.
-Morph import_morph(const aiAnimMesh& from, const Mesh& mesh, SceneFormat format) {
+MorphTarget import_morph(const aiAnimMesh& from, const Mesh& mesh, SceneFormat format) {
   // For FBX it reports the weight at which the shape is whole, not the one at rest.
-  Morph morph{.name = from.mName.C_Str(), .rest_weight = format == SceneFormat::fbx ? 0 : from.mWeight};
+  MorphTarget morph{.name = from.mName.C_Str(), .rest_weight = format == SceneFormat::fbx ? 0 : from.mWeight};
   for (std::uint32_t i = 0; i < std::min<std::size_t>(from.mNumVertices, mesh.positions.size()); ++i) {
-    const Morph::Move move{
+    const MorphTarget::Delta delta{
         .vertex = i,
         .position = from.HasPositions() ? from_assimp(from.mVertices[i]) - mesh.positions[i] : vec3(0),
         .normal = from.HasNormals() && !mesh.normals.empty() ? from_assimp(from.mNormals[i]) - mesh.normals[i]
                                                              : vec3(0)};
-    if (move.position != vec3(0) || move.normal != vec3(0)) morph.moves.push_back(move);
+    if (delta.position != vec3(0) || delta.normal != vec3(0)) morph.deltas.push_back(delta);
   }
   return morph;
 }

@@ -4,7 +4,6 @@
 #include <set>
 #include <vector>
 
-#include "core/folder_listing.hpp"
 #include "core/formatted.hpp"
 #include "io/image/still.hpp"
 
@@ -70,7 +69,7 @@ Path numbered_frame(const Path& pattern, int number) {
   return pattern.parent_path() / std::u8string(name.begin(), name.end());
 }
 
-std::vector<Path> existing_frames(const Path& pattern) {
+std::vector<Path> existing_frames(const Path& pattern, const FolderListing& folder) {
   const auto is_there = [&](int number) {
     std::error_code absent;
     return std::filesystem::exists(numbered_frame(pattern, number), absent);
@@ -82,7 +81,7 @@ std::vector<Path> existing_frames(const Path& pattern) {
   const std::string name = utf8(pattern.filename());
   const std::size_t start = number_place(name)->at;
   constexpr std::size_t most_digits = 9;
-  for (const Path& file : files_starting_with(pattern.parent_path(), name.substr(0, start))) {
+  for (const Path& file : folder.names_starting_with(name.substr(0, start))) {
     int number = 0;
     // Digits may also follow the number.
     for (const char digit : utf8(file.filename()).substr(start, most_digits)) {

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "core/folder_listing.hpp"
 #include "io/video/video_sink.hpp"
 
 namespace oriel {
@@ -13,7 +14,7 @@ namespace oriel {
 [[nodiscard]] Path numbered_frame(const Path& pattern, int number);
 
 /// The files that have the name of one of its frames, in the order of their numbers.
-[[nodiscard]] std::vector<Path> existing_frames(const Path& pattern);
+[[nodiscard]] std::vector<Path> existing_frames(const Path& pattern, const FolderListing& folder);
 
 /// Makes the frames' folder if only that is missing. They get their names together, once all are written.
 [[nodiscard]] Result<std::unique_ptr<VideoWriter::Sink>> open_numbered_frames(const Path& pattern, Size size);

@@ -44,9 +44,10 @@ Result<> check_options(const Path& path, const VideoFormat& format, const VideoC
                 utf8(path), format.extension, codec.name,
                 video_encoders()[std::to_underlying(codec.id)].extensions);
   ORIEL_CHECK(check_size(path, codec, options.size));
-  if (std::isnan(options.fps) || options.fps < min_fps || options.fps > codec.max_fps)
+  if (const double fps = options.fps.value_or(default_fps);
+      std::isnan(fps) || fps < min_fps || fps > codec.max_fps)
     return fail(Errc::bad_option, "--fps must be from {} to {} for {}, not {}", min_fps, codec.max_fps,
-                codec.name, options.fps);
+                codec.name, fps);
   const double crf = options.crf.value_or(0);
   if (codec.max_crf > 0 && (std::isnan(crf) || crf < 0 || crf > codec.max_crf))
     return fail(Errc::bad_option, "--crf must be from 0 to {} for {}, not {}", codec.max_crf, codec.name,
@@ -130,7 +131,7 @@ int PictureEncoder::start(const AVCodec& implementation, const VideoCodec& codec
   frame_->width = encoder.width = options.size.width;
   frame_->height = encoder.height = options.size.height;
   encoder.sample_aspect_ratio = {.num = 1, .den = 1};
-  encoder.framerate = exact_rate(options.fps);
+  encoder.framerate = exact_rate(options.fps.value_or(default_fps));
   // Every usual rate has a whole number of these ticks to a frame.
   encoder.time_base =
       options.variable_rate ? AVRational{.num = 1, .den = 120'000} : av_inv_q(encoder.framerate);

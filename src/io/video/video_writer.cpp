@@ -174,7 +174,10 @@ Result<> check_sound(const Path& path, const Sound& sound, bool holds_sound) {
 }  // namespace
 
 VideoWriter::VideoWriter(Path path, const VideoOptions& options, std::unique_ptr<Sink> sink)
-    : path_(std::move(path)), size_(options.size), fps_(options.fps), sink_(std::move(sink)) {}
+    : path_(std::move(path)),
+      size_(options.size),
+      fps_(options.fps.value_or(default_fps)),
+      sink_(std::move(sink)) {}
 VideoWriter::VideoWriter(VideoWriter&&) noexcept = default;
 VideoWriter& VideoWriter::operator=(VideoWriter&&) noexcept = default;
 VideoWriter::~VideoWriter() = default;

@@ -51,12 +51,13 @@ GlbJson node_json(const Node& node) {
           {"scale", json_numbers(scale)}};
 }
 
-int add_morph_part(GlbDocument& document, const Mesh& mesh, const Morph& morph, vec3 Morph::Move::* part) {
-  std::map<std::uint32_t, vec3> moves;
-  for (const Morph::Move& move : morph.moves) moves[move.vertex] = move.*part;
+int add_morph_part(GlbDocument& document, const Mesh& mesh, const MorphTarget& morph,
+                   vec3 MorphTarget::Delta::* part) {
+  std::map<std::uint32_t, vec3> deltas;
+  for (const MorphTarget::Delta& delta : morph.deltas) deltas[delta.vertex] = delta.*part;
   std::vector<std::uint32_t> vertices;
   std::vector<vec3> values;
-  for (const auto& [vertex, value] : moves) {
+  for (const auto& [vertex, value] : deltas) {
     vertices.push_back(vertex);
     values.push_back(value);
   }
@@ -122,9 +123,10 @@ GlbJson mesh_json(GlbDocument& document, const Mesh& mesh, const Material& mater
                                   "SCALAR", GlbDocument::indices, unsigned_shorts)
           : document.add_accessor(mesh.indices, "SCALAR", GlbDocument::indices, unsigned_ints);
   GlbJson json;
-  for (const Morph& morph : mesh.morphs) {
-    GlbJson target{{"POSITION", add_morph_part(document, mesh, morph, &Morph::Move::position)}};
-    if (!mesh.normals.empty()) target["NORMAL"] = add_morph_part(document, mesh, morph, &Morph::Move::normal);
+  for (const MorphTarget& morph : mesh.morphs) {
+    GlbJson target{{"POSITION", add_morph_part(document, mesh, morph, &MorphTarget::Delta::position)}};
+    if (!mesh.normals.empty())
+      target["NORMAL"] = add_morph_part(document, mesh, morph, &MorphTarget::Delta::normal);
     primitive["targets"].push_back(std::move(target));
     json["weights"].push_back(morph.rest_weight);
     json["extras"]["targetNames"].push_back(morph.name);

@@ -3,25 +3,28 @@
 #include <algorithm>
 
 #include "oriel/image.hpp"
+#include "render/pool.hpp"
 
 namespace oriel {
 
 /// A picture as rows of floats, one for each channel, with a margin to each side for taps and whole vectors.
 class Planes {
  public:
-  /// Red, green and blue; nearness or blur; and how far that blur reaches in the coming pass.
-  static constexpr int depth = 3;
-  static constexpr int reach = 4;
+  /// Red, green and blue come first.
+  static constexpr int nearness = 3;
+  static constexpr int blur = 4;  ///< In pixels: positive before the sharp plane, and negative behind it.
   static constexpr int count = 5;
 
-  Planes() = default;
-  Planes(Size size, int margin_px)
-      : values_({.width = size.width + 2 * margin_px, .height = size.height * count}, 0.0f),
-        size_(size),
-        margin_px_(margin_px) {}
+  /// If it `wraps`, its left and right edges meet.
+  Planes(Pool& pool, Size size, int margin_px, bool wraps)
+      : size_(size), margin_px_(margin_px), wraps_(wraps) {
+    const Size all{.width = size.width + 2 * margin_px, .height = size.height * count};
+    memory_ = pool.take(all.area() * sizeof(float));
+    values_ = {static_cast<float*>(memory_.get()), all};
+  }
 
   [[nodiscard]] Size size() const { return size_; }
-  [[nodiscard]] int margin_px() const { return margin_px_; }
+  [[nodiscard]] bool wraps() const { return wraps_; }
   /// From a channel to the next.
   [[nodiscard]] int stride() const { return values_.width(); }
 
@@ -31,12 +34,15 @@ class Planes {
     return values_.row(row_index(channel, y)) + margin_px_;
   }
 
-  /// Repeats the ends of a row into its margins.
-  void extend(int y) {
-    for (int channel = 0; channel < count; ++channel) {
+  /// Fills the margins of a row.
+  void extend(int y, std::initializer_list<int> channels) {
+    const int last = size_.width - 1;
+    for (const int channel : channels) {
       float* const values = row(channel, y);
-      std::fill_n(values - margin_px_, margin_px_, values[0]);
-      std::fill_n(values + size_.width, margin_px_, values[size_.width - 1]);
+      for (int i = 0; i < margin_px_; ++i) {
+        values[-1 - i] = values[wraps_ ? std::max(last - i, 0) : 0];
+        values[last + 1 + i] = values[wraps_ ? std::min(i, last) : last];
+      }
     }
   }
 
@@ -45,9 +51,11 @@ class Planes {
     return std::clamp(y, 0, size_.height - 1) * count + channel;
   }
 
-  Image<float> values_;
+  std::shared_ptr<void> memory_;
+  ImageView<float> values_;
   Size size_;
-  int margin_px_ = 0;
+  int margin_px_;
+  bool wraps_;
 };
 
 }  // namespace oriel

@@ -6,11 +6,14 @@
 #include <utility>
 #include <vector>
 
-#include "core/parallel.hpp"
 #include "render/gpu/abort_guard.hpp"
 
 namespace oriel::gpu {
 namespace {
+
+/// A batch is submitted once it has this many slots of uniforms. A dispatch adds far fewer than as many
+/// again.
+constexpr std::size_t batch_uniform_bytes = 512 * Device::uniform_slot_bytes;
 
 /// wgpu is left unable to free what it holds, so one loss ends the use of every device in the process.
 std::atomic<bool> gpu_was_lost = false;
@@ -74,6 +77,11 @@ std::string one_line(std::string_view text) {
   return line;
 }
 
+SharedBuffer take_buffer(Pool& pool, const Device& device, std::size_t bytes, WGPUBufferUsage usage) {
+  return std::static_pointer_cast<Buffer::element_type>(pool.take(
+      bytes, usage, [&](std::size_t size) { return SharedBuffer(device.create_buffer(size, usage)); }));
+}
+
 }  // namespace
 
 Result<std::shared_ptr<Device>> Device::open(bool accept_software) {
@@ -123,6 +131,8 @@ Result<std::shared_ptr<Device>> Device::open_on(WGPUAdapter adapter, GpuAdapter 
        .userdata1 = self.get()});
   ORIEL_CHECK(self->status());
   self->queue_.reset(wgpuDeviceGetQueue(self->get()));
+  self->batch_.uniform_buffer =
+      self->create_buffer(2 * batch_uniform_bytes, WGPUBufferUsage_Uniform | WGPUBufferUsage_CopyDst);
   return self;
 }
 
@@ -139,6 +149,8 @@ void Device::record_loss(WGPUDeviceLostReason reason, WGPUStringView message, vo
 }
 
 Device::~Device() {
+  end_compute_pass();
+  encoder_.reset();
   // Closing waits for the device. A lost one is left open.
   WGPUQueue queue = queue_.release();
   WGPUDevice device = device_.release();
@@ -160,59 +172,120 @@ Buffer Device::create_buffer(std::uint64_t bytes, WGPUBufferUsage usage) const {
   return Buffer(wgpuDeviceCreateBuffer(get(), &descriptor));
 }
 
-Result<> Device::submit(const std::function<void(WGPUCommandEncoder)>& record) const {
+SharedBuffer Device::spare_buffer(std::size_t bytes) {
+  return take_buffer(spare_buffers_, *this, bytes,
+                     WGPUBufferUsage_Storage | WGPUBufferUsage_CopySrc | WGPUBufferUsage_CopyDst);
+}
+
+bool Device::can_bind(std::size_t bytes) const {
+  return Pool::block_bytes(bytes) <= std::min(limits_.maxStorageBufferBindingSize, limits_.maxBufferSize);
+}
+
+WGPUBindGroupEntry ComputeBatch::add_uniforms(std::span<const std::byte> bytes) {
+  const std::size_t offset = uniforms.size();
+  uniforms.insert(uniforms.end(), bytes.begin(), bytes.end());
+  uniforms.resize(offset + Device::uniform_slot_bytes);
+  return {.buffer = uniform_buffer.get(), .offset = offset, .size = bytes.size()};
+}
+
+WGPUCommandEncoder Device::open_encoder() {
+  if (!encoder_) encoder_.reset(wgpuDeviceCreateCommandEncoder(get(), nullptr));
+  return encoder_.get();
+}
+
+void Device::end_compute_pass() {
+  if (const ComputePass pass = std::move(batch_.pass)) wgpuComputePassEncoderEnd(pass.get());
+}
+
+Result<> Device::record(const std::function<void(WGPUCommandEncoder)>& encode) {
   ORIEL_CHECK(status());
-  const CommandEncoder encoder(wgpuDeviceCreateCommandEncoder(get(), nullptr));
-  record(encoder.get());
+  const std::scoped_lock lock(commands_mutex_);
+  end_compute_pass();
+  encode(open_encoder());
+  return status();
+}
+
+Result<> Device::compute(const std::function<void(ComputeBatch&)>& encode) {
+  ORIEL_CHECK(status());
+  const std::scoped_lock lock(commands_mutex_);
+  if (!batch_.pass) batch_.pass.reset(wgpuCommandEncoderBeginComputePass(open_encoder(), nullptr));
+  encode(batch_);
+  return batch_.uniforms.size() < batch_uniform_bytes ? status() : submit_commands();
+}
+
+Result<> Device::submit_commands() {
+  ORIEL_CHECK(status());
+  if (!encoder_) return {};
+  end_compute_pass();
+  if (!batch_.uniforms.empty())
+    wgpuQueueWriteBuffer(queue(), batch_.uniform_buffer.get(), 0, batch_.uniforms.data(),
+                         batch_.uniforms.size());
+  batch_.uniforms.clear();
+  const CommandEncoder encoder = std::move(encoder_);
   const CommandBuffer commands(wgpuCommandEncoderFinish(encoder.get(), nullptr));
+  // wgpu aborts on submitting faulty work.
   ORIEL_CHECK(status());
   WGPUCommandBuffer list = commands.get();
-  std::uint64_t index = 0;
-  ORIEL_CHECK(at_risk([&] { index = wgpuQueueSubmitForIndex(queue(), 1, &list); }));
-  // Another thread may have submitted since.
-  for (std::uint64_t last = last_submission_; last < index;)
-    last_submission_.compare_exchange_weak(last, index);
-  return {};
+  return at_risk([&] { last_submission_ = wgpuQueueSubmitForIndex(queue(), 1, &list); });
 }
 
-Device::Reading Device::start_reading(WGPUBuffer buffer, std::size_t bytes) const {
-  using Flag = std::shared_ptr<std::atomic<bool>>;
-  Flag mapped = std::make_shared<std::atomic<bool>>(false);
-  // The callback has a share of its own, since a reading may be given up before it comes.
-  wgpuBufferMapAsync(buffer, WGPUMapMode_Read, 0, bytes,
-                     {.mode = WGPUCallbackMode_AllowSpontaneous,
-                      .callback =
-                          [](WGPUMapAsyncStatus outcome, WGPUStringView, void* share, void*) {
-                            const std::unique_ptr<Flag> flag(static_cast<Flag*>(share));
-                            **flag = outcome == WGPUMapAsyncStatus_Success;
-                          },
-                      .userdata1 = new Flag(mapped)});
-  return {.buffer = buffer, .bytes = bytes, .submission = last_submission_, .mapped = std::move(mapped)};
+Result<> Device::flush() {
+  const std::scoped_lock lock(commands_mutex_);
+  return submit_commands();
 }
 
-Result<> Device::finish_reading(const Reading& reading, const std::function<void(const void*)>& use) const {
-  ORIEL_CHECK(at_risk([&] { wgpuDevicePoll(get(), /*wait=*/1, &reading.submission); }));
-  ORIEL_CHECK(status());
-  if (!*reading.mapped)
-    return fail(Errc::unavailable, "the GPU ({}) gave no picture back; use --backend cpu", adapter_.name);
+Result<> Device::submit(const std::function<void(WGPUCommandEncoder)>& encode) {
+  return record(encode).and_then([&] { return flush(); });
+}
+
+Result<std::shared_ptr<Reading>> Device::start_reading(WGPUBuffer buffer, std::size_t start,
+                                                       std::size_t bytes) {
+  SharedBuffer staging =
+      take_buffer(spare_buffers_, *this, bytes, WGPUBufferUsage_MapRead | WGPUBufferUsage_CopyDst);
+  ORIEL_CHECK(submit([&](WGPUCommandEncoder encoder) {
+    wgpuCommandEncoderCopyBufferToBuffer(encoder, buffer, start, staging.get(), 0, bytes);
+  }));
+  return std::make_shared<Reading>(shared_from_this(), std::move(staging), bytes, last_submission_);
+}
+
+Reading::Reading(std::shared_ptr<Device> device, SharedBuffer buffer, std::size_t bytes,
+                 std::uint64_t submission)
+    : device_(std::move(device)),
+      buffer_(std::move(buffer)),
+      bytes_(bytes),
+      submission_(submission),
+      outcome_(std::make_shared<std::atomic<WGPUMapAsyncStatus>>()) {
+  using Share = decltype(outcome_);
+  // The callback has a share of its own, since on a lost device it may come after the reading has gone.
+  wgpuBufferMapAsync(
+      buffer_.get(), WGPUMapMode_Read, 0, bytes_,
+      {.mode = WGPUCallbackMode_AllowSpontaneous,
+       .callback = [](WGPUMapAsyncStatus outcome, WGPUStringView, void* share,
+                      void*) { **std::unique_ptr<Share>(static_cast<Share*>(share)) = outcome; },
+       .userdata1 = new Share(outcome_)});
+}
+
+Reading::~Reading() {
+  // The buffer cannot be used again until its mapping is over.
+  if (buffer_) std::ignore = finish([](const std::byte*) {});
+}
+
+Result<> Reading::finish(const std::function<void(const std::byte*)>& use) {
+  const SharedBuffer buffer = std::move(buffer_);
+  // Another thread's poll may have taken the callback, and not yet have run it.
+  while (*outcome_ == WGPUMapAsyncStatus{}) {
+    ORIEL_CHECK(at_risk([&] { wgpuDevicePoll(device_->get(), /*wait=*/1, &submission_); }));
+    ORIEL_CHECK(device_->status());
+  }
+  ORIEL_CHECK(device_->status());
+  if (*outcome_ != WGPUMapAsyncStatus_Success)
+    return fail(Errc::unavailable, "the GPU ({}) gave no picture back; use --backend cpu",
+                device_->adapter().name);
   const void* bytes = nullptr;
-  ORIEL_CHECK(at_risk([&] { bytes = wgpuBufferGetConstMappedRange(reading.buffer, 0, reading.bytes); }));
-  use(bytes);
-  wgpuBufferUnmap(reading.buffer);
+  ORIEL_CHECK(at_risk([&] { bytes = wgpuBufferGetConstMappedRange(buffer.get(), 0, bytes_); }));
+  use(static_cast<const std::byte*>(bytes));
+  wgpuBufferUnmap(buffer.get());
   return {};
-}
-
-Result<> Device::read(WGPUBuffer buffer, std::size_t bytes,
-                      const std::function<void(const void*)>& use) const {
-  return finish_reading(start_reading(buffer, bytes), use);
-}
-
-Result<> Device::read_picture(WGPUBuffer buffer, ImageView<Rgba8> picture) const {
-  return read(buffer, picture.size().area() * sizeof(Rgba8), [&](const void* data) {
-    const ImageView<const Rgba8> drawn(static_cast<const Rgba8*>(data), picture.size());
-    parallel_for(picture.height(),
-                 [&](int y) { std::copy_n(drawn.row(y), picture.width(), picture.row(y)); });
-  });
 }
 
 }  // namespace oriel::gpu

@@ -39,6 +39,8 @@ using ShaderModule = Handle<WGPUShaderModule, wgpuShaderModuleRelease>;
 using Texture = Handle<WGPUTexture, wgpuTextureRelease>;
 using TextureView = Handle<WGPUTextureView, wgpuTextureViewRelease>;
 
+using SharedBuffer = std::shared_ptr<Buffer::element_type>;
+
 [[nodiscard]] inline WGPUStringView to_wgpu(std::string_view text) {
   return {.data = text.data(), .length = text.size()};
 }

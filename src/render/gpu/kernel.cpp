@@ -3,6 +3,49 @@
 #include "core/formatted.hpp"
 
 namespace oriel::gpu {
+namespace {
+
+/// `Planes` of target.wgsl.
+struct alignas(16) PlaneUniforms {
+  explicit PlaneUniforms(const RenderTarget& target)
+      : size(target.size()),
+        colour_start(words(target.colour_plane().start)),
+        colour_stride(words(target.colour_plane().stride)),
+        depth_start(words(target.depth_plane().start)),
+        depth_stride(target.format().depth ? words(target.depth_plane().stride) : 0),
+        colour_words(words(target.colour_plane().pixel_bytes)) {}
+  static std::uint32_t words(std::ptrdiff_t bytes) { return static_cast<std::uint32_t>(bytes / 4); }
+
+  Size size;
+  std::uint32_t colour_start, colour_stride, depth_start, depth_stride, colour_words;
+};
+
+Binding storage(WGPUBuffer buffer, WGPUBufferBindingType type) {
+  return {.kind = {.buffer = {.type = type}}, .resource = {.buffer = buffer, .size = WGPU_WHOLE_SIZE}};
+}
+
+const Kernel& kernel_of(const Device& device, ComputeBatch& batch, const Shader& shader,
+                        std::string_view entry, std::span<const WGPUBindGroupLayoutEntry> kinds) {
+  Program& program = batch.programs[shader.name];
+  if (!program.module)
+    program.module = compile_wgsl(device, wgsl_constants({}, {{"group_width", pixel_group.width},
+                                                              {"group_height", pixel_group.height}}) +
+#include "target_shaders.inc"
+                                              +(shader.source ? shader.source() : ""));
+  Kernel& kernel = program.kernels[std::string(entry)];
+  if (kernel.pipeline) return kernel;
+  const WGPUBindGroupLayoutDescriptor group{.entryCount = kinds.size(), .entries = kinds.data()};
+  kernel.layout.reset(wgpuDeviceCreateBindGroupLayout(device.get(), &group));
+  WGPUBindGroupLayout only_group = kernel.layout.get();
+  const WGPUPipelineLayoutDescriptor groups{.bindGroupLayoutCount = 1, .bindGroupLayouts = &only_group};
+  const PipelineLayout layout(wgpuDeviceCreatePipelineLayout(device.get(), &groups));
+  const WGPUComputePipelineDescriptor pipeline{
+      .layout = layout.get(), .compute = {.module = program.module.get(), .entryPoint = to_wgpu(entry)}};
+  kernel.pipeline.reset(wgpuDeviceCreateComputePipeline(device.get(), &pipeline));
+  return kernel;
+}
+
+}  // namespace
 
 std::string wgsl_constants(std::initializer_list<std::pair<const char*, float>> floats,
                            std::initializer_list<std::pair<const char*, int>> counts) {
@@ -18,28 +61,46 @@ ShaderModule compile_wgsl(const Device& device, std::string_view source) {
   return ShaderModule(wgpuDeviceCreateShaderModule(device.get(), &descriptor));
 }
 
-BindGroupLayout compute_layout(const Device& device, std::span<WGPUBindGroupLayoutEntry> entries) {
-  for (std::uint32_t i = 0; i < entries.size(); ++i) {
-    entries[i].binding = i;
-    entries[i].visibility = WGPUShaderStage_Compute;
-  }
-  const WGPUBindGroupLayoutDescriptor descriptor{.entryCount = entries.size(), .entries = entries.data()};
-  return BindGroupLayout(wgpuDeviceCreateBindGroupLayout(device.get(), &descriptor));
-}
+Binding reads(WGPUBuffer buffer) { return storage(buffer, WGPUBufferBindingType_ReadOnlyStorage); }
+Binding writes(WGPUBuffer buffer) { return storage(buffer, WGPUBufferBindingType_Storage); }
 
-ComputePipeline compute_pipeline(const Device& device, WGPUBindGroupLayout bindings, WGPUShaderModule shader,
-                                 std::string_view entry) {
-  const WGPUPipelineLayoutDescriptor groups{.bindGroupLayoutCount = 1, .bindGroupLayouts = &bindings};
-  const PipelineLayout layout(wgpuDeviceCreatePipelineLayout(device.get(), &groups));
-  const WGPUComputePipelineDescriptor descriptor{.layout = layout.get(),
-                                                 .compute = {.module = shader, .entryPoint = to_wgpu(entry)}};
-  return ComputePipeline(wgpuDeviceCreateComputePipeline(device.get(), &descriptor));
-}
+Result<> run(const Shader& shader, const Bindings& bindings, std::initializer_list<Dispatch> dispatches) {
+  Device& device = *bindings.output.device();
+  const PlaneUniforms output(bindings.output);
+  const PlaneUniforms source(bindings.source != nullptr ? *bindings.source : bindings.output);
+  return device.compute([&](ComputeBatch& batch) {
+    std::vector<WGPUBindGroupLayoutEntry> kinds;
+    std::vector<WGPUBindGroupEntry> resources;
+    const auto bind = [&](std::uint32_t number, Binding binding) {
+      if (!binding.uniforms.empty()) binding.resource = batch.add_uniforms(binding.uniforms);
+      binding.kind.binding = binding.resource.binding = number;
+      binding.kind.visibility = WGPUShaderStage_Compute;
+      kinds.push_back(binding.kind);
+      resources.push_back(binding.resource);
+    };
+    bind(0, uniforms(output));
+    bind(1, writes(buffer_of(bindings.output)));
+    if (bindings.source != nullptr) {
+      bind(2, uniforms(source));
+      bind(3, reads(buffer_of(*bindings.source)));
+    }
+    for (std::uint32_t number = 4; const Binding& binding : bindings.more) bind(number++, binding);
 
-void dispatch(WGPUComputePassEncoder pass, WGPUComputePipeline pipeline, Size threads, Size group) {
-  wgpuComputePassEncoderSetPipeline(pass, pipeline);
-  wgpuComputePassEncoderDispatchWorkgroups(pass, (threads.width + group.width - 1) / group.width,
-                                           (threads.height + group.height - 1) / group.height, 1);
+    BindGroup group;
+    for (const auto& [entry, threads, size] : dispatches) {
+      const Kernel& kernel = kernel_of(device, batch, shader, entry, kinds);
+      wgpuComputePassEncoderSetPipeline(batch.pass.get(), kernel.pipeline.get());
+      if (!group) {
+        const WGPUBindGroupDescriptor descriptor{
+            .layout = kernel.layout.get(), .entryCount = resources.size(), .entries = resources.data()};
+        group.reset(wgpuDeviceCreateBindGroup(device.get(), &descriptor));
+        wgpuComputePassEncoderSetBindGroup(batch.pass.get(), 0, group.get(), 0, nullptr);
+      }
+      wgpuComputePassEncoderDispatchWorkgroups(batch.pass.get(),
+                                               (threads.width + size.width - 1) / size.width,
+                                               (threads.height + size.height - 1) / size.height, 1);
+    }
+  });
 }
 
 }  // namespace oriel::gpu

@@ -1,14 +1,12 @@
 // bt709::convert_block for the GPU. A thread takes 8x2 pixels, which fill whole words of each plane.
-
-@group(0) @binding(0) var<storage, read> pixels: array<u32>;
-@group(0) @binding(1) var<storage, read_write> planes: array<u32>;
-
-const words_across = (width + 7) / 8;
-const cb_start = 2 * words_across * height;
-const cr_start = cb_start + words_across * height / 2;
+// The output holds the rows of luma, and below them those of Cb and Cr side by side.
 
 fn colour_at(x: u32, y: u32) -> vec3i {
-  return vec3i((vec3u(pixels[y * width + min(x, width - 1)]) >> vec3u(0, 8, 16)) & vec3u(255));
+  return vec3i(round(255 * load_levels(vec2u(min(x, source.size.x - 1), y)).rgb));
+}
+
+fn store_word(x: u32, y: u32, word: u32) {
+  output_words[colour_index(output, vec2u(x, y))] = word;
 }
 
 fn level(row: Weights, colour: vec3i) -> u32 {
@@ -17,7 +15,8 @@ fn level(row: Weights, colour: vec3i) -> u32 {
 
 @compute @workgroup_size(group_width, group_height)
 fn convert(@builtin(global_invocation_id) id: vec3u) {
-  if (id.x >= words_across || id.y >= height / 2) {
+  let chroma_words = output.size.x / 2;
+  if (id.x >= chroma_words || id.y >= source.size.y / 2) {
     return;
   }
   let y = 2 * id.y;
@@ -39,9 +38,9 @@ fn convert(@builtin(global_invocation_id) id: vec3u) {
                 vec2u(16 * word + 8 * pair);
       left = b + d;
     }
-    planes[2 * (y * words_across + id.x) + word] = rows.x;
-    planes[2 * ((y + 1) * words_across + id.x) + word] = rows.y;
+    store_word(2 * id.x + word, y, rows.x);
+    store_word(2 * id.x + word, y + 1, rows.y);
   }
-  planes[cb_start + id.y * words_across + id.x] = chroma.x;
-  planes[cr_start + id.y * words_across + id.x] = chroma.y;
+  store_word(id.x, source.size.y + id.y, chroma.x);
+  store_word(chroma_words + id.x, source.size.y + id.y, chroma.y);
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "oriel/image.hpp"
+#include "render/method.hpp"
 #include "render/sample/sample.hpp"
 #include "scene/layered_image.hpp"
 
@@ -19,7 +19,10 @@ inline constexpr float least_facing = 0.25f;
 /// Halvings of the depth range for a ray that got past every layer.
 inline constexpr int backstop_halvings = 12;
 
-void march_reference(const LayeredImage& scene, const SceneView& view, ImageView<Rgba8> frame);
-void march_simd(const LayeredImage& scene, const SceneView& view, ImageView<Rgba8> frame);
+void march_reference(const LayeredImage& scene, const SceneView& view, HostPixels frame);
+void march_simd(const LayeredImage& scene, const SceneView& view, HostPixels frame);
+/// Draws the rows from `first_row` on. It also runs `shift` and `search`, which share its shader.
+[[nodiscard]] Result<> march_gpu(const gpu::SceneTextures& scene, const SceneView& view,
+                                 const RenderOptions& options, int first_row, const RenderTarget& output);
 
 }  // namespace oriel

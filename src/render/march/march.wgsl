@@ -1,4 +1,4 @@
-// march_reference.cpp for the GPU.
+// march_reference.cpp for the GPU. Constants come from march_gpu.cpp.
 
 fn refined(layer: u32, line: EpipolarLine, guess: f32) -> f32 {
   let plane = linear_depth(layer, along(line, guess));
@@ -82,7 +82,7 @@ fn marched_colour(line: EpipolarLine, plan: TilePlan) -> vec4f {
 
 @compute @workgroup_size(group_width, group_height)
 fn layers(@builtin(global_invocation_id) id: vec3u) {
-  if (any(id.xy >= frame.size)) {
+  if (any(id.xy >= output.size)) {
     return;
   }
   let line = line_through(id.xy);
@@ -93,6 +93,5 @@ fn layers(@builtin(global_invocation_id) id: vec3u) {
   } else {
     seen = marched_colour(line, plan);
   }
-  let alpha = select(1, seen.w / max_nearness, frame.nearness_as_alpha != 0);
-  pixels[id.y * frame.size.x + id.x] = pack4x8unorm(vec4f(seen.rgb, alpha));
+  store_pixel(id.xy, seen.rgb, seen.w);
 }

@@ -67,7 +67,7 @@ vec4 marched_colour(const LayeredImage& scene, const EpipolarLine& line, const T
 
 }  // namespace
 
-void march_reference(const LayeredImage& scene, const SceneView& view, ImageView<Rgba8> frame) {
+void march_reference(const LayeredImage& scene, const SceneView& view, HostPixels frame) {
   parallel_for(tile_grid(frame.size()).height, [&](int row) {
     const int top = row * tile_px;
     for (int left = 0; left < frame.width(); left += tile_px) {
@@ -77,10 +77,7 @@ void march_reference(const LayeredImage& scene, const SceneView& view, ImageView
           const EpipolarLine line = view.rays.through(vec2(x, y));
           const vec4 seen = plan.smooth_at >= 0 ? smooth_colour(scene, line, plan.smooth_at)
                                                 : marched_colour(scene, line, plan, view.top());
-          frame(x, y) = opaque_pixel(vec3(seen));
-          if (view.nearness_as_alpha)
-            frame(x, y).a =
-                static_cast<std::uint8_t>(std::lround(255 * std::clamp(seen.w / max_nearness, 0.0f, 1.0f)));
+          store_pixel(scene, opaque_pixel(vec3(seen)), seen.w, frame, x, y);
         }
       }
     }

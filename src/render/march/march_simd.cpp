@@ -35,11 +35,6 @@ HWY_NOINLINE Pixels backstop_colour(const Texels& texels, int layer, const Lines
   return cubic_sample<false>(texels, all(layer), lines.at(behind + all(span + step)));
 }
 
-HWY_INLINE Pixels with_nearness(Pixels pixels, Floats nearness) {
-  const Ints level = hn::Clamp(rounded(nearness * all(255 / max_nearness)), hn::Zero(di), all(255));
-  return (pixels & all(0xFFFFFF)) | hn::ShiftLeft<24>(level);
-}
-
 /// A row of pixels on its way to being opaque.
 ///
 /// Neighbouring rays cross a surface at different steps, and a sample costs the same for one lane as for
@@ -78,9 +73,8 @@ struct Composite {
   }
 
   [[nodiscard]] HWY_INLINE Pixels pixels() const {
-    return with_nearness(truncated(colour[0]) | hn::ShiftLeft<8>(truncated(colour[1])) |
-                             hn::ShiftLeft<16>(truncated(colour[2])),
-                         nearness);
+    return truncated(colour[0]) | hn::ShiftLeft<8>(truncated(colour[1])) |
+           hn::ShiftLeft<16>(truncated(colour[2]));
   }
 };
 
@@ -103,8 +97,8 @@ HWY_NOINLINE void composite_next(Composite& row, const Texels& texels, const Lin
                none};
 }
 
-HWY_INLINE Pixels marched_colour(const Texels& texels, int layer_count, const Lines& lines,
-                                 const TilePlan& plan, float top) {
+HWY_INLINE Composite marched_colour(const Texels& texels, int layer_count, const Lines& lines,
+                                    const TilePlan& plan, float top) {
   Composite row = Composite::clear();
   for (std::uint32_t left = plan.occupied(); left != 0;) {
     const Run run = nearest_run(left);
@@ -121,7 +115,7 @@ HWY_INLINE Pixels marched_colour(const Texels& texels, int layer_count, const Li
         row.enqueue(hn::AndNot(in_front[layer], was_in_front), t, layer);
         while (hn::AllFalse(df, hn::AndNot(row.queued(0), row.open())) || !hn::AllFalse(df, row.queued(2))) {
           composite_next(row, texels, lines, plan.step);
-          if (hn::AllFalse(df, row.open())) return row.pixels();
+          if (hn::AllFalse(df, row.open())) return row;
         }
       }
       if (t == run.bottom()) break;
@@ -131,12 +125,12 @@ HWY_INLINE Pixels marched_colour(const Texels& texels, int layer_count, const Li
   if (!hn::AllFalse(df, row.open()))
     row.add(backstop_colour(texels, (layer_count - 1) * texels.per_layer, lines, top, plan.step),
             hn::IfThenElseZero(row.open(), row.transmittance));
-  return row.pixels();
+  return row;
 }
 
 /// Each stage runs over all the rows before the next, so that one row's loads overlap another's.
 HWY_INLINE void smooth_column(const Texels& texels, const SceneView& view, float guess, Rect area,
-                              ImageView<Rgba8> frame) {
+                              HostPixels frame) {
   std::array<Lines, tile_px> lines;
   std::array<Floats, tile_px> hits;
   for (int i = 0; i < area.height; ++i) {
@@ -144,20 +138,14 @@ HWY_INLINE void smooth_column(const Texels& texels, const SceneView& view, float
     hits[i] = nearest_depth(texels, 0, lines[i].at(all(guess)));
   }
   for (int i = 0; i < area.height; ++i) hits[i] = refined(texels, hn::Zero(di), lines[i], hits[i]);
-  for (int i = 0; i < area.height; ++i) {
-    const Pixels pixels = cubic_sample<false>(texels, hn::Zero(di), lines[i].at(hits[i]));
-    if (view.nearness_as_alpha) {
-      store_pixels(with_nearness(pixels, hits[i]), frame, area.x, area.y + i);
-    } else {
-      store_opaque(pixels, frame, area.x, area.y + i);
-    }
-  }
+  for (int i = 0; i < area.height; ++i)
+    store_pixels(texels, cubic_sample<false>(texels, hn::Zero(di), lines[i].at(hits[i])), hits[i], frame,
+                 area.x, area.y + i);
 }
 
-void march_tile_row(const LayeredImage& scene, const SceneView& view, int row, ImageView<Rgba8> frame) {
+void march_tile_row(const LayeredImage& scene, const SceneView& view, int row, HostPixels frame) {
   const Texels texels(scene);
   const int layer_count = scene.layer_count();
-  const Pixels alpha = all(view.nearness_as_alpha ? 0 : static_cast<int>(0xFF000000));
   const int top = row * tile_px;
   const int height = std::min(tile_px, frame.height() - top);
   for (int left = 0; left < frame.width(); left += tile_px) {
@@ -168,10 +156,11 @@ void march_tile_row(const LayeredImage& scene, const SceneView& view, int row, I
                       frame);
         continue;
       }
-      for (int y = top; y < top + height; ++y)
-        store_pixels(
-            marched_colour(texels, layer_count, lines_through(view.rays, x, y), plan, view.top()) | alpha,
-            frame, x, y);
+      for (int y = top; y < top + height; ++y) {
+        const Composite seen =
+            marched_colour(texels, layer_count, lines_through(view.rays, x, y), plan, view.top());
+        store_pixels(texels, seen.pixels(), seen.nearness, frame, x, y);
+      }
     }
   }
 }
@@ -185,7 +174,7 @@ namespace oriel {
 
 HWY_EXPORT(march_tile_row);
 
-void march_simd(const LayeredImage& scene, const SceneView& view, ImageView<Rgba8> frame) {
+void march_simd(const LayeredImage& scene, const SceneView& view, HostPixels frame) {
   parallel_for(tile_grid(frame.size()).height,
                [&](int row) { HWY_DYNAMIC_DISPATCH(march_tile_row)(scene, view, row, frame); });
 }

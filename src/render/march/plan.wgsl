@@ -12,11 +12,11 @@ struct TilePlan {
   smooth_at: f32,
 }
 
-@group(0) @binding(6) var<storage, read> tiles: array<TileBounds>;
-@group(0) @binding(7) var<storage, read_write> plans: array<TilePlan>;
+@group(0) @binding(9) var<storage, read> tiles: array<TileBounds>;
+@group(0) @binding(10) var<storage, read_write> plans: array<TilePlan>;
 
 fn plan_index(tile: vec2u) -> u32 {
-  return tile.y * ((frame.size.x + tile_px - 1) / tile_px) + tile.x;
+  return tile.y * ((output.size.x + tile_px - 1) / tile_px) + tile.x;
 }
 
 fn occupied(slices: vec4u) -> u32 {
@@ -56,7 +56,7 @@ fn tile_at(texel: vec2f) -> vec2u {
 @compute @workgroup_size(plan_group_width, plan_group_height)
 fn plan_tiles(@builtin(global_invocation_id) id: vec3u) {
   let pixel = id.xy * tile_px;
-  if (any(pixel >= frame.size)) {
+  if (any(pixel >= output.size)) {
     return;
   }
   let a = line_through(pixel).origin;

@@ -1,11 +1,9 @@
-foreach(shader raster sphere)
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${shader}.wgsl)
-  file(READ ${shader}.wgsl wgsl)
-  file(CONFIGURE OUTPUT ${shader}_shader.inc CONTENT "R\"wgsl(@wgsl@)wgsl\"" @ONLY)
+foreach(shader depth raster sphere)
+  oriel_shaders(${shader}_shader.inc ${shader}.wgsl)
 endforeach()
 
 oriel_module(raster
-  SOURCES loaded_model.cpp mipmaps.cpp pipelines.cpp raster.cpp sphere_raster.cpp targets.cpp
+  SOURCES attachments.cpp loaded_model.cpp mesh_renderer.cpp mipmaps.cpp pipelines.cpp sphere_renderer.cpp
   PUBLIC oriel_model oriel_render
   PRIVATE ${WGPU_LIBRARY})
 target_include_directories(oriel_raster PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -29,15 +29,10 @@ Surface upload_mipmaps(const gpu::Device& device, ImageView<const Rgba8> image, 
   Surface surface =
       create_surface(device, image.size(),
                      texels == Texels::data ? WGPUTextureFormat_RGBA8Unorm : WGPUTextureFormat_RGBA8UnormSrgb,
-                     WGPUTextureUsage_TextureBinding | WGPUTextureUsage_CopyDst, levels);
+                     WGPUTextureUsage_TextureBinding | WGPUTextureUsage_CopyDst, {.mipmaps = levels});
   for (int level = 0; level < levels; ++level) {
     if (level > 0) take(next_mipmap(image, texels));
-    const WGPUExtent3D extent = texture_extent(image.size());
-    const WGPUTexelCopyTextureInfo target{.texture = surface.texture.get(),
-                                          .mipLevel = static_cast<std::uint32_t>(level),
-                                          .aspect = WGPUTextureAspect_All};
-    const WGPUTexelCopyBufferLayout layout{.bytesPerRow = extent.width * 4, .rowsPerImage = extent.height};
-    wgpuQueueWriteTexture(device.queue(), &target, image.row(0), image.size().area() * 4, &layout, &extent);
+    write_surface(device, surface, image, level);
   }
   return surface;
 }
@@ -74,7 +69,7 @@ Result<std::shared_ptr<LoadedModel>> LoadedModel::create(std::shared_ptr<gpu::De
                                                          const Pipelines& pipelines,
                                                          std::shared_ptr<const Model3d> model) {
   for (const Mesh& mesh : model->meshes)
-    if (std::max(mesh.positions.size() * sizeof(Paint), mesh.indices.size() * 4) >
+    if (std::max(mesh.positions.size() * sizeof(VertexAttributes), mesh.indices.size() * 4) >
         device->limits().maxBufferSize)
       return fail(Errc::too_large,
                   "a mesh of {} vertices is more than the GPU ({}) holds; split or simplify it",
@@ -113,12 +108,12 @@ void LoadedModel::upload(ShapeBuffers& shape, const std::vector<vec3>& positions
 }
 
 LoadedModel::MeshBuffers LoadedModel::upload(const Mesh& mesh) const {
-  std::vector<Paint> paint(mesh.positions.size());
+  std::vector<VertexAttributes> attributes(mesh.positions.size());
   for (std::size_t set = 0; set < mesh.uvs.size(); ++set)
-    for (std::size_t i = 0; i < mesh.uvs[set].size(); ++i) paint[i].uvs[set] = mesh.uvs[set][i];
-  for (std::size_t i = 0; i < mesh.colours.size(); ++i) paint[i].colour = mesh.colours[i];
+    for (std::size_t i = 0; i < mesh.uvs[set].size(); ++i) attributes[i].uvs[set] = mesh.uvs[set][i];
+  for (std::size_t i = 0; i < mesh.colours.size(); ++i) attributes[i].colour = mesh.colours[i];
   MeshBuffers buffers;
-  upload(buffers.paint, paint, WGPUBufferUsage_Vertex);
+  upload(buffers.attributes, attributes, WGPUBufferUsage_Vertex);
   upload(buffers.indices, mesh.indices, WGPUBufferUsage_Index);
   if (!deforms(mesh)) upload(buffers.shape, mesh.positions, mesh.normals);
   return buffers;
@@ -228,7 +223,7 @@ void LoadedModel::encode(WGPURenderPassEncoder encoder, Pipelines& pipelines, Pa
   wgpuRenderPassEncoderSetBindGroup(encoder, 1, group.get(), 1, &offset);
   // A flat mesh's normals are never used, so any buffer of their size will do.
   const std::array streams{shape.positions.get(), (shape.normals ? shape.normals : shape.positions).get(),
-                           buffers.paint.get()};
+                           buffers.attributes.get()};
   for (std::uint32_t i = 0; i < streams.size(); ++i)
     wgpuRenderPassEncoderSetVertexBuffer(encoder, i, streams[i], 0, WGPU_WHOLE_SIZE);
   wgpuRenderPassEncoderSetIndexBuffer(encoder, buffers.indices.get(), WGPUIndexFormat_Uint32, 0,

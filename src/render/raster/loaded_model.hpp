@@ -53,7 +53,7 @@ class LoadedModel {
  private:
   struct MeshBuffers {
     gpu::Buffer indices;
-    gpu::Buffer paint;
+    gpu::Buffer attributes;
     ShapeBuffers shape;  ///< Unless it deforms.
   };
   struct Bindings {

@@ -3,19 +3,12 @@
 #include <utility>
 #include <vector>
 
+#include "render/gpu/kernel.hpp"
+
 namespace oriel::raster {
 namespace {
 
 using gpu::to_wgpu;
-
-gpu::BindGroupLayout create_layout(WGPUDevice device, std::vector<WGPUBindGroupLayoutEntry> entries) {
-  for (std::uint32_t i = 0; i < entries.size(); ++i) {
-    entries[i].binding = i;
-    entries[i].visibility = WGPUShaderStage_Fragment | (i == 0 ? WGPUShaderStage_Vertex : 0);
-  }
-  const WGPUBindGroupLayoutDescriptor descriptor{.entryCount = entries.size(), .entries = entries.data()};
-  return gpu::BindGroupLayout(wgpuDeviceCreateBindGroupLayout(device, &descriptor));
-}
 
 std::vector<WGPUBindGroupLayoutEntry> frame_entries() {
   return {
@@ -47,12 +40,12 @@ std::pair<std::string_view, std::string_view> entry_points(const Variant& varian
 constexpr std::array<WGPUVertexAttribute, 4> attributes{
     {{WGPUVertexFormat_Float32x3, 0, 0},
      {WGPUVertexFormat_Float32x3, 0, 1},
-     {WGPUVertexFormat_Float32x4, offsetof(Paint, uvs), 2},
-     {WGPUVertexFormat_Float32x4, offsetof(Paint, colour), 3}}};
+     {WGPUVertexFormat_Float32x4, offsetof(VertexAttributes, uvs), 2},
+     {WGPUVertexFormat_Float32x4, offsetof(VertexAttributes, colour), 3}}};
 constexpr std::array<WGPUVertexBufferLayout, 3> vertex_buffers{
     {{WGPUVertexStepMode_Vertex, sizeof(vec3), 1, attributes.data()},
      {WGPUVertexStepMode_Vertex, sizeof(vec3), 1, &attributes[1]},
-     {WGPUVertexStepMode_Vertex, sizeof(Paint), 2, &attributes[2]}}};
+     {WGPUVertexStepMode_Vertex, sizeof(VertexAttributes), 2, &attributes[2]}}};
 
 }  // namespace
 
@@ -87,9 +80,7 @@ Pipelines::Pipelines(const gpu::Device& device, int samples)
   const std::string source = "const shadow_map_px = " + std::to_string(shadow_map_px) + "f;\n" +
 #include "raster_shader.inc"
       ;
-  const WGPUShaderSourceWGSL wgsl{.chain = {.sType = WGPUSType_ShaderSourceWGSL}, .code = to_wgpu(source)};
-  const WGPUShaderModuleDescriptor shader{.nextInChain = &wgsl.chain};
-  shader_.reset(wgpuDeviceCreateShaderModule(device_, &shader));
+  shader_ = gpu::compile_wgsl(device, source);
 }
 
 WGPURenderPipeline Pipelines::get(const Variant& variant) {
@@ -125,14 +116,10 @@ gpu::RenderPipeline Pipelines::compile(const Variant& variant) const {
                                    .constants = constants.data(),
                                    .targetCount = variant.pass == Pass::shadow ? 0U : 1U,
                                    .targets = &target};
-  const WGPUStencilFaceState no_stencil{WGPUCompareFunction_Always, WGPUStencilOperation_Keep,
-                                        WGPUStencilOperation_Keep, WGPUStencilOperation_Keep};
   const WGPUDepthStencilState depth{
       .format = depth_format,
       .depthWriteEnabled = blends ? WGPUOptionalBool_False : WGPUOptionalBool_True,
-      .depthCompare = WGPUCompareFunction_GreaterEqual,
-      .stencilFront = no_stencil,
-      .stencilBack = no_stencil};
+      .depthCompare = WGPUCompareFunction_GreaterEqual};
   const WGPURenderPipelineDescriptor descriptor{
       .layout = layout_.get(),
       .vertex = {.module = shader_.get(),
@@ -150,17 +137,13 @@ gpu::RenderPipeline Pipelines::compile(const Variant& variant) const {
   return gpu::RenderPipeline(wgpuDeviceCreateRenderPipeline(device_, &descriptor));
 }
 
-Surface create_surface(const gpu::Device& device, Size size, WGPUTextureFormat format, WGPUTextureUsage usage,
-                       int mipmaps, int samples) {
-  const WGPUTextureDescriptor descriptor{.usage = usage,
-                                         .dimension = WGPUTextureDimension_2D,
-                                         .size = texture_extent(size),
-                                         .format = format,
-                                         .mipLevelCount = static_cast<std::uint32_t>(mipmaps),
-                                         .sampleCount = static_cast<std::uint32_t>(samples)};
-  Surface surface{.texture = gpu::Texture(wgpuDeviceCreateTexture(device.get(), &descriptor))};
-  surface.view.reset(wgpuTextureCreateView(surface.texture.get(), nullptr));
-  return surface;
+gpu::BindGroupLayout create_layout(WGPUDevice device, std::vector<WGPUBindGroupLayoutEntry> entries) {
+  for (std::uint32_t i = 0; i < entries.size(); ++i) {
+    entries[i].binding = i;
+    entries[i].visibility = WGPUShaderStage_Fragment | (i == 0 ? WGPUShaderStage_Vertex : 0);
+  }
+  const WGPUBindGroupLayoutDescriptor descriptor{.entryCount = entries.size(), .entries = entries.data()};
+  return gpu::BindGroupLayout(wgpuDeviceCreateBindGroupLayout(device, &descriptor));
 }
 
 gpu::BindGroup create_bind_group(const gpu::Device& device, WGPUBindGroupLayout layout,

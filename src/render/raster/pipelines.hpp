@@ -5,12 +5,14 @@
 #include <glm/mat3x4.hpp>
 #include <map>
 
-#include "render/gpu/device.hpp"
+#include "render/gpu/texture.hpp"
 #include "scene/model.hpp"
 
 // The C++ side of raster.wgsl: its data, and a pipeline for each way in which it is specialised.
 
 namespace oriel::raster {
+
+using gpu::Surface;
 
 inline constexpr WGPUTextureFormat frame_format = WGPUTextureFormat_RGBA8UnormSrgb;
 inline constexpr WGPUTextureFormat depth_format = WGPUTextureFormat_Depth32Float;
@@ -44,7 +46,7 @@ struct alignas(256) PartUniforms {
 };
 
 /// What no posture changes of a vertex. Positions and normals have a buffer each.
-struct Paint {
+struct VertexAttributes {
   std::array<vec2, 2> uvs{};
   vec4 colour{1};
 };
@@ -89,18 +91,9 @@ class Pipelines {
   std::map<Variant, gpu::RenderPipeline> compiled_;
 };
 
-/// A two-dimensional texture with a view of all of it.
-struct Surface {
-  gpu::Texture texture;
-  gpu::TextureView view;
-};
-
-[[nodiscard]] Surface create_surface(const gpu::Device& device, Size size, WGPUTextureFormat format,
-                                     WGPUTextureUsage usage, int mipmaps = 1, int samples = 1);
-
-[[nodiscard]] inline WGPUExtent3D texture_extent(Size size) {
-  return {static_cast<std::uint32_t>(size.width), static_cast<std::uint32_t>(size.height), 1};
-}
+/// Numbers the entries in their order. Only the first, of uniforms, is also for the vertex shader.
+[[nodiscard]] gpu::BindGroupLayout create_layout(WGPUDevice device,
+                                                 std::vector<WGPUBindGroupLayoutEntry> entries);
 
 /// Binds the entries in their order.
 [[nodiscard]] gpu::BindGroup create_bind_group(const gpu::Device& device, WGPUBindGroupLayout layout,

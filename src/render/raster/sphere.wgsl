@@ -19,6 +19,8 @@ struct Chart {
 @group(0) @binding(1) var colours: texture_2d_array<f32>;
 @group(0) @binding(2) var linear_sampler: sampler;
 
+override draws_depth: bool = false;  // In place of colour.
+
 const near_plane_m = 0.005;
 const nearly_opaque = 0.995;
 
@@ -26,6 +28,7 @@ struct Fragment {
   @builtin(position) position: vec4f,
   @location(0) direction: vec3f,
   @location(1) @interpolate(flat) layer: u32,
+  @location(2) inverse_depth: f32,
 }
 
 fn direction_of(angles: vec2f) -> vec3f {
@@ -48,7 +51,7 @@ fn placed_vertex(vertex: vec4u) -> Fragment {
   var clip = chart.clip_from_view * vec4f(point, 0);
   // Where two layers hold the same surface, the upper one wins.
   clip.z = near_plane_m * (inverse_depth + chart.layer_bias * f32(4 - vertex.w));
-  return Fragment(clip, direction, vertex.w);
+  return Fragment(clip, direction, vertex.w, inverse_depth);
 }
 
 @vertex
@@ -87,9 +90,13 @@ fn linear_sample(layer: u32, at: vec2f) -> vec4f {
   return tap(layer, (at + 0.5) * chart.texel_size);
 }
 
+fn shown(in: Fragment, colour: vec3f) -> vec3f {
+  return select(colour, vec3f(in.inverse_depth / length(in.direction)), draws_depth);
+}
+
 @fragment
 fn solid(in: Fragment) -> @location(0) vec4f {
-  return vec4f(cubic_colour(in.layer, texel_at(in.direction)), 1);
+  return vec4f(shown(in, cubic_colour(in.layer, texel_at(in.direction))), 1);
 }
 
 @fragment
@@ -98,13 +105,13 @@ fn within_outline(in: Fragment) -> @location(0) vec4f {
   if linear_sample(in.layer, at).a < nearly_opaque {
     discard;
   }
-  return vec4f(cubic_colour(in.layer, at), 1);
+  return vec4f(shown(in, cubic_colour(in.layer, at)), 1);
 }
 
 @fragment
 fn outline(in: Fragment) -> @location(0) vec4f {
   let at = texel_at(in.direction);
-  return vec4f(cubic_colour(in.layer, at), linear_sample(in.layer, at).a);
+  return vec4f(shown(in, cubic_colour(in.layer, at)), linear_sample(in.layer, at).a);
 }
 
 @vertex
@@ -116,7 +123,7 @@ fn place_backstop(@location(0) vertex: vec4u) -> Fragment {
 
 @fragment
 fn backstop(in: Fragment) -> @location(0) vec4f {
-  return vec4f(linear_sample(in.layer, texel_at(in.direction)).rgb, 1);
+  return vec4f(shown(in, linear_sample(in.layer, texel_at(in.direction)).rgb), 1);
 }
 
 // An equirectangular frame is drawn from six square views. They take the place of the chart's layers, and the
@@ -139,5 +146,5 @@ fn unfold(@builtin(position) position: vec4f) -> @location(0) vec4f {
     on = select(vec4f(d.x, -d.z, -d.y, 5), vec4f(d.x, d.z, d.y, 4), d.y > 0);
   }
   let at = 0.5 / chart.texel_size - 0.5 + vec2f(on.x, -on.y) / on.z * chart.face_focal_px;
-  return vec4f(cubic_colour(u32(on.w), at), 1);
+  return vec4f(select(cubic_colour(u32(on.w), at), linear_sample(u32(on.w), at).rgb, draws_depth), 1);
 }

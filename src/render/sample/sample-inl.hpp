@@ -68,13 +68,17 @@ struct Texels {
         nearness(scene.nearness.row(0)),
         width(scene.size.width),
         per_layer(static_cast<int>(scene.size.area())),
-        last(scene.size.width - 1 - guard_px, scene.size.height - 1 - guard_px) {}
+        last(scene.size.width - 1 - guard_px, scene.size.height - 1 - guard_px),
+        farthest(scene.depth.farthest),
+        depth_per_nearness(scene.depth.span() / max_nearness) {}
 
   const Rgba8* colour;
   const Nearness* nearness;
   int width;
   int per_layer;
   vec2 last;
+  float farthest;
+  float depth_per_nearness;
 };
 
 HWY_INLINE Points guarded(const Texels& texels, Points at) {
@@ -241,18 +245,34 @@ HWY_INLINE Pixels cubic_sample(const Texels& texels, Ints layer, Points at) {
   return filtered<WithAlpha>(texels, cells.index, colour, alpha);
 }
 
-/// Writes the pixels from (x, y) to the right, as far as the frame goes.
-HWY_INLINE void store_pixels(Pixels pixels, ImageView<Rgba8> frame, int x, int y) {
-  auto* const to = reinterpret_cast<std::int32_t*>(frame.row(y) + x);
-  if (x + lanes <= frame.width()) {
-    hn::StoreU(pixels, di, to);
+/// Writes a word for each pixel from (x, y) to the right, as far as the plane goes.
+template <class Word>
+HWY_INLINE void store_words(Ints words, ImageView<Word> plane, int x, int y) {
+  auto* const to = reinterpret_cast<std::int32_t*>(plane.row(y) + x);
+  if (x + lanes <= plane.width()) {
+    hn::StoreU(words, di, to);
   } else {
-    hn::StoreN(pixels, di, to, frame.width() - x);
+    hn::StoreN(words, di, to, plane.width() - x);
   }
 }
 
 HWY_INLINE void store_opaque(Pixels pixels, ImageView<Rgba8> frame, int x, int y) {
-  store_pixels(pixels | all(static_cast<int>(0xFF000000)), frame, x, y);
+  store_words(pixels | all(static_cast<int>(0xFF000000)), frame, x, y);
+}
+
+HWY_INLINE void store_pixels(const Texels& texels, Pixels pixels, Floats nearness, const HostPixels& frame,
+                             int x, int y) {
+  store_opaque(pixels, frame.colour, x, y);
+  if (frame.has_depth())
+    store_words(hn::BitCast(di, hn::MulAdd(nearness, all(texels.depth_per_nearness), all(texels.farthest))),
+                frame.inverse_depth, x, y);
+}
+
+/// For colours that were taken from the first layer at `at`.
+HWY_INLINE void store_texels(const Texels& texels, Pixels pixels, Points at, const HostPixels& frame, int x,
+                             int y) {
+  store_pixels(texels, pixels,
+               frame.has_depth() ? linear_depth(texels, hn::Zero(di), at).nearness : all(0.0f), frame, x, y);
 }
 
 }  // namespace oriel::HWY_NAMESPACE

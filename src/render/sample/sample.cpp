@@ -99,4 +99,10 @@ Rgba8 opaque_pixel(vec3 colour) {
   return {.r = level(colour.r), .g = level(colour.g), .b = level(colour.b), .a = 255};
 }
 
+void store_pixel(const LayeredImage& scene, Rgba8 colour, float nearness, HostPixels frame, int x, int y) {
+  frame.colour(x, y) = colour;
+  if (frame.has_depth())
+    frame.inverse_depth(x, y) = scene.depth.farthest + scene.depth.span() / max_nearness * nearness;
+}
+
 }  // namespace oriel

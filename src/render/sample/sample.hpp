@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "render/target.hpp"
 #include "scene/layered_image.hpp"
 #include "view/camera.hpp"
 
@@ -10,12 +11,15 @@
 
 namespace oriel {
 
+namespace gpu {
+class SceneTextures;
+}
+
 /// A view in a scene's own terms.
 struct SceneView {
-  Rays rays;                       ///< In texels, by nearness.
-  float focus = 0;                 ///< The nearness that stays still, within the scene's range.
-  int top_slice = 0;               ///< The nearest slice that is wholly in front of the eye.
-  bool nearness_as_alpha = false;  ///< Asks the march for the nearness that each pixel shows.
+  Rays rays;          ///< In texels, by nearness.
+  float focus = 0;    ///< The nearness that stays still, within the scene's range.
+  int top_slice = 0;  ///< The nearest slice that is wholly in front of the eye.
 
   [[nodiscard]] float top() const { return static_cast<float>((top_slice + 1) * slice_nearness); }
 };
@@ -50,5 +54,8 @@ struct DepthPlane {
 [[nodiscard]] Sample cubic_sample(const LayeredImage& scene, int layer, vec2 at);
 
 [[nodiscard]] Rgba8 opaque_pixel(vec3 colour);
+
+/// Writes a pixel, and its depth if the frame has any.
+void store_pixel(const LayeredImage& scene, Rgba8 colour, float nearness, HostPixels frame, int x, int y);
 
 }  // namespace oriel

@@ -1,27 +1,26 @@
-// The bindings of every kernel, and sample.hpp for the GPU. Constants come from gpu/frame_pass.cpp.
+// sample.hpp for the GPU. gpu/scene_textures.cpp binds it.
 
 struct Frame {
   origin_from_pixel: mat3x3f,
   slope_offset: vec2f,
   slope_gain: f32,
   focus: f32,
-  size: vec2u,  // Of the band being drawn.
-  first_row: u32,
+  first_row: u32,  // Of the band being drawn.
   top_slice: u32,
   last_texel: vec2f,
   texel_size: vec2f,  // In texture coordinates.
   tile_grid: vec2u,  // Of the scene.
   layer_count: u32,
   show_holes: u32,
-  nearness_as_alpha: u32,
+  farthest: f32,
+  depth_per_nearness: f32,
 }
 
-@group(0) @binding(0) var<uniform> frame: Frame;
-@group(0) @binding(1) var colours: texture_2d_array<f32>;
-@group(0) @binding(2) var nearnesses: texture_2d_array<u32>;
-@group(0) @binding(3) var linear_sampler: sampler;
-@group(0) @binding(4) var point_sampler: sampler;
-@group(0) @binding(5) var<storage, read_write> pixels: array<u32>;
+@group(0) @binding(4) var<uniform> frame: Frame;
+@group(0) @binding(5) var colours: texture_2d_array<f32>;
+@group(0) @binding(6) var nearnesses: texture_2d_array<u32>;
+@group(0) @binding(7) var linear_sampler: sampler;
+@group(0) @binding(8) var point_sampler: sampler;
 
 struct EpipolarLine {
   origin: vec2f,
@@ -102,6 +101,16 @@ fn cubic_row(layer: u32, xs: vec3f, y: f32, weights: vec3f) -> vec3f {
   return mat3x3f(tap(layer, xs.x, y).rgb, tap(layer, xs.y, y).rgb, tap(layer, xs.z, y).rgb) * weights;
 }
 
-fn store_opaque(pixel: vec2u, colour: vec3f) {
-  pixels[pixel.y * frame.size.x + pixel.x] = pack4x8unorm(vec4f(colour, 1));
+fn store_pixel(pixel: vec2u, colour: vec3f, nearness: f32) {
+  store_levels(pixel, vec4f(colour, 1));
+  store_depth(pixel, frame.farthest + frame.depth_per_nearness * nearness);
+}
+
+// For a colour that was taken from the first layer at `at`.
+fn store_texel(pixel: vec2u, colour: vec3f, at: vec2f, hole: bool) {
+  var nearness = 0.0;
+  if (output.depth_stride != 0) {
+    nearness = linear_depth(0, at).x;
+  }
+  store_pixel(pixel, select(colour, vec3f(1, 0, 1), hole && frame.show_holes != 0), nearness);
 }

@@ -63,14 +63,15 @@ struct SplatView {
 
 [[nodiscard]] SplatView splat_view(const LayeredImage& photo, const SceneView& view);
 /// `scene` is a flattened panorama.
-[[nodiscard]] SplatView splat_view(const LayeredImage& scene, const SpherePart& part, const SphereView& view,
+[[nodiscard]] SplatView splat_view(const LayeredImage& scene, const SpherePart& part, const Camera& view,
                                    Size frame);
 
-// Both require a method other than `layers`.
+// All require a method other than `layers`.
 void splat_reference(const LayeredImage& scene, const SplatView& view, const RenderOptions& options,
-                     ImageView<Rgba8> frame);
-/// `z_buffer` is scratch, which is kept to save allocating it.
-void splat_simd(const LayeredImage& scene, const SplatView& view, const RenderOptions& options,
-                Image<Nearness>& z_buffer, ImageView<Rgba8> frame);
+                     HostPixels frame);
+void splat_simd(const LayeredImage& scene, const SplatView& view, const RenderOptions& options, Pool& memory,
+                HostPixels frame);
+[[nodiscard]] Result<> splat_gpu(const gpu::SceneTextures& scene, const SplatView& view,
+                                 const RenderOptions& options, Size band_size, const RenderTarget& target);
 
 }  // namespace oriel

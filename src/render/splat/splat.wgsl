@@ -1,4 +1,4 @@
-// splat_reference.cpp for the GPU. It follows sample.wgsl, and its constants come from gpu/splat_pass.cpp.
+// splat_reference.cpp for the GPU. It follows sample.wgsl, and its constants come from splat_gpu.cpp.
 
 struct Splat {
   eye: vec3f,
@@ -19,10 +19,10 @@ struct Splat {
   equirect: u32,
 }
 
-@group(0) @binding(6) var<uniform> splat: Splat;
+@group(0) @binding(9) var<uniform> splat: Splat;
 // Both name the z-buffer. Plain loads are cached near the cores, and atomic ones are not.
-@group(0) @binding(7) var<storage, read_write> atomic_cells: array<atomic<u32>>;
-@group(0) @binding(8) var<storage, read> cells: array<u32>;
+@group(0) @binding(10) var<storage, read_write> atomic_cells: array<atomic<u32>>;
+@group(0) @binding(10) var<storage, read> cells: array<u32>;
 
 const pi = 3.14159265;
 const sphere = of_sphere != 0;
@@ -65,7 +65,7 @@ fn clear(@builtin(global_invocation_id) id: vec3u) {
   }
 }
 
-@compute @workgroup_size(group_width, group_height)
+@compute @workgroup_size(splat_width, splat_height)
 fn scatter(@builtin(global_invocation_id) id: vec3u) {
   if (any(id.xy >= splat.texel_count)) {
     return;
@@ -139,12 +139,12 @@ fn depth_under(line: SightLine, nearness: f32) -> f32 {
   return select(row.x + (row.y - row.x) * (inside.x - corner.x), most, cliff);
 }
 
-struct Finding {
+struct Hit {
   nearness: f32,
   hole: bool,
 }
 
-fn find_by_splat(line: SightLine) -> Finding {
+fn find_by_splat(line: SightLine) -> Hit {
   var spot: vec2f;
   if (sphere) {
     spot = spot_towards(line.ray);
@@ -155,12 +155,12 @@ fn find_by_splat(line: SightLine) -> Finding {
   let first = guess_round(spot, first_reach, max_nearness + 1);
   var depth = depth_under(line, first);
   if (abs(depth - first) <= tolerance) {
-    return Finding(depth, false);
+    return Hit(depth, false);
   }
   let second = max(depth, guess_round(spot, second_reach, first - tolerance));
   depth = depth_under(line, second);
   if (abs(depth - second) <= tolerance) {
-    return Finding(depth, false);
+    return Hit(depth, false);
   }
   var front = splat.top;
   var step = front;
@@ -171,18 +171,18 @@ fn find_by_splat(line: SightLine) -> Finding {
   let into_gap = front - depth_under(line, front);
   let mirrored = front + fill_inset_px / line.speed + fill_mirror * into_gap;
   let hole = into_gap > tolerance;
-  return Finding(select(front, mirrored, hole & (depth_under(line, mirrored) < front)), hole);
+  return Hit(select(front, mirrored, hole & (depth_under(line, mirrored) < front)), hole);
 }
 
-fn find_by_search(line: SightLine) -> Finding {
+fn find_by_search(line: SightLine) -> Hit {
   let spacing = splat.top / (search_taps - 1);
   let tolerance = search_tolerance * max(spacing, 1 / line.speed);
   var farthest = max_nearness + 1;
-  var found = Finding(0, true);
+  var found = Hit(0, true);
   for (var tap = search_taps - 1; tap >= 0; tap -= 1) {
     let depth = depth_under(line, spacing * tap);
     if (abs(depth - spacing * tap) <= tolerance) {
-      return Finding(depth, false);
+      return Hit(depth, false);
     }
     if (depth < farthest - tolerance) {
       farthest = depth;
@@ -192,20 +192,20 @@ fn find_by_search(line: SightLine) -> Finding {
   return found;
 }
 
-@compute @workgroup_size(group_width, group_height)
+@compute @workgroup_size(splat_width, splat_height)
 fn gather(@builtin(global_invocation_id) id: vec3u) {
-  if (any(id.xy >= frame.size)) {
+  if (any(id.xy >= output.size)) {
     return;
   }
   let line = sight_line(id.xy);
-  var found: Finding;
+  var found: Hit;
   if (by_splat != 0) {
     found = find_by_splat(line);
   } else if (by_search != 0) {
     found = find_by_search(line);
   } else {
-    found = Finding(linear_depth(0, texel_at(line, frame.focus)).x, false);
+    found = Hit(linear_depth(0, texel_at(line, frame.focus)).x, false);
   }
-  let colour = cubic_colour(0, texel_at(line, found.nearness));
-  store_opaque(id.xy, select(colour, vec3f(1, 0, 1), found.hole && frame.show_holes != 0));
+  let at = texel_at(line, found.nearness);
+  store_texel(id.xy, cubic_colour(0, at), at, found.hole);
 }

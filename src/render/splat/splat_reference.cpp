@@ -118,13 +118,7 @@ float depth_under(const LayeredImage& scene, const SightLine& line, float nearne
   return (most - least) * line.speed > apart_px ? most : linear_depth(scene, 0, at).nearness;
 }
 
-/// Where along its line a pixel takes its colour.
-struct Finding {
-  float nearness;
-  bool hole = false;
-};
-
-Finding find_by_splat(const LayeredImage& scene, const Image<Nearness>& cells, const SightLine& line) {
+Hit find_by_splat(const LayeredImage& scene, const Image<Nearness>& cells, const SightLine& line) {
   const float tolerance = landing_px / line.speed;
   const float first = guess_round(cells, line, first_reach, max_nearness + 1);
   float depth = depth_under(scene, line, first);
@@ -149,11 +143,11 @@ Finding find_by_splat(const LayeredImage& scene, const Image<Nearness>& cells, c
   return {.nearness = still_far ? mirrored : front, .hole = true};
 }
 
-Finding find_by_search(const LayeredImage& scene, const SightLine& line) {
+Hit find_by_search(const LayeredImage& scene, const SightLine& line) {
   const float spacing = line.view->top / (search_taps - 1);
   const float tolerance = search_tolerance * std::max(spacing, 1 / line.speed);
   float farthest = max_nearness + 1;
-  Finding found{.nearness = 0, .hole = true};
+  Hit found{.nearness = 0, .hole = true};
   for (int tap = search_taps - 1; tap >= 0; --tap) {
     const float nearness = spacing * static_cast<float>(tap);
     const float depth = depth_under(scene, line, nearness);
@@ -169,10 +163,10 @@ Finding find_by_search(const LayeredImage& scene, const SightLine& line) {
 }  // namespace
 
 void splat_reference(const LayeredImage& scene, const SplatView& view, const RenderOptions& options,
-                     ImageView<Rgba8> frame) {
+                     HostPixels frame) {
   const Image<Nearness> cells =
       options.method == Method::splat ? z_buffer_of(scene, view) : Image<Nearness>();
-  const auto find = [&](const SightLine& line) -> Finding {
+  const auto find = [&](const SightLine& line) -> Hit {
     if (options.method == Method::splat) return find_by_splat(scene, cells, line);
     if (options.method == Method::search) return find_by_search(scene, line);
     return {.nearness = linear_depth(scene, 0, line.at(view.focus)).nearness};
@@ -180,10 +174,12 @@ void splat_reference(const LayeredImage& scene, const SplatView& view, const Ren
   parallel_for(frame.height(), [&](int y) {
     for (int x = 0; x < frame.width(); ++x) {
       const SightLine line = sight_line(scene, view, vec2(x, y));
-      const Finding found = find(line);
-      frame(x, y) = found.hole && options.show_holes
-                        ? hole_colour
-                        : opaque_pixel(cubic_sample(scene, 0, line.at(found.nearness)).colour);
+      const Hit found = find(line);
+      const vec2 at = line.at(found.nearness);
+      store_pixel(
+          scene,
+          found.hole && options.show_holes ? hole_colour : opaque_pixel(cubic_sample(scene, 0, at).colour),
+          linear_depth(scene, 0, at).nearness, frame, x, y);
     }
   });
 }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/parallel.hpp"
+#include "render/pool.hpp"
 #include "render/splat/flat_scene.hpp"
 #include "render/splat/splat.hpp"
 #include "render/warp/warp.hpp"
@@ -106,7 +107,7 @@ struct Grid {
 };
 
 /// What every stage of a frame reads.
-struct Job {
+struct SplatPass {
   SplatView view;
   Texels texels;
   vec2 per_texel;  ///< A photo's spots.
@@ -115,28 +116,30 @@ struct Job {
 };
 
 struct PhotoLines {
-  HWY_INLINE PhotoLines(const Job& job, const Vectors& point) {
-    const Rays& rays = job.view.rays;
+  HWY_INLINE PhotoLines(const SplatPass& pass, const Vectors& point) {
+    const Rays& rays = pass.view.rays;
     const Floats scale = all(1.0f) / hn::Max(point.z, all(Rays::least_weight));
     lines.origin = {.x = point.x * scale, .y = point.y * scale};
     lines.slope = {.x = hn::MulAdd(all(rays.slope_gain), lines.origin.x, all(rays.slope_offset.x)),
                    .y = hn::MulAdd(all(rays.slope_gain), lines.origin.y, all(rays.slope_offset.y))};
     speed = at_least_slow(hn::Sqrt(hn::MulAdd(lines.slope.x, lines.slope.x, lines.slope.y * lines.slope.y)));
   }
-  [[nodiscard]] HWY_INLINE Points at(const Job& /*job*/, Floats nearness) const { return lines.at(nearness); }
-  [[nodiscard]] HWY_INLINE Points spots(const Job& job) const {
-    const Points still = lines.at(all(job.view.focus));
-    return {.x = hn::Clamp(still.x * all(job.per_texel.x), all(0.0f), all(1.0f)),
-            .y = hn::Clamp(still.y * all(job.per_texel.y), all(0.0f), all(1.0f))};
+  [[nodiscard]] HWY_INLINE Points at(const SplatPass& /*pass*/, Floats nearness) const {
+    return lines.at(nearness);
   }
-  static HWY_INLINE Points landing(const Job& job, const Vectors& texel, Floats nearness) {
-    const Rays& rays = job.view.rays;
-    const Floats scale = all(1 + rays.slope_gain * job.view.focus) /
+  [[nodiscard]] HWY_INLINE Points spots(const SplatPass& pass) const {
+    const Points still = lines.at(all(pass.view.focus));
+    return {.x = hn::Clamp(still.x * all(pass.per_texel.x), all(0.0f), all(1.0f)),
+            .y = hn::Clamp(still.y * all(pass.per_texel.y), all(0.0f), all(1.0f))};
+  }
+  static HWY_INLINE Points landing(const SplatPass& pass, const Vectors& texel, Floats nearness) {
+    const Rays& rays = pass.view.rays;
+    const Floats scale = all(1 + rays.slope_gain * pass.view.focus) /
                          hn::Max(hn::MulAdd(all(rays.slope_gain), nearness, all(1.0f)), all(1e-3f));
     const auto along = [&](Floats from, int i) HWY_ATTR {
       return hn::MulAdd(hn::NegMulAdd(all(rays.slope_offset[i]), nearness, from), scale,
-                        all(rays.slope_offset[i] * job.view.focus)) *
-             all(job.per_texel[i]);
+                        all(rays.slope_offset[i] * pass.view.focus)) *
+             all(pass.per_texel[i]);
     };
     return {.x = along(texel.x, 0), .y = along(texel.y, 1)};
   }
@@ -147,29 +150,30 @@ struct PhotoLines {
 };
 
 struct SphereLines {
-  HWY_INLINE SphereLines(const Job& job, const Vectors& point)
-      : ray(job.view.equirect ? point : scaled(point, all(1.0f) / hn::Sqrt(dot(point, point)))),
-        aside(cross_add(ray, each(job.view.stereo_m),
-                        mul_add(ray, hn::Neg(dot(ray, each(job.view.eye_m))), each(job.view.eye_m)))),
+  HWY_INLINE SphereLines(const SplatPass& pass, const Vectors& point)
+      : ray(pass.view.equirect ? point : scaled(point, all(1.0f) / hn::Sqrt(dot(point, point)))),
+        aside(cross_add(ray, each(pass.view.stereo_m),
+                        mul_add(ray, hn::Neg(dot(ray, each(pass.view.eye_m))), each(pass.view.eye_m)))),
         aside_squared(dot(aside, aside)),
-        speed(at_least_slow(hn::Sqrt(aside_squared) * all(job.view.unit * -job.view.texels.px_per_rad.y))) {}
+        speed(at_least_slow(hn::Sqrt(aside_squared) * all(pass.view.unit * -pass.view.texels.px_per_rad.y))) {
+  }
 
-  [[nodiscard]] HWY_INLINE Points at(const Job& job, Floats nearness) const {
-    const SphereGrid& grid = job.view.texels;
-    const Floats w = hn::MulAdd(all(job.view.unit), nearness, all(job.view.farthest));
+  [[nodiscard]] HWY_INLINE Points at(const SplatPass& pass, Floats nearness) const {
+    const SphereGrid& grid = pass.view.texels;
+    const Floats w = hn::MulAdd(all(pass.view.unit), nearness, all(pass.view.farthest));
     const Floats ahead = hn::Sqrt(hn::ZeroIfNegative(hn::NegMulAdd(w * w, aside_squared, all(1.0f))));
     const Points angles = angles_towards(mul_add(ray, ahead, scaled(aside, w)));
     return {
         .x = hn::MulAdd(angles.x, all(grid.px_per_rad.x), all(grid.centre_px.x)),
         .y = hn::MulAdd(angles.y - all(grid.centre_angles.y), all(grid.px_per_rad.y), all(grid.centre_px.y))};
   }
-  [[nodiscard]] HWY_INLINE Points spots(const Job& /*job*/) const { return spots_towards(ray); }
-  static HWY_INLINE Points landing(const Job& job, const Vectors& direction, Floats nearness) {
-    const Floats w = hn::MulAdd(all(job.view.unit), nearness, all(job.view.farthest));
-    const Vectors seen = mul_add(each(-job.view.eye_m), w, direction);
-    if (job.view.stereo_m == vec3(0)) return spots_towards(seen);
+  [[nodiscard]] HWY_INLINE Points spots(const SplatPass& /*pass*/) const { return spots_towards(ray); }
+  static HWY_INLINE Points landing(const SplatPass& pass, const Vectors& direction, Floats nearness) {
+    const Floats w = hn::MulAdd(all(pass.view.unit), nearness, all(pass.view.farthest));
+    const Vectors seen = mul_add(each(-pass.view.eye_m), w, direction);
+    if (pass.view.stereo_m == vec3(0)) return spots_towards(seen);
     const Vectors twist =
-        scaled(each(job.view.stereo_m), w / hn::Sqrt(hn::Max(dot(seen, seen), all(1e-12f))));
+        scaled(each(pass.view.stereo_m), w / hn::Sqrt(hn::Max(dot(seen, seen), all(1e-12f))));
     return spots_towards(cross_add(twist, seen, mul_add(twist, dot(seen, twist), seen)));
   }
 
@@ -184,11 +188,11 @@ struct CellRows {
 
 /// Spots run from 0 to 1, give or take a rounding.
 template <class L>
-HWY_INLINE CellRows cell_rows(const Job& job, Floats spot, float reach) {
-  const Size cells = job.view.cells;
+HWY_INLINE CellRows cell_rows(const SplatPass& pass, Floats spot, float reach) {
+  const Size cells = pass.view.cells;
   const Floats down = hn::MulAdd(spot, all(static_cast<float>(cells.height)), all(reach));
   const Ints row = hn::Clamp(truncated(down), all(0), all(cells.height - 1));
-  return {.start = row * all(job.cells.width()),
+  return {.start = row * all(pass.cells.width()),
           .count = L::sphere ? hn::ShiftLeft<2>(hn::Min(row + all(1), all(cells.height) - row))
                              : all(cells.width)};
 }
@@ -201,10 +205,10 @@ HWY_INLINE Ints cell_index(const CellRows& rows, Floats spot, float reach) {
 }
 
 template <class L>
-void scatter_row(const Job& shared, const Grid& grid, int y, int first, int end) {
-  const Job job = shared;
+void scatter_row(const SplatPass& shared, const Grid& grid, int y, int first, int end) {
+  const SplatPass pass = shared;
   const mat3 row = grid.row(y);
-  const Nearness* const depths = job.texels.nearness + std::ptrdiff_t{y} * job.texels.width;
+  const Nearness* const depths = pass.texels.nearness + std::ptrdiff_t{y} * pass.texels.width;
   const hn::Rebind<Nearness, decltype(di)> narrow;
   Run<std::int32_t> index;
   Run<std::int32_t> key;
@@ -215,18 +219,18 @@ void scatter_row(const Job& shared, const Grid& grid, int y, int first, int end)
       const Ints whole = hn::PromoteTo(
           di, i + lanes <= count ? hn::LoadU(narrow, from) : hn::LoadN(narrow, from, count - i));
       const Floats nearness = to_float(whole);
-      Points spot = L::landing(job, grid.from(row, start + i), nearness);
-      Mask seen = nearness <= all(job.view.top);
+      Points spot = L::landing(pass, grid.from(row, start + i), nearness);
+      Mask seen = nearness <= all(pass.view.top);
       if constexpr (!L::sphere) {
         seen = hn::And(seen,
                        hn::And(hn::Min(spot.x, spot.y) >= all(0.0f), hn::Max(spot.x, spot.y) <= all(1.0f)));
         spot = {.x = hn::IfThenElseZero(seen, spot.x), .y = hn::IfThenElseZero(seen, spot.y)};
       }
-      hn::StoreU(cell_index(cell_rows<L>(job, spot.y, 0), spot.x, 0), di, &index[i]);
+      hn::StoreU(cell_index(cell_rows<L>(pass, spot.y, 0), spot.x, 0), di, &index[i]);
       hn::StoreU(hn::IfThenElseZero(hn::RebindMask(di, seen), whole), di, &key[i]);
     }
     for (int i = 0; i < count; ++i) {
-      const std::atomic_ref cell(job.cells.row(0)[index[i]]);
+      const std::atomic_ref cell(pass.cells.row(0)[index[i]]);
       const auto nearness = static_cast<Nearness>(key[i]);
       Nearness held = cell.load(std::memory_order_relaxed);
       while (held < nearness && !cell.compare_exchange_weak(held, nearness, std::memory_order_relaxed)) {
@@ -236,10 +240,10 @@ void scatter_row(const Job& shared, const Grid& grid, int y, int first, int end)
 }
 
 template <class L>
-HWY_INLINE Floats first_guess(const Job& job, Points spot) {
+HWY_INLINE Floats first_guess(const SplatPass& pass, Points spot) {
   static_assert(first_reach == 0.5f);
   const auto pair = [&](float down) HWY_ATTR {
-    return depth_pairs(job.cells.row(0), cell_index(cell_rows<L>(job, spot.y, down), spot.x, -first_reach));
+    return depth_pairs(pass.cells.row(0), cell_index(cell_rows<L>(pass, spot.y, down), spot.x, -first_reach));
   };
   const Ints upper = pair(-first_reach);
   const Ints lower = pair(first_reach);
@@ -247,12 +251,12 @@ HWY_INLINE Floats first_guess(const Job& job, Points spot) {
 }
 
 template <class L>
-HWY_INLINE Floats second_guess(const Job& job, Points spot, Floats limit) {
+HWY_INLINE Floats second_guess(const SplatPass& pass, Points spot, Floats limit) {
   Floats best = hn::Zero(df);
   for (const float down : {-second_reach, second_reach}) {
-    const CellRows rows = cell_rows<L>(job, spot.y, down);
+    const CellRows rows = cell_rows<L>(pass, spot.y, down);
     for (const float across : {-second_reach, second_reach}) {
-      const Floats nearness = left_of(depth_pairs(job.cells.row(0), cell_index(rows, spot.x, across)));
+      const Floats nearness = left_of(depth_pairs(pass.cells.row(0), cell_index(rows, spot.x, across)));
       best = hn::Max(best, hn::IfThenElseZero(nearness < limit, nearness));
     }
   }
@@ -276,8 +280,8 @@ HWY_INLINE Floats depth_at(const Texels& texels, Points at, Floats speed) {
 }
 
 template <class L>
-HWY_INLINE Floats depth_under(const Job& job, const L& lines, Floats nearness) {
-  return depth_at(job.texels, lines.at(job, nearness), lines.speed);
+HWY_INLINE Floats depth_under(const SplatPass& pass, const L& lines, Floats nearness) {
+  return depth_at(pass.texels, lines.at(pass, nearness), lines.speed);
 }
 
 /// One run of a row on its way from lines to colours. Pixels that are still `open` are packed together, so
@@ -285,9 +289,9 @@ HWY_INLINE Floats depth_under(const Job& job, const L& lines, Floats nearness) {
 template <class L>
 class RunOfPixels {
  public:
-  RunOfPixels(const Job& job, const Grid& grid) : job_(job), grid_(grid) {}
+  RunOfPixels(const SplatPass& pass, const Grid& grid) : pass_(pass), grid_(grid) {}
 
-  void draw(const RenderOptions& options, int x, int y, ImageView<Rgba8> frame) {
+  void draw(const RenderOptions& options, int x, int y, HostPixels frame) {
     row_ = grid_.row(y);
     start_ = x;
     count_ = std::min(run_px, frame.width() - x);
@@ -297,13 +301,13 @@ class RunOfPixels {
     } else {
       options.method == Method::search ? search() : shift();
     }
-    for (int i = 0; i < count_; i += lanes) put(lines_from(i).at(job_, get(found_, i)), i);
+    for (int i = 0; i < count_; i += lanes) put(lines_from(i).at(pass_, get(found_, i)), i);
     for (int i = 0; i < count_; i += lanes) {
-      Pixels colour = cubic_sample<false>(job_.texels, hn::Zero(di), points(i));
+      Pixels colour = cubic_sample<false>(pass_.texels, hn::Zero(di), points(i));
       if (options.show_holes)
         colour = hn::IfThenElse(hn::RebindMask(di, get(hole_, i) != all(0.0f)),
                                 all(std::bit_cast<int>(hole_colour)), colour);
-      store_opaque(colour, frame, x + i, y);
+      store_texels(pass_.texels, colour, points(i), frame, x + i, y);
     }
   }
 
@@ -315,8 +319,8 @@ class RunOfPixels {
     set(x_, i, at.x);
     set(y_, i, at.y);
   }
-  [[nodiscard]] HWY_INLINE L lines_from(int i) const { return L(job_, grid_.from(row_, start_ + i)); }
-  [[nodiscard]] HWY_INLINE L lines_at(Ints i) const { return L(job_, grid_.at(row_, i + all(start_))); }
+  [[nodiscard]] HWY_INLINE L lines_from(int i) const { return L(pass_, grid_.from(row_, start_ + i)); }
+  [[nodiscard]] HWY_INLINE L lines_at(Ints i) const { return L(pass_, grid_.at(row_, i + all(start_))); }
 
   /// Spare lanes repeat the first, and so write what it writes.
   [[nodiscard]] HWY_INLINE Ints open_from(int i, int count) const {
@@ -330,24 +334,24 @@ class RunOfPixels {
 
   /// Asks for the rows that the stages to come will read, since each is a stream of its own.
   HWY_INLINE void prefetch(int i) const {
-    const Texels& texels = job_.texels;
+    const Texels& texels = pass_.texels;
     const std::ptrdiff_t index = hn::GetLane(nearest_index(texels, points(i))) + texels.width;
     hwy::Prefetch(texels.nearness + index);
     hwy::Prefetch(texels.colour + index + texels.width);
   }
 
   int guess() {
-    for (int i = 0; i < count_; i += lanes) put(lines_from(i).spots(job_), i);
-    for (int i = 0; i < count_; i += lanes) set(first_, i, first_guess<L>(job_, points(i)));
+    for (int i = 0; i < count_; i += lanes) put(lines_from(i).spots(pass_), i);
+    for (int i = 0; i < count_; i += lanes) set(first_, i, first_guess<L>(pass_, points(i)));
     for (int i = 0; i < count_; i += lanes) {
       const L lines = lines_from(i);
-      put(lines.at(job_, get(first_, i)), i);
+      put(lines.at(pass_, get(first_, i)), i);
       set(speed_, i, lines.speed);
       prefetch(i);
     }
     int kept = 0;
     for (int i = 0; i < count_; i += lanes) {
-      const Floats depth = depth_at(job_.texels, points(i), get(speed_, i));
+      const Floats depth = depth_at(pass_.texels, points(i), get(speed_, i));
       set(found_, i, depth);
       kept = keep_open(hn::Iota(di, i), hn::AbsDiff(depth, get(first_, i)) * get(speed_, i) > all(landing_px),
                        count_ - i, kept);
@@ -363,8 +367,8 @@ class RunOfPixels {
       const Floats tolerance = all(landing_px) / lines.speed;
       const Floats limit = hn::GatherIndex(df, first_.data(), pixels) - tolerance;
       const Floats second = hn::Max(hn::GatherIndex(df, found_.data(), pixels),
-                                    second_guess<L>(job_, lines.spots(job_), limit));
-      const Floats depth = depth_under(job_, lines, second);
+                                    second_guess<L>(pass_, lines.spots(pass_), limit));
+      const Floats depth = depth_under(pass_, lines, second);
       hn::ScatterIndex(depth, df, found_.data(), pixels);
       kept = keep_open(pixels, hn::AbsDiff(depth, second) > tolerance, count - i, kept);
     }
@@ -375,18 +379,18 @@ class RunOfPixels {
     for (int i = 0; i < count; i += lanes) {
       const Ints pixels = open_from(i, count);
       const L lines = lines_at(pixels);
-      Floats front = all(job_.view.top);
-      float step = job_.view.top;
-      for (int n = 0; n < job_.view.halvings; ++n) {
+      Floats front = all(pass_.view.top);
+      float step = pass_.view.top;
+      for (int n = 0; n < pass_.view.halvings; ++n) {
         step /= 2;
         const Floats middle = front - all(step);
-        front = hn::IfThenElse(depth_under(job_, lines, middle) <= middle, middle, front);
+        front = hn::IfThenElse(depth_under(pass_, lines, middle) <= middle, middle, front);
       }
-      const Floats into_gap = front - depth_under(job_, lines, front);
+      const Floats into_gap = front - depth_under(pass_, lines, front);
       const Mask hole = into_gap * lines.speed > all(landing_px);
       const Floats mirrored =
           hn::MulAdd(all(fill_mirror), into_gap, front + all(fill_inset_px) / lines.speed);
-      const Mask still_far = hn::And(hole, depth_under(job_, lines, mirrored) < front);
+      const Mask still_far = hn::And(hole, depth_under(pass_, lines, mirrored) < front);
       hn::ScatterIndex(hn::IfThenElse(still_far, mirrored, front), df, found_.data(), pixels);
       hn::ScatterIndex(hn::IfThenElseZero(hole, all(1.0f)), df, hole_.data(), pixels);
     }
@@ -394,11 +398,11 @@ class RunOfPixels {
 
   void shift() {
     for (int i = 0; i < count_; i += lanes)
-      set(found_, i, depth_at(job_.texels, lines_from(i).at(job_, all(job_.view.focus)), all(0.0f)));
+      set(found_, i, depth_at(pass_.texels, lines_from(i).at(pass_, all(pass_.view.focus)), all(0.0f)));
   }
 
   void search() {
-    const float spacing = job_.view.top / (search_taps - 1);
+    const float spacing = pass_.view.top / (search_taps - 1);
     for (int i = 0; i < count_; i += lanes) {
       const L lines = lines_from(i);
       const Floats tolerance = all(search_tolerance) * hn::Max(all(spacing), all(1.0f) / lines.speed);
@@ -407,7 +411,7 @@ class RunOfPixels {
       Mask open = hn::SetMask(df, true);
       for (int tap = search_taps - 1; tap >= 0 && !hn::AllFalse(df, open); --tap) {
         const Floats nearness = all(spacing * static_cast<float>(tap));
-        const Floats depth = depth_under(job_, lines, nearness);
+        const Floats depth = depth_under(pass_, lines, nearness);
         const Mask lands = hn::And(open, hn::AbsDiff(depth, nearness) <= tolerance);
         const Mask farther = hn::And(open, depth < farthest - tolerance);
         found = hn::IfThenElse(lands, depth, hn::IfThenElse(farther, nearness, found));
@@ -419,7 +423,7 @@ class RunOfPixels {
     }
   }
 
-  Job job_;
+  SplatPass pass_;
   const Grid& grid_;
   mat3 row_{};
   int start_ = 0;
@@ -429,21 +433,21 @@ class RunOfPixels {
 };
 
 template <class L>
-void draw_frame(const Job& job, Size scene, const RenderOptions& options, ImageView<Rgba8> frame) {
-  const SplatView& view = job.view;
+void draw_frame(const SplatPass& pass, Size scene, const RenderOptions& options, HostPixels frame) {
+  const SplatView& view = pass.view;
   if (options.method == Method::splat) {
-    parallel_for(view.cells.height, [&](int row) { std::fill_n(job.cells.row(row), view.columns(row), 0); });
+    parallel_for(view.cells.height, [&](int row) { std::fill_n(pass.cells.row(row), view.columns(row), 0); });
     const int border = L::sphere ? flat_border_px : 0;
     const Grid texels(mat3(1), L::sphere ? &view.texels : nullptr, scene.width);
     parallel_for(scene.height - 2 * border,
-                 [&](int y) { scatter_row<L>(job, texels, y + border, border, scene.width - border); });
-    for (int row = 0; row < view.cells.height; ++row) job.cells(view.columns(row), row) = job.cells(0, row);
+                 [&](int y) { scatter_row<L>(pass, texels, y + border, border, scene.width - border); });
+    for (int row = 0; row < view.cells.height; ++row) pass.cells(view.columns(row), row) = pass.cells(0, row);
   }
   const Grid pixels(view.rays.origin_from_pixel, view.equirect ? &view.pixels : nullptr, frame.width());
   // In blocks, because a turned row strays over more of the picture than the nearest cache holds.
   constexpr int block_rows = 16;
   parallel_for((frame.height() + block_rows - 1) / block_rows, [&](int block) {
-    RunOfPixels<L> run(job, pixels);
+    RunOfPixels<L> run(pass, pixels);
     const int end = std::min(frame.height(), (block + 1) * block_rows);
     for (int x = 0; x < frame.width(); x += run_px)
       for (int y = block * block_rows; y < end; ++y) run.draw(options, x, y, frame);
@@ -451,10 +455,10 @@ void draw_frame(const Job& job, Size scene, const RenderOptions& options, ImageV
 }
 
 void splat_frame(const LayeredImage& scene, const SplatView& view, const RenderOptions& options,
-                 Image<Nearness>& z_buffer, ImageView<Rgba8> frame) {
-  const Job job{
+                 ImageView<Nearness> z_buffer, HostPixels frame) {
+  const SplatPass pass{
       .view = view, .texels = Texels(scene), .per_texel = 1.0f / extent_of(scene.size), .cells = z_buffer};
-  (view.sphere ? draw_frame<SphereLines> : draw_frame<PhotoLines>)(job, scene.size, options, frame);
+  (view.sphere ? draw_frame<SphereLines> : draw_frame<PhotoLines>)(pass, scene.size, options, frame);
 }
 
 }  // namespace
@@ -466,10 +470,11 @@ namespace oriel {
 
 HWY_EXPORT(splat_frame);
 
-void splat_simd(const LayeredImage& scene, const SplatView& view, const RenderOptions& options,
-                Image<Nearness>& z_buffer, ImageView<Rgba8> frame) {
+void splat_simd(const LayeredImage& scene, const SplatView& view, const RenderOptions& options, Pool& memory,
+                HostPixels frame) {
   const Size padded{.width = view.cells.width + 1, .height = view.cells.height};
-  if (z_buffer.size() != padded) z_buffer = Image<Nearness>(padded);
+  const std::shared_ptr<void> cells = memory.take(padded.area() * sizeof(Nearness));
+  const ImageView z_buffer(static_cast<Nearness*>(cells.get()), padded);
   HWY_DYNAMIC_DISPATCH(splat_frame)(scene, view, options, z_buffer, frame);
 }
 

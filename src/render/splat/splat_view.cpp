@@ -36,7 +36,7 @@ SplatView splat_view(const LayeredImage& photo, const SceneView& view) {
           .cells = {.width = count(extent.x), .height = count(extent.y)}};
 }
 
-SplatView splat_view(const LayeredImage& scene, const SpherePart& part, const SphereView& view, Size frame) {
+SplatView splat_view(const LayeredImage& scene, const SpherePart& part, const Camera& view, Size frame) {
   SplatView made{.sphere = true,
                  .equirect = view.projection == Projection::equirect,
                  .texels = grid_of({.width = scene.size.width - 2 * flat_border_px,

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "oriel/image.hpp"
 #include "render/method.hpp"
 #include "render/sample/sample.hpp"
 #include "scene/layered_image.hpp"
@@ -16,10 +15,16 @@ inline constexpr int search_taps = 40;
 /// A tap lands if its depth is this close to the ray's, in tap spacings or in texels, whichever is more.
 inline constexpr float search_tolerance = 0.75f;
 
+/// Where along its line a pixel takes its colour.
+struct Hit {
+  float nearness;
+  bool hole = false;
+};
+
 /// Both require the method to be `shift` or `search`.
 void warp_reference(const LayeredImage& scene, const SceneView& view, const RenderOptions& options,
-                    ImageView<Rgba8> frame);
+                    HostPixels frame);
 void warp_simd(const LayeredImage& scene, const SceneView& view, const RenderOptions& options,
-               ImageView<Rgba8> frame);
+               HostPixels frame);
 
 }  // namespace oriel

@@ -7,11 +7,11 @@
 namespace oriel {
 namespace {
 
-Rgba8 shifted(const LayeredImage& scene, const EpipolarLine& line, float focus) {
-  return opaque_pixel(linear_colour(scene, line.at(linear_depth(scene, 0, line.at(focus)).nearness)));
+Hit shifted(const LayeredImage& scene, const EpipolarLine& line, float focus) {
+  return {.nearness = linear_depth(scene, 0, line.at(focus)).nearness};
 }
 
-Rgba8 searched(const LayeredImage& scene, const EpipolarLine& line, float top, bool show_holes) {
+Hit searched(const LayeredImage& scene, const EpipolarLine& line, float top) {
   const float spacing = top / (search_taps - 1);
   const float speed = std::max({std::abs(line.slope.x), std::abs(line.slope.y), 1 / max_nearness});
   const float tolerance = search_tolerance * std::max(spacing, 1 / speed);
@@ -20,24 +20,28 @@ Rgba8 searched(const LayeredImage& scene, const EpipolarLine& line, float top, b
   for (int tap = search_taps - 1; tap >= 0; --tap) {
     const float t = spacing * static_cast<float>(tap);
     const float depth = nearest_depth(scene, 0, line.at(t));
-    if (std::abs(depth - t) <= tolerance) return opaque_pixel(linear_colour(scene, line.at(depth)));
+    if (std::abs(depth - t) <= tolerance) return {.nearness = depth};
     if (depth < farthest) {
       farthest = depth;
       farthest_at = t;
     }
   }
-  return show_holes ? hole_colour : opaque_pixel(linear_colour(scene, line.at(farthest_at)));
+  return {.nearness = farthest_at, .hole = true};
 }
 
 }  // namespace
 
 void warp_reference(const LayeredImage& scene, const SceneView& view, const RenderOptions& options,
-                    ImageView<Rgba8> frame) {
+                    HostPixels frame) {
   parallel_for(frame.height(), [&](int y) {
     for (int x = 0; x < frame.width(); ++x) {
       const EpipolarLine line = view.rays.through(vec2(x, y));
-      frame(x, y) = options.method == Method::shift ? shifted(scene, line, view.focus)
-                                                    : searched(scene, line, view.top(), options.show_holes);
+      const Hit hit = options.method == Method::shift ? shifted(scene, line, view.focus)
+                                                      : searched(scene, line, view.top());
+      const vec2 at = line.at(hit.nearness);
+      store_pixel(scene,
+                  hit.hole && options.show_holes ? hole_colour : opaque_pixel(linear_colour(scene, at)),
+                  linear_depth(scene, 0, at).nearness, frame, x, y);
     }
   });
 }

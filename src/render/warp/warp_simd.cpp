@@ -14,11 +14,16 @@ HWY_BEFORE_NAMESPACE();
 namespace oriel::HWY_NAMESPACE {
 namespace {
 
-HWY_INLINE Pixels shifted(const Texels& texels, const Lines& lines, float focus) {
-  return linear_colour(texels, lines.at(linear_depth(texels, hn::Zero(di), lines.at(all(focus))).nearness));
+struct Hits {
+  Floats nearness;
+  Mask holes;
+};
+
+HWY_INLINE Hits shifted(const Texels& texels, const Lines& lines, float focus) {
+  return {linear_depth(texels, hn::Zero(di), lines.at(all(focus))).nearness, hn::MaskFalse(df)};
 }
 
-HWY_INLINE Pixels searched(const Texels& texels, const Lines& lines, float top, bool show_holes) {
+HWY_INLINE Hits searched(const Texels& texels, const Lines& lines, float top) {
   const float spacing = top / (search_taps - 1);
   const Floats speed =
       hn::Max(hn::Max(hn::Abs(lines.slope.x), hn::Abs(lines.slope.y)), all(1 / max_nearness));
@@ -34,19 +39,21 @@ HWY_INLINE Pixels searched(const Texels& texels, const Lines& lines, float top, 
     farthest = hn::Min(farthest, depth);
     open = hn::AndNot(lands, open);
   }
-  const Pixels colour = linear_colour(texels, lines.at(best));
-  return show_holes ? hn::IfThenElse(hn::RebindMask(di, open), all(std::bit_cast<int>(hole_colour)), colour)
-                    : colour;
+  return {best, open};
 }
 
 void warp_row(const LayeredImage& scene, const SceneView& view, const RenderOptions& options, int y,
-              ImageView<Rgba8> frame) {
+              HostPixels frame) {
   const Texels texels(scene);
   for (int x = 0; x < frame.width(); x += lanes) {
     const Lines lines = lines_through(view.rays, x, y);
-    store_opaque(options.method == Method::shift ? shifted(texels, lines, view.focus)
-                                                 : searched(texels, lines, view.top(), options.show_holes),
-                 frame, x, y);
+    const Hits hits = options.method == Method::shift ? shifted(texels, lines, view.focus)
+                                                      : searched(texels, lines, view.top());
+    const Points at = lines.at(hits.nearness);
+    Pixels colour = linear_colour(texels, at);
+    if (options.show_holes)
+      colour = hn::IfThenElse(hn::RebindMask(di, hits.holes), all(std::bit_cast<int>(hole_colour)), colour);
+    store_texels(texels, colour, at, frame, x, y);
   }
 }
 
@@ -60,7 +67,7 @@ namespace oriel {
 HWY_EXPORT(warp_row);
 
 void warp_simd(const LayeredImage& scene, const SceneView& view, const RenderOptions& options,
-               ImageView<Rgba8> frame) {
+               HostPixels frame) {
   parallel_for(frame.height(),
                [&](int y) { HWY_DYNAMIC_DISPATCH(warp_row)(scene, view, options, y, frame); });
 }

@@ -64,7 +64,7 @@ LookAt maps_for_contact(const LookAt& stated, Reach reach_deg) {
 std::optional<vec3> sighted(const Model3d& model, const Rig& rig, const Posture& posture, vec3 target) {
   const HeadFrame head = head_frame(rig, model_from_nodes(model, posture));
   const vec3 local = head.local(target - head.moved(rig.origin));
-  const Sight sight{
+  const TargetRange sight{
       .least_depth = rig.options.least_depth.value_or(rig.painted.empty() ? 0 : painted_least_depth),
       .greatest_distance = rig.options.greatest_distance};
   return sight.holds(local) ? std::optional(local) : std::nullopt;
@@ -98,7 +98,8 @@ void apply_glance(const Model3d& model, const Rig& rig, const Glance& glance, Po
   for (const PaintedEye& eye : rig.painted) {
     vec3 target = converge ? head.local(focus - head.moved(eye.centre)) : shared;
     target.z = std::max(target.z, 0.f);
-    const vec2 shift = glm::mix(options.painted.rest, pupil_shift(target, options.painted), glance.attention);
+    const vec2 shift =
+        glm::mix(vector_of(options.painted.rest), pupil_shift(target, options.painted), glance.attention);
     // Raising the offset slides the picture towards smaller coordinates.
     posture.texture_shifts[eye.material].offset -= shift.x * eye.along_x + shift.y * eye.along_y;
   }

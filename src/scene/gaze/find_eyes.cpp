@@ -248,7 +248,9 @@ mat3 head_axes(const Model3d& model, const GazeOptions& options, vec3 facing) {
   facing = model.character.facing.value_or(facing);
   const vec3 level(facing.x, 0, facing.z);
   const bool turned = glm::dot(level, model.character.forward) < 0.995f * glm::length(level);
-  return shapes::facing(options.forward.value_or(turned ? level : model.character.forward));
+  return shapes::facing(options.forward ? vector_of(*options.forward)
+                        : turned        ? level
+                                        : model.character.forward);
 }
 
 Expression blink_of(const Model3d& model) {
@@ -256,10 +258,10 @@ Expression blink_of(const Model3d& model) {
   Expression blink;
   for (int node = 0; node < std::ssize(model.nodes); ++node) {
     if (model.nodes[node].meshes.empty()) continue;
-    const std::vector<Morph>& morphs = model.meshes[model.nodes[node].meshes[0]].morphs;
+    const std::vector<MorphTarget>& morphs = model.meshes[model.nodes[node].meshes[0]].morphs;
     const auto bind = [&](Side side) {
       const auto found =
-          std::ranges::find(morphs, side, [](const Morph& morph) { return blink_named(morph.name); });
+          std::ranges::find(morphs, side, [](const MorphTarget& morph) { return blink_named(morph.name); });
       if (found != morphs.end()) blink.morphs.push_back({node, static_cast<int>(found - morphs.begin()), 1});
       return found != morphs.end();
     };

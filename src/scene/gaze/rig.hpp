@@ -3,9 +3,10 @@
 #include <optional>
 #include <vector>
 
+#include "oriel/gaze.hpp"
 #include "oriel/result.hpp"
 #include "scene/gaze/life.hpp"
-#include "scene/gaze/options.hpp"
+#include "scene/gaze/solver.hpp"
 #include "scene/posture.hpp"
 
 // The eyes of a 3D model. Points and directions are in the model's frame at rest unless they say otherwise.

@@ -8,7 +8,7 @@
 
 namespace oriel::gaze {
 
-bool Sight::holds(vec3 target) const {
+bool TargetRange::holds(vec3 target) const {
   return target.z > least_depth && glm::length(target) <= greatest_distance.value_or(INFINITY);
 }
 

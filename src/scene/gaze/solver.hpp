@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "oriel/gaze.hpp"
 #include "scene/character.hpp"
 
 // Where eyes of any kind must point. A target is given from the eyes, in the head's own frame: +z is forward,
@@ -9,15 +10,8 @@
 
 namespace oriel::gaze {
 
-/// How far an eye may go to either side, up and down.
-struct Reach {
-  float side;
-  float up;
-  float down;
-};
-
 /// Which targets are followed. For any other, the eyes go back to rest.
-struct Sight {
+struct TargetRange {
   float least_depth = 0;
   std::optional<float> greatest_distance;
 
@@ -30,12 +24,6 @@ struct Sight {
 [[nodiscard]] mat3 turn_by(vec2 angles_deg);
 [[nodiscard]] vec2 held_within(vec2 value, Reach reach);
 
-/// Eyes whose pupil is a texture that slides.
-struct PaintedEyes {
-  float head_radius = 0.3f;  ///< From the head's centre to the eyes, in the target's units.
-  Reach reach{.side = 0.2f, .up = 0.15f, .down = 0.2f};
-  vec2 rest{0};
-};
 inline constexpr float painted_least_depth = 0.25f;
 
 /// How far the pupil moves towards +x and upwards, in texture units: to where the line from the head's centre

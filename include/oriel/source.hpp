@@ -1,0 +1,36 @@
+#pragma once
+
+#include <memory>
+#include <string_view>
+
+#include "oriel/image.hpp"
+#include "oriel/visibility.hpp"
+
+namespace oriel {
+
+/// Something to show: a photo, a panorama, a video or a 3D model. It never changes, so copies are cheap and
+/// any number of threads may use it.
+class ORIEL_API Source {
+ public:
+  /// "photo", "panorama", "video" or "3D model".
+  [[nodiscard]] std::string_view kind() const;
+
+  // A model has none of these three.
+  /// Upright.
+  [[nodiscard]] Size size() const;
+  /// Horizontal.
+  [[nodiscard]] float fov_deg() const;
+  /// In 1/m, finite and never negative. It has a size of its own, and is stretched over the picture. Of a
+  /// video it is the first frame's.
+  [[nodiscard]] ImageView<const float> inverse_depth() const;
+
+  // For Oriel's own use.
+  class Impl;
+  explicit Source(std::shared_ptr<const Impl> impl) : impl_(std::move(impl)) {}
+  [[nodiscard]] const Impl& impl() const { return *impl_; }
+
+ private:
+  std::shared_ptr<const Impl> impl_;
+};
+
+}  // namespace oriel

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "core/path.hpp"
+#include "engine/context.hpp"
+#include "engine/drawable.hpp"
+#include "oriel/formats.hpp"
+#include "oriel/scene_options.hpp"
+#include "oriel/source.hpp"
+
+namespace oriel {
+
+/// What a source is made of. The table of options says which of these each option needs.
+struct SourceTraits {
+  bool depth_map =
+      false;          ///< Pictures with depth. It can be filmed by a camera of its own, outside a window.
+  bool flat = false;  ///< Seen through a lens, so it has borders.
+  bool sphere = false;
+  bool layers = false;  ///< What lies behind its edges is filled in.
+  bool mesh = false;
+  bool eyes = false;  ///< It may have some, which can follow a target.
+};
+
+/// The timing of a source that has its own.
+struct Timeline {
+  double duration_s = 0;
+  double fps = 0;      ///< Where the rate varies, the usual one.
+  bool steady = true;  ///< Whether every frame keeps to `fps`.
+  Path sound;          ///< The file whose sound, if it has any, goes with it.
+};
+
+struct SourceInfo {
+  std::string name;       ///< For messages.
+  std::string_view kind;  ///< As in "a photo".
+  SourceTraits traits;
+  Size size;          ///< Of an upright picture.
+  float fov_deg = 0;  ///< Horizontal.
+  Look first_look;    ///< Where a viewer looks unless told otherwise.
+  std::optional<Timeline> timeline;
+  std::vector<Path> files;  ///< All that it is read from, which no output may replace.
+};
+
+/// All that is settled about a scene before the slow work begins.
+struct ScenePlan {
+  SourceInfo source;
+  SceneOptions options;
+  Layout layout;
+  CameraPath path;
+  bool in_window = false;
+  std::optional<vec2> screen_m;     ///< In a window, the glass if it is known.
+  std::optional<EyeLayout> sphere;  ///< Set if each eye's part of the frame is a whole sphere.
+
+  /// The size that one view is drawn at.
+  [[nodiscard]] Size drawn_size() const { return supersampled(layout.picture, options.effects.supersample); }
+};
+
+/// One kind of thing to show. Any number of threads may call it at once.
+class Source::Impl {
+ public:
+  explicit Impl(SourceInfo described) : info(std::move(described)) {}
+  virtual ~Impl() = default;
+
+  /// Fills in the plan's layout and path, given its options. By default the source stands in a window.
+  [[nodiscard]] virtual Result<> plan(ScenePlan& plan, const Context& context, const Monitor& monitor) const;
+  /// Does the slow work, for no more than the plan can see. The result needs neither the source nor the plan.
+  [[nodiscard]] virtual Result<std::unique_ptr<Drawable>> prepare(const ScenePlan& plan,
+                                                                  const Context& context,
+                                                                  const Monitor& monitor) const = 0;
+  [[nodiscard]] virtual ImageView<const float> inverse_depth() const { return {}; }
+
+  const SourceInfo info;
+};
+
+}  // namespace oriel

@@ -1,0 +1,19 @@
+# The table of options, and the calls that need no files.
+oriel_module(api PLUMBING
+  SOURCES option_table.cpp option_values.cpp options.cpp scenes.cpp spelling.cpp
+  PUBLIC oriel_photo)
+oriel_test(api SOURCES job/api_test.cpp job/options_test.cpp LINK oriel_api)
+if(ORIEL_RENDERER_ONLY)
+  return()
+endif()
+
+find_package(tomlplusplus REQUIRED)
+oriel_module(job PLUMBING
+  SOURCES batch.cpp depth.cpp eye_tracker.cpp files.cpp keyframe_file.cpp receipts.cpp render.cpp track.cpp viewpoints.cpp
+  PUBLIC oriel_api oriel_live oriel_output oriel_sources
+  PRIVATE tomlplusplus::tomlplusplus)
+target_compile_definitions(oriel_job PUBLIC ORIEL_VERSION="${PROJECT_VERSION}")
+
+if(ORIEL_PROGRAM)
+  oriel_module(export PLUMBING SOURCES export.cpp PUBLIC oriel_job PRIVATE oriel_web_export)
+endif()

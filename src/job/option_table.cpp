@@ -1,0 +1,522 @@
+#include "job/option_table.hpp"
+
+#include <limits>
+
+#include "engine/movement.hpp"
+#include "io/video/video_format.hpp"
+
+namespace oriel {
+namespace {
+
+constexpr double infinity = std::numeric_limits<double>::infinity();
+constexpr double day_s = 86'400;
+constexpr Bounds frame_sides_px{1, 1e6};
+constexpr Bounds shares{0, 1};
+constexpr std::string_view shares_hint = "; these are shares of the photo, and 0.5,0.5 is its middle";
+
+// Who takes what.
+constexpr Commands offline = command::render | command::prepare;
+constexpr Commands live = command::view | command::prepare_window;
+constexpr Commands drawn = offline | live;
+constexpr Commands shown = drawn | command::export_scene;
+constexpr Commands timed = offline | command::view;
+constexpr Commands loading =
+    command::render | command::view | command::export_scene | command::depth | command::info | command::load;
+constexpr Commands with_webcam = command::view | command::track | command::calibrate;
+
+namespace need {
+
+bool is_whole_sphere(const Use& use) { return use.job.scene.panorama.view == Projection::equirect; }
+bool has_motion(const Use& use) {
+  const SceneOptions& scene = use.job.scene;
+  return scene.motion || scene.panorama.sweep_deg ||
+         (use.command != command::view && motion_of(use.source, scene));
+}
+
+// Of the source.
+constexpr Need depth_map{[](const Use& use) { return use.source.traits.depth_map; }, "on a {}"};
+constexpr Need layers{[](const Use& use) { return use.source.traits.layers; }, "on a {}"};
+constexpr Need mesh{[](const Use& use) { return use.source.traits.mesh; }, "on a {}"};
+constexpr Need eyes{[](const Use& use) { return use.source.traits.eyes; }, "on a {}"};
+constexpr Need flat{[](const Use& use) { return use.source.traits.flat; }, "on a {}"};
+constexpr Need lens{[](const Use& use) { return !use.source.traits.sphere; },
+                    "on a panorama; --view-fov sets the view's angle"};
+constexpr Need borders{[](const Use& use) { return !use.source.traits.sphere; },
+                       "on a panorama; --look turns the view"};
+constexpr Need shape{[](const Use& use) { return !use.source.traits.sphere; },
+                     "for a panorama, which fills any frame; leave it out", true};
+constexpr Need not_flat{
+    [](const Use& use) { return !use.source.traits.flat || (use.command & offline) == 0; },
+    "for a flat {}; if it is a panorama, add --projection equirect", true};
+constexpr Need sphere{[](const Use& use) { return use.source.traits.sphere; },
+                      "on a {} that is not a panorama"};
+constexpr Need estimate{[](const Use& use) { return !use.job.load.depth && !use.job.load.packing; },
+                        "on depth that is not estimated"};
+
+// Of the viewpoint.
+constexpr Need free_look{[](const Use& use) {
+                           return !use.source.traits.flat || !use.in_window() || (use.command & offline) == 0;
+                         },
+                         "for a {} in a window, where the eye alone sets the view; leave it out", true};
+constexpr Need live_look{
+    [](const Use& use) { return !use.source.traits.flat || (use.command & offline) != 0; },
+    "on a {} in a window, where the eye alone sets the view"};
+constexpr Need no_window{
+    [](const Use& use) { return !use.in_window(); },
+    "in a window, which --screen, --strength and a trace ask for; leave out one or the other", true};
+constexpr Need part_of_sphere{
+    [](const Use& use) { return !use.source.traits.sphere || !is_whole_sphere(use); },
+    "on a whole sphere; leave out that or --view equirect", true};
+constexpr Need whole_sphere{is_whole_sphere, "without --view equirect"};
+constexpr Need trace{[](const Use& use) { return use.job.scene.window.trace.has_value(); },
+                     "without a trace for --path"};
+constexpr Need no_trace{[](const Use& use) { return !use.job.scene.window.trace; },
+                        "with a trace, which moves the eye itself; leave it out", true};
+constexpr Need motion{has_motion, "without a motion, which --motion adds to keyframes or to a still"};
+constexpr Need movement{[](const Use& use) { return has_motion(use) || !use.job.scene.keys.empty(); },
+                        "without a motion or keyframes"};
+
+// Of the frame and the output.
+constexpr Need two_eyes{[](const Use& use) {
+                          const Arrangement views = use.job.scene.layout.arrangement;
+                          return (views != Arrangement::single && !shows_depth(views)) ||
+                                 is_whole_sphere(use);
+                        },
+                        "without --stereo or --quilt"};
+constexpr Need players_pair{
+    [](const Use& use) {
+      return use.job.scene.layout.arrangement != Arrangement::cross_eye || !is_whole_sphere(use);
+    },
+    "as cross-eye on a whole sphere; choose another layout, or leave out --view equirect", true};
+constexpr Need defocus{[](const Use& use) {
+                         return use.job.scene.effects.defocus > 0 || use.job.scene.keys.contains("defocus");
+                       },
+                       "without --defocus"};
+constexpr Need fog{
+    [](const Use& use) { return use.job.scene.effects.fog > 0 || use.job.scene.keys.contains("fog"); },
+    "without --fog"};
+constexpr Need shutter{[](const Use& use) { return (use.command & live) == 0; }, "on a live viewpoint"};
+constexpr Need clip{[](const Use& use) { return use.job.scene.still != true; }, "on a still"};
+constexpr Need still{[](const Use& use) { return use.job.scene.still != false; },
+                     "in a clip, since it picks the moment of a still; end the name in .png or .jpg", true};
+constexpr Need audio{[](const Use& use) { return !use.job.video.sound->file.empty(); }, "without --audio",
+                     true};
+
+// Of an export.
+constexpr Need no_export{[](const Use& use) { return use.command != command::export_scene; }, "on an export"};
+constexpr Need any_method{no_export.is_met, "in an export, which is always made of layers; leave it out",
+                          true};
+constexpr Need own_scale{[](const Use& use) { return no_export.is_met(use) || !use.source.traits.sphere; },
+                         "on an exported panorama, which is at true scale"};
+constexpr Need exported_look{[](const Use& use) { return no_export.is_met(use) || use.source.traits.sphere; },
+                             "on an exported {}"};
+constexpr Need serving{[](const Use& use) { return use.job.page.serve; }, "without --serve", true};
+
+}  // namespace need
+
+// Values whose spelling is their own.
+
+OptionValue aspect_value(std::optional<float>& aspect) {
+  const auto parse = [](const std::string& text) -> Result<float> {
+    ORIEL_TRY(const auto sides,
+              parse_numbers(text.contains(':') ? text : text + ":1", "W:H", {1e-6, 1e6}, false));
+    const double ratio = sides[0] / sides[1];
+    if (ratio < 0.01 || ratio > 100) return fail(Errc::bad_option, "{} is not between 1:100 and 100:1", text);
+    return static_cast<float>(ratio);
+  };
+  return spelt(aspect, "W:H", parse, [](float ratio) { return formatted("{}:1", ratio); });
+}
+
+/// It implies --fit contain.
+OptionValue ground_value(LayoutOptions& layout) {
+  OptionValue value = colour(layout.ground);
+  value.read = [&layout, read = value.read](const std::string& text) {
+    layout.contain = true;
+    return read(text);
+  };
+  return value;
+}
+
+OptionValue quilt_value(LayoutOptions& layout) {
+  std::string form;
+  for (const Quilt& quilt : quilt_presets()) form += std::string(quilt.name) + "|";
+  const auto read = [&layout, form](const std::string& text) -> Result<> {
+    layout.arrangement = Arrangement::quilt;
+    const auto preset = std::ranges::find(quilt_presets(), text, &Quilt::name);
+    layout.quilt = preset != quilt_presets().end() ? *preset : Quilt();
+    if (!layout.quilt.name.empty()) return {};
+    const std::string hint =
+        "; it counts views, as in 8x6, or names a display: " + form.substr(0, form.size() - 1);
+    return numbers(layout.quilt.grid, "COLUMNSxROWS", {1, 32}, hint).read(text);
+  };
+  const auto text = [&layout]() -> std::string {
+    if (layout.arrangement != Arrangement::quilt) return "";
+    const Quilt& quilt = layout.quilt;
+    return quilt.name.empty() ? formatted("{}x{}", quilt.grid.width, quilt.grid.height)
+                              : std::string(quilt.name);
+  };
+  return {.form = form + "COLUMNSxROWS", .read = read, .text = text};
+}
+
+OptionValue gaze_value(GazeOptions& gaze) {
+  using enum GazeTarget;
+  const OptionValue named = choice(gaze.target, {{"viewer", viewer}, {"mouse", mouse}, {"off", off}});
+  const OptionValue place = numbers(gaze.point_m, "X,Y,Z");
+  const std::string form = named.form + "|" + place.form;
+  const auto read = [=, &gaze](const std::string& text) -> Result<> {
+    gaze.target = point;
+    if (named.read(text) || place.read(text)) return {};
+    return fail(Errc::bad_option, "{} is not of the form {}", text, form);
+  };
+  return {.form = form, .read = read, .text = [=, &gaze] {
+            return gaze.target == point ? place.text() : named.text();
+          }};
+}
+
+OptionValue ipd_value(std::optional<float>& ipd_mm) {
+  const auto parse = [](const std::string& text) -> Result<float> {
+    if (text == "auto") return 0;
+    return parse_number(text, ipd_bounds_mm, false, " millimetres, or auto");
+  };
+  return spelt(ipd_mm, "MM|auto", parse, [](float mm) { return mm == 0 ? "auto" : formatted("{}", mm); });
+}
+
+/// Giving one part of a sound makes the sound.
+OptionValue sound_value(std::optional<Sound>& sound, OptionValue (*part_of)(Sound&)) {
+  const auto text = [=](Sound held) { return part_of(held).text(); };
+  Sound blank;
+  return {
+      .form = part_of(blank).form,
+      .read = [=, &sound](
+                  const std::string& given) { return part_of(sound ? *sound : sound.emplace()).read(given); },
+      .text = [=, &sound] { return text(sound.value_or(Sound())); }};
+}
+
+OptionValue screen_value(std::optional<Vec2>& screen_m) {
+  return numbers(screen_m, "WxH", screen_bounds_m, "; give it in metres, as in 0.53x0.3");
+}
+
+OptionValue offset_value(std::optional<Vec3>& offset_m) {
+  return numbers(offset_m, "X,Y,Z", offset_bounds_m, "; give it in metres");
+}
+
+// The rows. They are laid out by hand, so that each reads as a row.
+// clang-format off
+using Rows = std::vector<Option>;
+
+Rows depth_rows(LoadOptions& load) {
+  DepthRange& range = load.depth_range;
+  return {
+    {"depth", name(load.depth, "FILE"), "Depth map, stretched over the photo", {}, {"packing", "depth-model"}},
+    {"packing", choice(load.packing, {{"side-by-side", Packing::depth_right}, {"over-under", Packing::depth_below},
+                                      {"depth-left", Packing::depth_left}, {"depth-above", Packing::depth_above}}),
+     "Half of the picture is its depth: the right, lower, left or upper", {}, {"depth-model"}},
+    {"depth-model", name(load.depth_model, "NAME|FILE"), "Estimate the depth with this model; see `oriel models`"},
+    {"depth-model-kind", choice(load.depth_model_kind, {{"depth-anything-v2", NetworkKind::depth_anything_v2},
+         {"depth-anything-v3", NetworkKind::depth_anything_v3}, {"dpt", NetworkKind::dpt}, {"midas", NetworkKind::midas}}),
+     "The model's family (told from its input and its name)", {need::estimate}},
+    {"model-dir", name(load.model_folder, "FOLDER"), "Where models are kept (ORIEL_MODEL_DIR, or the user's cache)",
+     {}, {}, loading | command::models},
+    {"depth-kind", choice(load.depth_kind, {{"disparity", DepthKind::disparity}, {"distance", DepthKind::distance},
+                                            {"relative-distance", DepthKind::relative_distance}}),
+     "Larger is nearer (the default), distances, or distances from --near to --far"},
+    {"depth-encoding", choice(load.depth_encoding, {{"grey", DepthEncoding::grey}, {"unity-rgba", DepthEncoding::unity_rgba}}),
+     "How the depth map stores a number"},
+    {"invert-depth", flag(range.invert), "Swap near and far, for a map where dark is near"},
+    {"depth-scale", number(range.metres_per_unit, {1e-9, 1e9}, "METRES"), "Metres to one unit of a distance map (1)"},
+    {"near", number(range.near_m, {1e-3, 1e6}, "METRES"), "Distance of the nearest value in the map (1)"},
+    {"far", number(range.far_m, {1e-3, infinity}, "METRES|inf"), "Distance of the farthest value in the map (10)"},
+    {"fov", number(load.fov_deg, {0.1, 170}, "DEG"),
+     "The photo's horizontal field of view (from EXIF, or 60 on the long side)", {need::lens}},
+    {"projection", choice(load.projection, {{"perspective", InputProjection::perspective},
+         {"equirect", InputProjection::equirect}, {"vr180", InputProjection::vr180}}),
+     "A photo, a 360 panorama or its front half (from its tags)"},
+    {"input-stereo", choice(load.input_stereo, {{"over-under", EyeLayout::over_under}, {"side-by-side", EyeLayout::side_by_side}}),
+     "The panorama holds two eyes, the left first"},
+  };
+}
+
+Rows photo_rows(Job& job) {
+  SceneOptions& scene = job.scene;
+  return {
+    {"focus", number(scene.focus_m, {1e-4, infinity}, "METRES|inf"),
+     "The distance that stays still (default: the subject's)", {need::own_scale}},
+    {"focus-at", numbers(scene.focus_at, "X,Y", shares, shares_hint),
+     "The point that stays still; 0,0 is the top left, 1,1 the bottom right", {need::borders}, {"focus"}},
+    {"zoom", number(scene.zoom, {0.1, 100}), "1 is no crop (default: the least that hides the borders)", {need::lens}},
+    {"strength", number(scene.window.strength, {0, 100}),
+     "Depth in a window; 1 is true scale (default: 15 cm slides 6% of the width)", {need::own_scale}},
+    {"method", choice(scene.method, {{"layers", Method::layers}, {"splat", Method::splat}, {"shift", Method::shift},
+                                     {"search", Method::search}}),
+     "How the photo is warped (default: layers)", {need::any_method}},
+    {"fill", choice(scene.fill, {{"patches", Fill::patches}, {"smooth", Fill::smooth}, {"lama", Fill::learned},
+                                 {"holes", Fill::holes}}),
+     "How hidden surfaces are coloured (default: patches)", {need::layers}},
+    {"show-holes", flag(scene.show_holes), "Paint in magenta what the photo never saw"},
+    {"debug", choice(job.debug_layers, {{"layers", true}}), "Also write the edges, matte and hidden layers as pictures",
+     {need::layers, need::flat}, {}, command::render},
+  };
+}
+
+Rows model_rows(ModelOptions& model) {
+  return {
+    {"place", choice(model.place, {{"fit", Placement::fit}, {"bust", Placement::bust}, {"as-is", Placement::as_is}}),
+     "Fit it into a lit box (the default), fit its head, or keep its coordinates"},
+    {"turn", number(model.turn_deg, {-360, 360}, "DEG"), "Turn it to face this far to the viewer's right (0)"},
+    {"background", colour(model.background), "The colour of the box, or of empty space"},
+    {"animation", name(model.animation, "NAME|NUMBER|none"), "Which one plays (default: the first)"},
+  };
+}
+
+Rows gaze_rows(GazeOptions& gaze) {
+  return {
+    {"gaze", gaze_value(gaze), "What eyes follow (default: the viewer for a model, and off for a photo)"},
+    {"gaze-seed", number(gaze.seed, {std::numeric_limits<int>::min(), std::numeric_limits<int>::max()}, "N"),
+     "Chooses when eyes blink and wander (0)"},
+  };
+}
+
+Rows rig_rows(GazeOptions& gaze) {
+  const Choices<bool> on_off{{"on", true}, {"off", false}};
+  return {
+    {"eye-kind", choice(gaze.kind, {{"rotating", EyeKind::rotating}, {"painted", EyeKind::painted}}),
+     "How the eyes move (default: as the model allows)"},
+    {"eye-nodes", names(gaze.eye_nodes, "LEFT,RIGHT"), "The nodes or joints that rotate"},
+    {"head-node", name(gaze.head_node, "NAME"), "The node or joint of the head"},
+    {"pupil-material", names(gaze.pupil_materials, "NAME,..."), "The materials whose textures slide"},
+    {"gaze-forward", numbers(gaze.forward, "X,Y,Z"), "Where the eyes look at rest, in the model's axes"},
+    {"gaze-limits", numbers(gaze.reach_deg, "SIDE,UP,DOWN", {0, 90}), "How far eyes rotate, in degrees (35,25,25)"},
+    {"gaze-range", choice(gaze.vrm_ranges, {{"contact", false}, {"vrm", true}}),
+     "Meet the target (the default), or follow a VRM's range maps", {need::no_export}},
+    {"pupil-limits", numbers(gaze.painted.reach, "SIDE,UP,DOWN", {0, 10}),
+     "How far pupils slide, in texture units (0.2,0.15,0.2)"},
+    {"pupil-rest", numbers(gaze.painted.rest, "X,Y"), "Where pupils go with nothing to follow (0,0)"},
+    {"head-radius", number(gaze.painted.head_radius, {1e-6, 1e9}, "LENGTH"), "From the head's centre to painted eyes (0.3)"},
+    {"gaze-near", number(gaze.least_depth, {0, 1e9}, "LENGTH"), "Ignore a target no farther ahead (0.25 if painted, else 0)"},
+    {"gaze-far", number(gaze.greatest_distance, {0, 1e9}, "LENGTH"), "Ignore a target that is farther away"},
+    {"converge", choice(gaze.converge, on_off), "Aim each eye on its own (default: those that rotate)"},
+    {"head-follow", number(gaze.head_share, shares, "0..1"), "How much of the turn the head makes (0)"},
+    {"blink", choice(gaze.blinks, on_off), "Blink, if the model can (on)"},
+  };
+}
+
+Rows motion_rows(Job& job) {
+  SceneOptions& scene = job.scene;
+  MotionStyle& style = scene.style;
+  return {
+    {"motion", choice(scene.motion, motion_names()), "The camera's move (default: sway for a clip)", {need::no_trace}},
+    {"intensity", number(scene.intensity, {0, 10}), "The size of the motion (default: 1)", {need::no_trace, need::motion}},
+    {"amplitude", numbers(style.amplitude, "X,Y,Z", {-10, 10}), "Its size right, up and forward; sway has 1,0,0", {need::motion}},
+    {"phase", numbers(style.phase, "X,Y,Z", {-1, 1}), "How far each axis runs ahead; 0.25 is a quarter of a loop", {need::motion}},
+    {"easing", choice(style.easing, {{"in-out", Easing::in_out}, {"in", Easing::in}, {"out", Easing::out}, {"linear", Easing::linear}}),
+     "Which ends of the move are slow (default: in-out)", {need::motion}},
+    {"loop", flag(style.loop, true), "Come back to the start", {need::motion}},
+    {"one-way", flag(style.loop, false), "Go from one end to the other", {need::motion}, {"loop"}},
+    {"reverse", flag(style.reverse), "Run the motion or the keyframes backwards", {need::movement}},
+    {"duration", number(scene.duration_s, {0.001, day_s}, "SECONDS"),
+     "The length of the move (default: 5, or to fit a video, a path or an animation)"},
+    {"time", number(scene.time_s, {0, day_s}, "SECONDS"), "Make a still of this moment of the clip", {need::still}, {}, offline},
+    {"path", name(job.path, "FILE"), "Keyframes as TOML or CSV, or a trace from `oriel track`"},
+  };
+}
+
+Rows camera_rows(SceneOptions& scene) {
+  return {
+    {"eye", numbers(scene.eye_m, "X,Y,Z"), "One exact viewpoint in metres: right, up and back", {need::no_trace}, {}, offline},
+    {"look", numbers(scene.look, "YAW,PITCH[,ROLL]"), "Degrees to the right, up and clockwise",
+     {need::exported_look, need::free_look, need::live_look}},
+  };
+}
+
+Rows panorama_rows(PanoramaOptions& panorama) {
+  return {
+    {"view-fov", number(panorama.fov_deg, {1, 170}, "DEG"), "The view's horizontal angle (default: 90 on the long side)",
+     {need::part_of_sphere}, {}, shown},
+    {"view", choice(panorama.view, {{"perspective", Projection::perspective}, {"equirect", Projection::equirect}}),
+     "An ordinary view (the default), or the whole sphere", {need::no_window}},
+    {"sweep", number(panorama.sweep_deg, {-3600, 3600}, "DEG"),
+     "How far a clip looks round; 360 is a full turn (default: 40, or 0 with --motion)", {need::no_window}},
+    {"mono", flag(panorama.mono), "Write only the left eye of a stereo panorama's sphere", {need::whole_sphere}},
+  };
+}
+
+Rows window_rows(Job& job) {
+  ViewerOptions& viewer = job.viewer;
+  return {
+    {"screen", screen_value(job.scene.window.screen_m),
+     "Look through a screen of this size in metres; --eye counts from its centre", {}, {}, offline},
+    {"screen", screen_value(job.tracking.monitor_m), "The whole monitor's size in metres (default: from the profile or the display)",
+     {}, {}, command::view | command::calibrate},
+    {"viewing-distance", number(job.scene.window.viewing_distance_m, viewing_distance_bounds_m, "METRES"),
+     "Where the eye rests (default: 0.55)", {}, {}, drawn | command::calibrate},
+    {"full-screen", flag(viewer.full_screen), "Fill the monitor"},
+    {"size", numbers(job.scene.size, "WxH", frame_sides_px), "The window's size (default: most of the monitor)", {}, {}, live},
+    {"show", choice(viewer.mode, {{"illusion", ViewerMode::illusion}, {"camera", ViewerMode::camera}, {"world", ViewerMode::world}}),
+     "Which view to start in"},
+    {"stereo", choice(viewer.stereo, {{"off", ViewerStereo::off}, {"anaglyph", ViewerStereo::anaglyph},
+                                      {"sequential", ViewerStereo::sequential}}), "For red-cyan or shutter glasses"},
+    {"follow-light", flag(viewer.follow_light), "Light a model as the viewer's face is lit", {need::mesh}},
+    {"timing", flag(viewer.show_timing), "Show frame time and latency"},
+    {"fps", number(viewer.most_fps, {1, 1000}), "The most frames a second (default: the display's)"},
+    {"render-scale", number(viewer.render_scale, {0.1, 2}), "Draw at this share of the window's resolution (default: what keeps up)"},
+  };
+}
+
+Rows tracking_rows(TrackingOptions& tracking) {
+  EyeTrackerOptions& tracker = tracking.tracker;
+  const Choices<ViewerEye> eyes(viewer_eye_names.begin(), viewer_eye_names.end());
+  const char* const eye_help = "Which to draw for (right); auto: the open one";
+  const char* const offset_help = "Draw for a point this many metres from the eye: right, up and back";
+  constexpr Commands seated = command::view | command::calibrate;
+  return {
+    {"track", name(tracking.input, "SOURCE"),
+     "A camera's number or device, a video, a trace (.csv), opentrack[:[HOST:]PORT] or mouse", {}, {}, seated},
+    {"duration", number(tracking.duration_s, {0.001, 1e9}, "SECONDS"), "Stop after this long (default: at the end, or on Ctrl-C)",
+     {}, {}, command::track},
+    {"viewer-eye", choice(tracking.viewer_eye, eyes), eye_help, {}, {}, seated},
+    {"viewer-eye", choice(tracking.viewer_eye, eyes), eye_help, {need::trace}, {}, offline},
+    {"eye-offset", offset_value(tracking.eye_offset_m), offset_help, {}, {}, seated},
+    {"eye-offset", offset_value(tracking.eye_offset_m), offset_help, {need::trace}, {}, offline},
+    {"profile", name(tracker.profile, "FILE"), "Use this in place of the one that calibrate saved"},
+    {"ipd", ipd_value(tracker.ipd_mm), "Between the pupils (64); auto measures it"},
+    {"camera-fov", number(tracker.camera_fov_deg, camera_fov_bounds_deg, "DEG"), "The webcam's horizontal field of view (60)"},
+    {"camera-offset", offset_value(tracker.camera_offset_m), "Its place in metres from the screen's centre (just above the screen)"},
+    {"camera-tilt", number(tracker.camera_tilt_deg, camera_angle_bounds_deg, "DEG"),
+     "How far it looks up from straight out of the screen (0)"},
+    {"camera-pan", number(tracker.camera_pan_deg, camera_angle_bounds_deg, "DEG"), "How far it looks to the viewer's right (0)"},
+    {"camera-roll", number(tracker.camera_roll_deg, camera_angle_bounds_deg, "DEG"),
+     "How far it is turned clockwise, as the viewer sees it (0)"},
+    {"opentrack-out", names(tracking.send_to, "[HOST:]PORT", /*repeats=*/true),
+     "Send the head's position there over UDP; it may be given several times"},
+  };
+}
+
+Rows effect_rows(Effects& effects) {
+  Rows rows;
+  for (const EffectNumber& effect : effect_numbers) {
+    Option& row = rows.emplace_back(std::string(effect.name),
+        number(effects.*effect.value, {effect.least, effect.most}, effect.is_distance ? "METRES|inf" : "FLOAT"),
+        std::string(effect.meaning));
+    if (effect.is_of_lens) row.needs = {need::part_of_sphere};
+    if (effect.value == &Effects::sharp_at_m) row.needs = {need::defocus};
+    if (effect.value == &Effects::motion_blur) row.needs = {need::shutter};
+  }
+  rows.emplace_back("fog-colour", colour(effects.fog_colour), "The fog's colour (default: c8d0d8)", std::vector{need::fog});
+  rows.emplace_back("supersample", number(effects.supersample, {1, max_supersample}, "N"),
+                    "Draw N by N samples for each pixel (default: 1)");
+  return rows;
+}
+
+Rows output_rows(Job& job) {
+  VideoOptions& video = job.video;
+  OptionValue preset = word(video.encoder_preset, {encoder_presets.begin(), encoder_presets.end()});
+  preset.form = "NAME";
+  return {
+    {"size", numbers(job.scene.size, "WxH", frame_sides_px), "The picture covers it (default: its own; video at most 1920 long)",
+     {}, {}, offline},
+    {"size", numbers(job.scene.size, "WxH", frame_sides_px), "The largest sharp view (default: 2 MP), or a whole sphere (4096x2048)",
+     {need::depth_map}, {}, command::export_scene},
+    {"fps", number(video.fps, {0.1, 1000}), "Frames a second (default: 30, or a video's own)"},
+    {"codec", choice(video.codec, {{"h264", CodecId::h264}, {"h265", CodecId::h265}, {"av1", CodecId::av1}, {"vp9", CodecId::vp9},
+                                   {"prores", CodecId::prores}, {"prores-4444", CodecId::prores_4444}}),
+     "The video's codec (default: h264, or vp9 for .webm)", {need::clip}},
+    {"crf", number(video.crf, {-1e6, 1e6}), "Video quality; lower is better (default: 18 for h264)", {need::clip}},
+    {"encoder-preset", preset, "From ultrafast to veryslow (default: fast)", {need::clip}},
+    {"hardware-encoder", word(video.hardware, {"nvenc", "qsv", "vaapi"}), "Encode on the graphics card", {need::clip}},
+    {"audio", sound_value(video.sound, [](Sound& sound) { return name(sound.file, "FILE"); }),
+     "Add the sound of this song or video, cut to the clip's length", {need::clip}},
+    {"audio-start", sound_value(video.sound, [](Sound& sound) { return number(sound.start_s, {0, day_s}, "SECONDS"); }),
+     "Begin this far into the sound (default: 0)", {need::audio, need::clip}},
+    {"backend", choice(job.scene.backend, {{"auto", Backend::automatic}, {"cpu", Backend::cpu}, {"gpu", Backend::gpu}}),
+     "auto takes a real GPU if there is one", {}, {}, drawn},
+    {"force", flag(job.force), "For several inputs: also render what is finished, and replace files that no batch wrote",
+     {}, {}, command::render},
+    {"preview", flag(job.depth_preview), "Write it in false colour, for looking at", {}, {}, command::depth},
+  };
+}
+
+Rows framing_rows(SceneOptions& scene) {
+  LayoutOptions& layout = scene.layout;
+  const char* const aspect_help = "The frame's shape, such as 9:16, 1:1 or 2.39:1";
+  return {
+    {"aspect", aspect_value(layout.aspect), aspect_help, {need::part_of_sphere}, {"size"}, offline},
+    {"aspect", aspect_value(layout.aspect), aspect_help, {}, {}, command::view},
+    {"fit", choice(layout.contain, {{"cover", false}, {"contain", true}}),
+     "Crop round the subject (the default), or show all on a ground", {need::shape}},
+    {"ground", ground_value(layout), "Contain on this colour, not on the blurred picture", {need::shape}},
+    {"crop-at", numbers(scene.crop_at, "X,Y", shares, shares_hint), "Centre the crop on this point (default: the subject)",
+     {need::borders, need::flat}},
+  };
+}
+
+Rows stereo_rows(LayoutOptions& layout) {
+  using enum Arrangement;
+  return {
+    {"stereo", choice(layout.arrangement, {{"side-by-side", side_by_side}, {"half-side-by-side", half_side_by_side},
+         {"over-under", over_under}, {"half-over-under", half_over_under}, {"cross-eye", cross_eye}, {"anaglyph", anaglyph}}),
+     "Draw both eyes; --size is one eye's", {need::players_pair}, {"quilt", "rgbd", "half-rgbd"}},
+    {"quilt", quilt_value(layout), "A grid of views for a Looking Glass display", {need::part_of_sphere}, {"rgbd", "half-rgbd"}},
+    {"rgbd", flag(layout.arrangement, colour_and_depth), "Colour, with its depth on the right", {}, {"half-rgbd"}},
+    {"half-rgbd", flag(layout.arrangement, half_colour_and_depth), "The same, with each squeezed to half its width"},
+    {"stereo-depth", number(layout.stereo_depth, {0, 10}), "A factor on the eyes' separation (default: 1)", {need::two_eyes}},
+    {"baseline", number(layout.baseline_m, {0, 1000}, "METRES"), "The distance between the outermost eyes",
+     {need::two_eyes}, {"stereo-depth"}},
+  };
+}
+
+Rows page_rows(Job& job) {
+  PageOptions& page = job.page;
+  return {
+    {"quality", number(page.quality, {1, 100}, "INT"), "Of the pictures inside (default: 77)"},
+    {"title", free_text(page.title), "The page's title (default: the input's name)"},
+    {"alt", free_text(page.alt), "What the picture shows, for those who cannot see it (default: the title)"},
+    {"fit", choice(page.cover, {{"contain", false}, {"cover", true}}), "Show all of a photo (the default), or crop it to cover the page"},
+    {"viewer-eye", choice(job.tracking.viewer_eye, {{"right", ViewerEye::right}, {"left", ViewerEye::left}, {"centre", ViewerEye::centre}}),
+     "The tracked eye (default: right)"},
+    {"ipd", number(page.ipd_mm, {20, 150}, "MM"), "The distance between the pupils (default: 64)"},
+    {"viewpoint", names(page.viewpoints, "WAY,...", /*repeats=*/true, {"pointer", "tilt", "drift", "scroll", "none"}),
+     "What moves the view: pointer, tilt, drift, scroll or none (default: the first three)"},
+    {"anaglyph", flag(page.anaglyph), "Draw for red and cyan glasses"},
+    {"anchored", flag(page.anchored), "Hold the scene still in the room as the device turns"},
+    {"see-through", flag(page.see_through), "Offer the rear camera behind a model", {need::mesh}},
+    {"tracking", flag(page.tracking), "Offer head tracking, and put its files beside the page"},
+    {"serve", flag(page.serve), "Then show the page on this machine"},
+    {"port", number(page.port, {1, 65'535}, "INT"), "For --serve (default: any that is free)", {need::serving}},
+  };
+}
+// clang-format on
+
+}  // namespace
+
+bool Use::in_window() const { return (command & offline) == 0 || is_in_window(source, job.scene); }
+
+std::vector<Option> options_of(Job& job) {
+  std::vector<Option> all;
+  const auto add = [&](std::string_view group, Commands commands, const std::vector<Need>& needs, Rows rows) {
+    for (Option& row : rows) {
+      row.group = group;
+      if (row.commands == 0) row.commands = commands;
+      row.needs.insert(row.needs.begin(), needs.begin(), needs.end());
+      all.push_back(std::move(row));
+    }
+  };
+  SceneOptions& scene = job.scene;
+  add("Output", command::render | command::encode, {}, output_rows(job));
+  add("Page", command::export_scene, {}, page_rows(job));
+  add("Window", command::view, {}, window_rows(job));
+  add("Motion", timed, {}, motion_rows(job));
+  add("Camera", shown, {}, camera_rows(scene));
+  add("Framing", drawn, {}, framing_rows(scene));
+  add("Effects", drawn, {}, effect_rows(scene.effects));
+  add("Stereo", offline | command::prepare_window, {}, stereo_rows(scene.layout));
+  add("Photo and depth", loading, {need::depth_map}, depth_rows(job.load));
+  add("Photo rendering", shown, {need::depth_map}, photo_rows(job));
+  add("Panoramas", offline, {need::not_flat, need::sphere}, panorama_rows(scene.panorama));
+  add("3D models", shown, {need::mesh}, model_rows(scene.model));
+  add("Eyes", shown, {need::eyes}, gaze_rows(scene.gaze));
+  add("3D models' eyes", shown, {need::mesh}, rig_rows(scene.gaze));
+  add("Tracking", with_webcam, {}, tracking_rows(job.tracking));
+  return all;
+}
+
+}  // namespace oriel

@@ -1,0 +1,42 @@
+#include "output/still.hpp"
+
+#include "io/image/still.hpp"
+#include "render/context.hpp"
+
+namespace oriel {
+namespace {
+
+class StillSink final : public Sink {
+ public:
+  StillSink(StagedFile file, std::string xmp, const Monitor& monitor)
+      : file_(std::move(file)), xmp_(std::move(xmp)), monitor_(&monitor) {}
+
+  Result<> write(const RenderTarget& frame, double /*time_s*/) override {
+    frame_ = frame.on_gpu() ? RenderContext().make_target(frame.size()) : frame;
+    return frame.on_gpu() ? copy(frame, *frame_) : Result<>();
+  }
+
+  Result<> finish() override {
+    ORIEL_CHECK(write_still(file_, frame_->colour(), xmp_));
+    if (monitor_->cancelled())
+      return fail(Errc::cancelled, "{}: stopped before it was written", utf8(file_.destination()));
+    return file_.commit();
+  }
+
+ private:
+  StagedFile file_;
+  std::string xmp_;
+  const Monitor* monitor_;
+  std::optional<RenderTarget> frame_;
+};
+
+}  // namespace
+
+Result<std::unique_ptr<Sink>> open_still_sink(const Path& file, Size size, std::string xmp,
+                                              const Monitor& monitor) {
+  ORIEL_CHECK(check_still_size(file, size));
+  ORIEL_TRY(StagedFile staged, StagedFile::create(file));
+  return std::make_unique<StillSink>(std::move(staged), std::move(xmp), monitor);
+}
+
+}  // namespace oriel

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+
+#include "render/context.hpp"
+#include "view/camera.hpp"
+
+// The steps that put views into a frame, in linear light. Each runs where its targets are, which must be one
+// place: layout.cpp is the reference and the CPU's version, and layout.wgsl mirrors it. Depth goes along.
+
+namespace oriel {
+
+/// Averages by area.
+[[nodiscard]] Result<> resample(const RenderTarget& from, const RenderTarget& to);
+
+/// The picture for red-cyan glasses, from the left eye above the right, by Eric Dubois's least-squares
+/// matrices.
+[[nodiscard]] Result<> mix_anaglyph(const RenderTarget& eyes, const RenderTarget& to);
+
+/// Depth as grey, from black at the range's farthest to white at its nearest.
+[[nodiscard]] Result<> show_depth(const RenderTarget& from, InverseDepthRange range, const RenderTarget& to);
+
+/// Paints all of `canvas` but `picture`, in one colour or else with the picture enlarged, blurred and dimmed.
+[[nodiscard]] Result<> fill_ground(const RenderContext& context, const RenderTarget& canvas, Rect picture,
+                                   std::optional<Rgba8> colour);
+
+}  // namespace oriel

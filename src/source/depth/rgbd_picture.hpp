@@ -1,0 +1,28 @@
+#pragma once
+
+#include "source/depth/depth_choice.hpp"
+
+namespace oriel {
+
+/// A photo or a panorama, and its depth. The colour stays on disk until the output's size says how much of it
+/// is needed.
+struct RgbdPicture {
+  Size size;          ///< Of the upright photo.
+  float fov_deg = 0;  ///< Horizontal.
+  /// In 1/m, finite and never negative. Any size: it is stretched over the photo.
+  Image<float> inverse_depth;
+  Picture picture;
+};
+
+/// Horizontal: from the options, or else from the photo's focal length, or else that of an ordinary lens.
+[[nodiscard]] float field_of_view_deg(const Picture& picture, const LoadOptions& options);
+
+/// Reads or estimates the depth, and notes where it came from.
+[[nodiscard]] Result<RgbdPicture> read_rgbd(const Path& photo, const LoadOptions& options,
+                                            const Context& context, const Monitor& monitor);
+
+/// The same, for saving the depth: it lies over the file's own pixels, bars and a cylinder's rows included.
+[[nodiscard]] Result<RgbdPicture> read_stored_rgbd(const Path& photo, const LoadOptions& options,
+                                                   const Context& context, const Monitor& monitor);
+
+}  // namespace oriel

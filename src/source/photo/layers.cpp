@@ -1,0 +1,42 @@
+#include "source/photo/layers.hpp"
+
+#include <future>
+#include <utility>
+
+#include "engine/context.hpp"
+#include "source/photo/grow_near.hpp"
+
+namespace oriel {
+namespace {
+
+Result<LayeredImage> prepare_for(const ColourSource& colours, ImageView<const float> inverse_depth,
+                                 const Coverage& coverage, const LayerOptions& wanted, const Context& context,
+                                 const Monitor& monitor) {
+  PrepareOptions options{.shift_px_m = coverage.shift_px_m,
+                         .margins = coverage.margins,
+                         .layer_limit = wanted.render.method == Method::layers ? max_layers : 1,
+                         .fill = fill_of(wanted)};
+  if (options.fill == Fill::learned) {
+    ORIEL_TRY(options.inpaint, colours.open_inpaint(context, monitor));
+  }
+  ORIEL_TRY(const Image<Rgba8> colour, colours.read(coverage.scaled, coverage.crop));
+  return prepare(covered_photo(colour, inverse_depth, coverage), options, monitor);
+}
+
+}  // namespace
+
+Result<PhotoLayers> make_still_layers(const ColourSource& colours, ImageView<const float> inverse_depth,
+                                      const Coverage& coverage, const LayerOptions& options,
+                                      const Context& context, const Monitor& monitor) {
+  // A driver takes a good part of a second to load, most of it waiting.
+  auto opening = std::async(std::launch::async, render_context, context, options.backend);
+  ORIEL_TRY(LayeredImage scene, prepare_for(colours, inverse_depth, coverage, options, context, monitor));
+  if (options.render.method == Method::splat) scene.nearness = with_near_grown(scene.nearness);
+  ORIEL_TRY(const RenderContext device, opening.get());
+  PhotoLayers layers{.scene = std::make_unique<const LayeredImage>(std::move(scene)),
+                     .renderer = std::make_unique<ImageRenderer>(device, options.render)};
+  ORIEL_CHECK(layers.renderer->load(*layers.scene));
+  return layers;
+}
+
+}  // namespace oriel

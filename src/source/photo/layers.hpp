@@ -1,0 +1,50 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "oriel/context.hpp"
+#include "oriel/scene_options.hpp"
+#include "prepare/prepare.hpp"
+#include "render/image_renderer.hpp"
+
+namespace oriel {
+
+struct LayerOptions {
+  Fill fill = Fill::patches;
+  RenderOptions render;
+  Backend backend = Backend::automatic;
+};
+
+[[nodiscard]] inline LayerOptions layer_options(const SceneOptions& options) {
+  return {
+      .fill = options.fill,
+      .render = {.method = options.method, .show_holes = options.show_holes || options.fill == Fill::holes},
+      .backend = options.backend};
+}
+
+[[nodiscard]] inline Fill fill_of(const LayerOptions& options) {
+  return options.render.show_holes ? Fill::holes : options.fill;
+}
+
+/// Where a photo's colours come from, once it is known which are needed.
+struct ColourSource {
+  /// The part `crop` of the photo after it is filtered down to `scaled`.
+  std::function<Result<Image<Rgba8>>(Size scaled, Rect crop)> read;
+  /// For Fill::learned. The monitor must outlive what it gives.
+  std::function<Result<Inpaint>(const Context&, const Monitor&)> open_inpaint;
+};
+
+/// A prepared photo and what draws it.
+struct PhotoLayers {
+  std::unique_ptr<const LayeredImage> scene;
+  std::unique_ptr<ImageRenderer> renderer;
+};
+
+/// Reads the part of the photo that `coverage` names, prepares it and loads it onto the back end.
+[[nodiscard]] Result<PhotoLayers> make_still_layers(const ColourSource& colours,
+                                                    ImageView<const float> inverse_depth,
+                                                    const Coverage& coverage, const LayerOptions& options,
+                                                    const Context& context, const Monitor& monitor);
+
+}  // namespace oriel

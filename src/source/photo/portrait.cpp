@@ -1,0 +1,138 @@
+#include "source/photo/portrait.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "core/formatted.hpp"
+#include "source/faces/face_models.hpp"
+#include "track/bilinear.hpp"
+
+namespace oriel {
+namespace {
+
+Image<float> relief_over(Rect area, Size picture, ImageView<const float> relief) {
+  const vec2 cells_per_px = extent_of(relief.size()) / extent_of(picture);
+  Image<float> part(area.size());
+  for (int y = 0; y < area.height; ++y)
+    for (int x = 0; x < area.width; ++x)
+      part(x, y) =
+          bilinear_of(relief, (vec2(area.x + x, area.y + y) + 0.5f) * cells_per_px - 0.5f, std::identity());
+  return part;
+}
+
+/// How the way from `eye_m` to the target differs from the way to a viewer at rest: the sines of the turn,
+/// along the picture's x and y.
+vec2 turn_towards(vec3 eye_m, vec3 target_m, float viewing_distance_m) {
+  const auto way_to = [&](vec3 point_m) {
+    return vec2(point_m - eye_m) / std::max(glm::distance(point_m, eye_m), 1e-3f);
+  };
+  return (way_to(target_m) - way_to({0, 0, viewing_distance_m})) * vec2(1, -1);
+}
+
+}  // namespace
+
+Result<Portrait> Portrait::find(const PhotoData& photo, ImageView<const float> relief,
+                                const LayeredImage& layers, int seed, const Monitor& monitor) {
+  ORIEL_TRY(const FaceNetworks networks, load_face_networks());
+  const float scale = layers.lens.focal_px.x / photo.camera().lens.focal_px.x;
+  const Size size = photo.size;
+  const int side_px = std::max(size.width, size.height);
+  const int wanted_px = static_cast<int>(std::clamp(scale * static_cast<float>(side_px), 1600.f, 4096.f));
+  Portrait portrait;
+  portrait.size_ = side_px <= wanted_px ? size : size_in_shape(extent_of(size), wanted_px);
+  ORIEL_TRY(
+      const Image<Rgba8> picture,
+      photo.colours.read(portrait.size_, {.width = portrait.size_.width, .height = portrait.size_.height}));
+  ORIEL_TRY(const std::vector<Face> faces, find_faces(networks, picture));
+
+  for (const Face& face : faces) {
+    Person person{.follower = gaze::Follower(seed ^ static_cast<int>(portrait.people_.size()))};
+    std::size_t open = 0;
+    for (const FaceEye& eye : {face.left, face.right}) {
+      open += PortraitEye::is_shut(eye) ? 0 : 1;
+      std::optional<PortraitEye> parts = PortraitEye::take_apart(picture, eye);
+      if (!parts) continue;
+      const Rect area = parts->area();
+      person.eyes.push_back(
+          {.parts = *std::move(parts), .relief = relief_over(area, portrait.size_, relief)});
+    }
+    // One open eye that moved without the other would squint.
+    if (open > 0 && person.eyes.size() == open) portrait.people_.push_back(std::move(person));
+  }
+  if (faces.empty())
+    monitor.warn("no face was found, so no eyes follow the viewer");
+  else if (portrait.people_.size() < faces.size())
+    monitor.warn(formatted("the eyes in {} of {} faces are shut, hidden or too small to follow the viewer",
+                           faces.size() - portrait.people_.size(), faces.size()));
+  return portrait;
+}
+
+float Portrait::relief_near(const Eye& eye, vec2 pixel) {
+  return bilinear_of(eye.relief.view(), pixel - vec2(eye.parts.area().x, eye.parts.area().y),
+                     std::identity());
+}
+
+Result<> Portrait::draw(const PhotoInWindow& placed, const FrameState& state, vec3 target_m, const View& view,
+                        const RenderTarget& frame) {
+  const Rays rays = rays_of(view, resized(placed.photo.lens, placed.photo.size, size_));
+  for (Person& person : people_) {
+    const vec2 iris_px = person.eyes.front().parts.iris_px();
+    const vec2 photo_px = (iris_px + 0.5f) * extent_of(placed.photo.size) / extent_of(size_) - 0.5f;
+    const vec3 eye_m =
+        place_in_room(placed, state.viewer.screen_m, photo_px, relief_near(person.eyes.front(), iris_px));
+    const vec3 focus_m = eye_m + person.follower.at(state.time_s, target_m - eye_m).focus;
+    const vec2 turn = turn_towards(eye_m, focus_m, placed.viewing_distance_m);
+    if (glm::length(turn) < 1e-4f) continue;
+
+    // Lengths are in radii of the iris. Both eyes slow to a stop together, when the first runs out of room.
+    constexpr float pivot_to_iris = 1.8f;
+    const vec2 direction = glm::normalize(turn);
+    float room = std::numeric_limits<float>::max();
+    for (const Eye& eye : person.eyes)
+      room = std::min(room, eye.parts.room_px(direction) / eye.parts.iris_radius_px());
+    const float shift = room * std::tanh(pivot_to_iris * glm::length(turn) / room);
+    for (const Eye& eye : person.eyes)
+      ORIEL_CHECK(draw_eye(eye, direction * shift * eye.parts.iris_radius_px(), rays, frame));
+  }
+  return {};
+}
+
+Result<> Portrait::draw_eye(const Eye& eye, vec2 shift_px, const Rays& rays, const RenderTarget& frame) {
+  const Rect area = eye.parts.area();
+  const vec2 corner(area.x, area.y);
+  const vec2 size = extent_of(area.size());
+  const float relief = relief_near(eye, eye.parts.iris_px());
+  const std::optional<vec2> from = project(rays, corner, relief);
+  const std::optional<vec2> to = project(rays, corner + size, relief);
+  if (!from || !to) return {};
+  const glm::ivec2 first(glm::clamp(*from, vec2(0), extent_of(frame.size())));
+  const glm::ivec2 end(glm::clamp(*to + 1.f, vec2(0), extent_of(frame.size())));
+  if (first.x >= end.x || first.y >= end.y) return {};
+  const int taps = static_cast<int>(std::clamp(size.x / std::max(to->x - from->x, 1.f) + 0.7f, 1.f, 4.f));
+
+  const Image<Rgba8> overlay = eye.parts.look(shift_px);
+  const auto premultiplied = [](Rgba8 p) {
+    return glm::vec4(p.r, p.g, p.b, 1) * (static_cast<float>(p.a) / 255);
+  };
+  return edit_on_host(frame.crop({first.x, first.y, end.x - first.x, end.y - first.y}), [&](HostPixels part) {
+    for (int y = first.y; y < end.y; ++y)
+      for (int x = first.x; x < end.x; ++x) {
+        glm::vec4 sum(0);
+        for (int tap = 0; tap < taps * taps; ++tap) {
+          const int row = tap / taps;
+          const EpipolarLine ray =
+              rays.through(vec2(x, y) + (vec2(tap % taps, row) + 0.5f) / static_cast<float>(taps) - 0.5f);
+          // An eye is a smooth surface, so two steps find where the ray meets it.
+          const vec2 at = ray.at(relief_near(eye, ray.at(relief_near(eye, ray.at(relief)))));
+          sum += bilinear_of(overlay.view(), at - corner, premultiplied) / static_cast<float>(taps * taps);
+        }
+        Rgba8& pixel = part.colour(x - first.x, y - first.y);
+        const glm::vec<3, std::uint8_t> bytes(vec3(pixel.r, pixel.g, pixel.b) * (1 - sum.a) + vec3(sum) +
+                                              0.5f);
+        pixel = {.r = bytes.r, .g = bytes.g, .b = bytes.b, .a = 255};
+      }
+  });
+}
+
+}  // namespace oriel
