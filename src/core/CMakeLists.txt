@@ -1,6 +1,6 @@
 find_package(TBB REQUIRED)
 oriel_module(core
   SOURCES
-    arguments.cpp csv.cpp folder_listing.cpp formatted.cpp parallel.cpp staged_file.cpp staging_folder.cpp statistics.cpp
-    text_file.cpp yuv420.cpp
+    arguments.cpp csv.cpp folder_listing.cpp formatted.cpp memory.cpp parallel.cpp staged_file.cpp staging_folder.cpp
+    statistics.cpp text_file.cpp yuv420.cpp
   PRIVATE TBB::tbb)

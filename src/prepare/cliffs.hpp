@@ -15,4 +15,7 @@ struct Cliff {
 /// The cliffs between texels that the sheet holds, in reading order.
 [[nodiscard]] std::vector<Cliff> find_cliffs(const Sheet& sheet);
 
+/// Those that are at least `share` as high as any other close by.
+[[nodiscard]] std::vector<Cliff> highest_cliffs(const Sheet& sheet, std::vector<Cliff> cliffs, float share);
+
 }  // namespace oriel

@@ -57,10 +57,4 @@ Image<float> resampled_depth(const PhotoPart& photo) {
   return depth;
 }
 
-float depth_texel_px(const PhotoPart& photo) {
-  const auto ratio = static_cast<float>(photo.depth_area.size().area()) /
-                     static_cast<float>(photo.inverse_depth.size().area());
-  return std::max(1.0f, std::sqrt(ratio));
-}
-
 }  // namespace oriel

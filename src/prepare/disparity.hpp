@@ -8,7 +8,4 @@ namespace oriel {
 /// value is made up between two surfaces.
 [[nodiscard]] Image<float> resampled_depth(const PhotoPart& photo);
 
-/// How many of the photo's pixels one of the depth map's spans; at least 1.
-[[nodiscard]] float depth_texel_px(const PhotoPart& photo);
-
 }  // namespace oriel

@@ -1,20 +1,13 @@
 #include "prepare/filler.hpp"
 
-#include "prepare/cliffs.hpp"
 #include "prepare/learned_fill.hpp"
 #include "prepare/smooth_fill.hpp"
 
 namespace oriel {
 
-Filler::Filler(const PrepareOptions& options, const Sheet& photo, const Mask& margin, float parallax_px,
-               int outline_px)
+Filler::Filler(const PrepareOptions& options, const std::function<PatchLibrary()>& make_library)
     : options_(&options) {
-  if (options.fill != Fill::patches && options.fill != Fill::learned) return;
-  Mask outlines(photo.size(), 0);
-  for (const Cliff& cliff : find_cliffs(photo)) at(outlines, cliff.at) = at(outlines, cliff.across) = 1;
-  Mask unfit = dilated(outlines, outline_px);
-  std::ranges::transform(unfit.pixels(), margin.pixels(), unfit.pixels().begin(), std::bit_or<>());
-  library_ = patch_library(photo, unfit, parallax_px);
+  if (options.fill == Fill::patches || options.fill == Fill::learned) library_ = make_library();
 }
 
 Result<> Filler::fill(Sheet& sheet, const Mask& holes, int layer) const {
@@ -23,7 +16,7 @@ Result<> Filler::fill(Sheet& sheet, const Mask& holes, int layer) const {
     ORIEL_CHECK(fill_with_model(sheet, holes, options_->inpaint));
     if (learned_reduction(sheet.size()) > 1) add_fine_texture(sheet, holes, library_);
   } else if (!library_.levels.empty()) {
-    fill_with_patches(sheet, holes, library_);
+    fill_with_patches(sheet, holes, library_, layer == 0 ? border_tolerance : hidden_tolerance);
   } else {
     fill_smoothly(sheet.colour, sheet.disparity, holes);
     for (const Point p : points_of(holes)) at(sheet.colour, p).a = 255;

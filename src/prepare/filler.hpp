@@ -10,9 +10,8 @@ namespace oriel {
 /// Colours the holes of a photo's sheets in the way that the options ask for.
 class Filler {
  public:
-  /// Nothing is copied from `margin`, or from within `outline_px` of a cliff. `options` must outlive this.
-  Filler(const PrepareOptions& options, const Sheet& photo, const Mask& margin, float parallax_px,
-         int outline_px);
+  /// `options` must outlive this. The library is made only if they need it.
+  Filler(const PrepareOptions& options, const std::function<PatchLibrary()>& make_library);
 
   /// `layer` is the one that `sheet` will become.
   [[nodiscard]] Result<> fill(Sheet& sheet, const Mask& holes, int layer) const;

@@ -17,7 +17,7 @@ Mask hidden_from_model(const Sheet& sheet, const Mask& holes, int reach_px) {
   std::vector<Seed> seeds;
   for (const Point p : points_of(holes)) seeds.push_back({.at = p, .disparity = at(sheet.disparity, p)});
   const Flood nearer = flood(sheet.size(), seeds, [&](const Seed& seed, Point p) {
-    return at(sheet.disparity, p) > seed.disparity + 2 * cliff_px &&
+    return at(sheet.disparity, p) > seed.disparity + 2 * least_cliff &&
            length_squared(p - seed.at) <= reach_px * reach_px;
   });
   Mask hidden(sheet.size(), 0);

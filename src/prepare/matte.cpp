@@ -1,195 +1,137 @@
 #include "prepare/matte.hpp"
 
-#include <glm/common.hpp>
 #include <limits>
-#include <utility>
+#include <memory>
+
+#include "prepare/closed_form.hpp"
+#include "prepare/priors.hpp"
 
 namespace oriel {
 namespace {
 
-constexpr float infinity = std::numeric_limits<float>::infinity();
+/// How much a texel's own estimate weighs against the matting Laplacian, for each unit of its precision.
+constexpr float sample_weight = 0.01f;
+constexpr float least_variance = 0.003f;
+// Alphas past these are noise.
+constexpr float faintest_alpha = 0.05f;
+constexpr float fullest_alpha = 0.93f;
+/// Ground with less grain than this, in levels, is plain.
+constexpr int plain_grain = 5;
 
-/// Against a rougher background, fur can be neither told from texture nor seen as a ghost.
-constexpr float smooth_roughness = 30;
-/// Against a rougher one still, nothing but the outline itself is matted.
-constexpr float rough_roughness = 600;
-/// The least alpha of a texel in a fringe. `unmix` raises it as far as the texel needs.
-constexpr float fringe_alpha = 0.1f;
+/// Each tile is solved with this much round the part that is kept.
+constexpr int tile_overlap_px = 8;
+constexpr int kept_px = MattingTile::side - 2 * tile_overlap_px;
 
-struct Estimate {
-  float alpha = 0;
-  float variance = infinity;
-  vec3 foreground{0};
-};
-
-/// Where `seen` lies between the background and the foreground colour that explains it best. Differences
-/// count for less along the directions in which the background varies anyway.
-Estimate alpha_by_colour(vec3 seen, const Samples& near, const std::optional<Background>& far) {
-  Estimate best;
-  if (!far) return best;
-  const vec3 change = seen - far->mean;
-  const vec3 weighted_change = far->precision * change;
-  for (const Rgba8 sample : std::span(near.colours.data(), near.count)) {
-    const vec3 axis = rgb(sample) - far->mean;
-    const float contrast = glm::dot(axis, far->precision * axis) + 1e-3f;
-    const float along = glm::dot(axis, weighted_change);
-    const float alpha = std::clamp(along / contrast, 0.0f, 1.0f);
-    const float misfit = glm::dot(change, weighted_change) - alpha * (2 * along - alpha * contrast);
-    const float variance = (1 + std::max(misfit, 0.0f)) / contrast;
-    if (variance < best.variance) best = {.alpha = alpha, .variance = variance, .foreground = rgb(sample)};
+/// Depth is solved for in place of alpha. The two are linear in each other across any one outline, and depth
+/// also has a meaning where three surfaces meet.
+void solve_tile(const Sheet& sheet, const Band& band, const Image<AlphaEstimate>& estimates, Point first,
+                Surfaces& solved) {
+  const Point corner = first - tile_overlap_px;
+  const auto tile = std::make_unique_for_overwrite<MattingTile>();
+  const float level = at(sheet.disparity, first);
+  for (int i = 0; i < MattingTile::texels; ++i) {
+    const Point within(i % MattingTile::side, i / MattingTile::side);
+    const Point p = clamped(sheet.size(), corner + within);
+    const vec3 colour = rgb(at(sheet.colour, p)) / 255.0f - 0.5f;
+    for (int c = 0; c < 3; ++c) tile->colour[c][i] = colour[c];
+    const Sides& sides = at(band.sides, p);
+    const bool held = band.holds(p);
+    tile->value[i] = sides.far - level + (held ? at(estimates, p).alpha * sides.jump() : 0);
+    const bool is_free =
+        held && at(estimates, p).variance > 0 &&
+        within == glm::clamp(within, MattingTile::rim, MattingTile::side - 1 - MattingTile::rim);
+    tile->weight[i] = is_free ? sample_weight / (at(estimates, p).variance + least_variance) : 0;
   }
-  return best;
-}
-
-/// The squared distance of a colour from the background's, in units of its spread.
-float strangeness(vec3 seen, const Background& background) {
-  return glm::dot(seen - background.mean, background.precision * (seen - background.mean));
-}
-
-/// Glow and sharpening leave a fringe just outside an outline, which shows where the background is plain.
-bool in_fringe(float outside_px, const Outline& outline, const MatteScale& scale) {
-  const float plainness = 1 - glm::smoothstep(0.0f, rough_roughness, outline.roughness);
-  return outside_px >= 0 && outside_px + 1 < 0.2f * scale.reach_px * plainness;
-}
-
-void estimate(MatteTexel& texel, const Sheet& sheet, const Outline& outline, const MatteScale& scale) {
-  const vec3 seen = rgb(at(sheet.colour, texel.at));
-  const bool at_outline = texel.outside_px < 2.5f * scale.unit_px;
-  // Most of the texels that are searched for hair are plain background.
-  const bool is_background = !at_outline && outline.distant && strangeness(seen, *outline.distant) < 2;
-  Estimate best = is_background ? Estimate{} : alpha_by_colour(seen, outline.foreground, outline.distant);
-  if (at_outline) {
-    Estimate close = alpha_by_colour(seen, outline.foreground, outline.close);
-    close.variance *= 1.5f;  // The close samples may have some of the near surface in them.
-    if (close.variance < best.variance) best = close;
+  solve_matting(*tile);
+  for (int i = 0; i < kept_px * kept_px; ++i) {
+    const Point p = first + Point(i % kept_px, i / kept_px);
+    if (!inside(sheet.size(), p) || !band.holds(p)) continue;
+    const Point within = p - corner;
+    at(solved, p).share =
+        at(solved, p).share_of(level + tile->value[within.y * MattingTile::side + within.x]);
   }
-
-  // Without help from colour, the near surface is grown a little: a sliver of background that moves with
-  // it is far less visible than a sliver of it left on the background.
-  const float prior = std::clamp(0.5f + (0.67f - texel.outside_px / scale.unit_px) / 1.5f, 0.0f, 1.0f);
-  const float room = std::max(0.0f, 1 - std::abs(texel.outside_px) / scale.reach_px);
-  const float prior_variance = (texel.outside_px < 0 ? 0.025f : 0.05f) * room;
-  const float odds = prior_variance / best.variance;
-  texel.certainty = odds * odds / (1 + odds * odds);
-  // Noise is cut off at both ends, so that most texels end up wholly on one surface.
-  float alpha = std::clamp((glm::mix(prior, best.alpha, texel.certainty) - 0.04f) / 0.86f, 0.0f, 1.0f);
-  vec3 foreground = glm::mix(seen, best.foreground, texel.certainty);
-
-  const bool fringe = in_fringe(texel.outside_px, outline, scale);
-  texel.most_trace = fringe && texel.outside_px < 1.5f * scale.unit_px ? 0 : std::sqrt(outline.roughness);
-  if (fringe && outline.distant && strangeness(seen, *outline.distant) > (at_outline ? 0.1f : 1)) {
-    foreground = glm::mix(seen, foreground, std::min(1.0f, alpha / fringe_alpha));
-    alpha = std::max(alpha, fringe_alpha);
-  }
-  texel.is_fur = texel.outside_px > 1.5f * scale.unit_px && alpha > 0.2f && texel.certainty > 0.5f &&
-                 outline.roughness < smooth_roughness;
-  texel.foreground = to_texel(foreground, to_level(255 * alpha));
 }
 
-/// The far-side texels that each outline may reach out over.
-Flood surroundings_of(const Sheet& sheet, const std::vector<Outline>& outlines, const MatteScale& scale) {
-  return flood(sheet.size(), outlines, [&](const Outline& outline, Point p) {
-    const float reach_px = outline.roughness < rough_roughness ? scale.reach_px : 3 * scale.unit_px;
-    return static_cast<float>(length_squared(p - outline.edge)) <= reach_px * reach_px &&
-           at(sheet.disparity, p) < outline.near - cliff_px / 2 && at(sheet.colour, p).a != 0;
+void solve_tiles(const Sheet& sheet, const Band& band, const Image<AlphaEstimate>& estimates,
+                 Surfaces& solved) {
+  // Most of the band is searched for hair and has none.
+  constexpr float least_change = 0.1f;
+  Mask needed({.width = (sheet.size().width + kept_px - 1) / kept_px,
+               .height = (sheet.size().height + kept_px - 1) / kept_px},
+              0);
+  for (const Point p : band.flood.reached) {
+    at(solved, p).share = at(band.sides, p).share;
+    if (std::abs(at(estimates, p).alpha - at(band.sides, p).share) > least_change)
+      at(needed, p / kept_px) = 1;
+  }
+  const std::vector<Point> tiles = points_of(needed);
+  parallel_for(static_cast<int>(tiles.size()),
+               [&](int i) { solve_tile(sheet, band, estimates, tiles[i] * kept_px, solved); });
+}
+
+/// Noise is cut off at both ends, so that most texels end up wholly on one surface.
+void clip_noise(const Band& band, Surfaces& solved) {
+  parallel_each(band.flood.reached, [&](Point p) {
+    float& share = at(solved, p).share;
+    share = std::clamp((share - faintest_alpha) / (fullest_alpha - faintest_alpha), 0.0f, 1.0f);
   });
 }
 
-/// Drops the outer texels that no others join to the near surface: they only happen to have its colour.
-void drop_loose_texels(std::vector<MatteTexel>& matte, Size size) {
-  Mask loose(size, 0);
-  std::vector<Point> anchors;
-  for (const MatteTexel& texel : matte) {
-    if (texel.outside_px >= 2) {
-      at(loose, texel.at) = 1;
-    } else if (texel.outside_px > 0) {
-      anchors.push_back(texel.at);
+/// Gives back to its own surface whatever the matte took from it without joining it to the other: that only
+/// happens to have the other's colour.
+void drop_loose_texels(const Band& band, Surfaces& solved) {
+  for (const float side : {0.0f, 1.0f}) {
+    Mask loose(solved.size(), 0);
+    std::vector<Point> anchors;
+    for (const Point p : band.flood.reached) {
+      if (at(band.sides, p).share != side || at(solved, p).share == side) continue;
+      if (std::abs(band.outside_px(p)) < 2) {
+        anchors.push_back(p);
+      } else {
+        at(loose, p) = 1;
+      }
     }
+    erase_connected(loose, std::move(anchors), std::numeric_limits<int>::max());
+    for (const Point p : band.flood.reached)
+      if (at(loose, p) != 0) at(solved, p).share = side;
   }
-  erase_connected(loose, std::move(anchors), std::numeric_limits<int>::max());
-  std::erase_if(matte, [&](const MatteTexel& texel) { return at(loose, texel.at) != 0; });
 }
 
-/// Fur fades out more gradually than colour can measure. Its tips would stay behind as a ghost, so whatever
-/// lies close to it is taken along.
-void add_tips(std::vector<MatteTexel>& matte, const Sheet& sheet, const MatteScale& scale) {
-  std::vector<MatteTexel> fur;
-  std::ranges::copy_if(matte, std::back_inserter(fur), &MatteTexel::is_fur);
-  if (fur.empty()) return;
-  const float reach_px = 5 * scale.unit_px;
-  Flood tips = flood(sheet.size(), fur, [&](const MatteTexel& root, Point p) {
-    return static_cast<float>(length_squared(p - root.at)) <= reach_px * reach_px &&
-           at(sheet.disparity, p) < root.near - cliff_px / 2 && at(sheet.colour, p).a != 0;
+/// Leaves two sides only to the texels at an outline, and to the fringe round it. Glow, sharpening and the
+/// tips of fur fade out there more gradually than alpha can measure, and on plain ground they would stay as a
+/// ghost.
+void trim_band(const Band& band, int fringe_px, Matte& matte) {
+  Surfaces& solved = matte.surfaces;
+  Mask outline(solved.size(), 0);
+  parallel_each(band.flood.reached, [&](Point p) {
+    const Sides& own = at(solved, p);
+    const auto differs = [&](Point way) {
+      return std::abs(share_in(solved, own, p + way) - own.share) > 0.5f;
+    };
+    at(outline, p) = (own.share > 0 && own.share < 1) || std::ranges::any_of(four_ways, differs) ? 1 : 0;
   });
-  for (MatteTexel& texel : matte)
-    if (std::exchange(at(tips.seed, texel.at), Flood::none) != Flood::none) texel.most_trace = 0;
-  for (const Point p : tips.reached) {
-    if (at(tips.seed, p) == Flood::none) continue;
-    const MatteTexel& root = fur[at(tips.seed, p)];
-    matte.push_back({.at = p,
-                     .outside_px = root.outside_px,
-                     .near = root.near,
-                     .far = at(sheet.disparity, p),
-                     .foreground = to_texel(rgb(at(sheet.colour, p)), 0),
-                     .most_trace = 0});
-  }
+  const Mask beside = dilated(outline, 1);
+  const Mask fringe = dilated(outline, fringe_px);
+  parallel_each(band.flood.reached, [&](Point p) {
+    Sides& sides = at(solved, p);
+    const bool is_plain = at(matte.estimates, p).ground.grain < plain_grain;
+    if (sides.share == 0 && at(is_plain ? fringe : beside, p) == 0) sides = Sides::single(sides.far);
+  });
 }
 
 }  // namespace
 
-std::vector<MatteTexel> matte_of(const Sheet& sheet, const std::vector<Cliff>& cliffs, const Flood& band,
-                                 const Image<float>& hidden, const MatteScale& scale) {
-  const std::vector<Outline> outlines = outlines_of(sheet, cliffs, scale);
-  const Flood outside = surroundings_of(sheet, outlines, scale);
-  const auto distance_px = [&](Point p, std::int32_t index) {
-    return index == Flood::none ? infinity : glm::length(vec2(p - outlines[index].edge));
-  };
-
-  std::vector matte =
-      collect_rows<MatteTexel>(sheet.size().height, [&](int y, std::vector<MatteTexel>& found) {
-        for (int x = 0; x < sheet.size().width; ++x) {
-          const std::int32_t over = outside.seed(x, y);
-          const std::int32_t under = band.seed(x, y);
-          if ((over == Flood::none && under == Flood::none) || sheet.colour(x, y).a == 0) continue;
-          const Point p(x, y);
-          const float own = sheet.disparity(x, y);
-          const float out_px = distance_px(p, over) - 0.5f;
-          const float in_px = distance_px(p, under) + 0.5f;
-          // A texel between a nearer and a farther surface belongs to the closer outline.
-          if (out_px <= 1.33f * scale.unit_px || (in_px > scale.unit_px && out_px < in_px)) {
-            MatteTexel texel{.at = p, .outside_px = out_px, .near = outlines[over].near, .far = own};
-            estimate(texel, sheet, outlines[over], scale);
-            if (texel.foreground.a > 0) found.push_back(texel);
-          } else if (in_px <= scale.unit_px) {
-            found.push_back({.at = p, .outside_px = -in_px, .near = own, .far = hidden(x, y)});
-            estimate(found.back(), sheet, outlines[under], scale);
-          }
-        }
-      });
-  drop_loose_texels(matte, sheet.size());
-  add_tips(matte, sheet, scale);
+Matte solve_matte(const Sheet& sheet, const MatteHints& hints, const BandWidths& widths) {
+  const Band band = band_round_cliffs(sheet, hints.cover, widths);
+  const Expectations expected = expectations_of(sheet, band, hints, widths);
+  Matte matte{
+      .surfaces = band.sides.clone(),
+      .estimates = estimate_alphas(sheet.colour, band, expected.pure, expected.priors, widths.sampling_px())};
+  solve_tiles(sheet, band, matte.estimates, matte.surfaces);
+  clip_noise(band, matte.surfaces);
+  drop_loose_texels(band, matte.surfaces);
+  trim_band(band, static_cast<int>(widths.fringe_px()), matte);
   return matte;
-}
-
-void unmix(Rgba8 seen, const MatteTexel& texel, Rgba8& front, Rgba8& behind) {
-  // Least squares, with the front's colour this many times more in doubt than the one behind.
-  const float doubt_ratio = 2 + 100 * texel.certainty * texel.certainty;
-  const vec3 mixed = rgb(seen);
-  const float guess = static_cast<float>(front.a) / 255;
-  const vec3 excess = mixed - glm::mix(rgb(behind), rgb(front), guess);
-  const float share = (1 - guess) / (guess * guess * doubt_ratio + (1 - guess) * (1 - guess));
-  const float likely = std::min(share, texel.most_trace / (glm::length(excess) + 1e-3f));
-  behind = to_texel(rgb(behind) + likely * excess, behind.a);
-
-  // The front's colour stays in gamut, and about as far from the background as it was guessed to be.
-  const vec3 back = rgb(behind);
-  float least_alpha = glm::length(mixed - back) / std::max(1.25f * glm::length(rgb(front) - back), 100.0f);
-  for (int c = 0; c < 3; ++c) {
-    const float change = mixed[c] - back[c];
-    if (change != 0) least_alpha = std::max(least_alpha, change / ((change > 0 ? 255 : 0) - back[c]));
-  }
-  const std::uint8_t level = std::max(front.a, to_level(std::ceil(255 * least_alpha)));
-  if (level > 0) front = to_texel(back + (mixed - back) * (255.0f / static_cast<float>(level)), level);
 }
 
 }  // namespace oriel

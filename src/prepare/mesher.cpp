@@ -17,6 +17,8 @@ constexpr int block_px = 256;
 constexpr int largest_square_px = 32;
 /// An outline's transparent skirt leaves its border one texel to move in.
 constexpr float border_error_px = 0.5f;
+/// A transparent cell with more parallax across it than this is the side of a cliff.
+constexpr float steepest_skirt_px = 3;
 
 struct Square {
   Point corner;
@@ -56,7 +58,7 @@ void mark_cells(Terrain& terrain, int y, ColumnSpan span) {
       const auto [low, high] =
           std::minmax({terrain.height_px({x, y}), terrain.height_px({x + 1, y}),
                        terrain.height_px({x, y + 1}), terrain.height_px({x + 1, y + 1})});
-      terrain.cells(x, y) = high - low < 2 * cliff_px ? 1 : 0;
+      terrain.cells(x, y) = high - low < steepest_skirt_px ? 1 : 0;
     }
   }
 }

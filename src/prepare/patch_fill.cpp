@@ -5,6 +5,7 @@
 
 #include "prepare/patch_cost.hpp"
 #include "prepare/smooth_fill.hpp"
+#include "prepare/surfaces.hpp"
 
 namespace oriel {
 namespace {
@@ -12,6 +13,9 @@ namespace {
 /// Patches stand on a grid, so each texel lies in four and the search costs a sixteenth of a dense one.
 constexpr int cell_px = patch_px / 2;
 constexpr int overhang_px = (patch_px - cell_px) / 2;
+
+/// The side of the finest level that is searched.
+constexpr float largest_search_px = 1000;
 
 /// In a target level's `unknown`, a hole that `grow_inward` has yet to reach.
 constexpr std::uint8_t blank = 2;
@@ -34,21 +38,22 @@ struct Patch {
 struct Search {
   const Level* source;
   Level* target;
-  int scale;  ///< Texels of the finest level across one of this.
+  float tolerance;
   Image<Patch> patches;
   std::vector<Point> cells;  ///< Those that have a hole.
   bool by_roughness = true;
 
   [[nodiscard]] bool on_surface(const Patch& patch, Point p) const {
-    return std::abs(at(target->disparity, p) - patch.disparity) <= cliff_px + static_cast<float>(scale);
+    return std::abs(at(target->disparity, p) - patch.disparity) <=
+           least_cliff + patch_px * unit_slope(target->size());
   }
 };
 
-Search start_search(const Level& source, Level& target, int scale) {
+Search start_search(const Level& source, Level& target, float tolerance) {
   const Size size = target.size();
   const Size grid{.width = (size.width + cell_px - 1) / cell_px,
                   .height = (size.height + cell_px - 1) / cell_px};
-  Search search{.source = &source, .target = &target, .scale = scale, .patches = Image<Patch>(grid)};
+  Search search{.source = &source, .target = &target, .tolerance = tolerance, .patches = Image<Patch>(grid)};
   search.cells = collect_rows<Point>(grid.height, [&](int row, std::vector<Point>& found) {
     for (int y = row * cell_px; y < std::min((row + 1) * cell_px, size.height); ++y)
       for (int x = 0; x < size.width; ++x)
@@ -82,7 +87,8 @@ float describe(const Search& search, Point cell, PatchTarget& wanted) {
 bool may_copy(const Search& search, Point cell, Point offset) {
   const Point centre = cell * cell_px + cell_px / 2 + offset;
   return inside(search.source->size(), centre) && at(search.source->unknown, centre) == 0 &&
-         std::abs(at(search.source->disparity, centre) - at(search.patches, cell).disparity) <= 2 * cliff_px;
+         std::abs(at(search.source->disparity, centre) - at(search.patches, cell).disparity) <=
+             3 * least_cliff;
 }
 
 /// A hash, so that a patch draws the same numbers on any thread.
@@ -152,40 +158,102 @@ void inherit_matches(Search& search, const Image<Patch>& coarse) {
   });
 }
 
+/// The patches over a texel, with weights that add up to 1.
+struct Blend {
+  std::array<const Match*, 4> matches{};
+  std::array<float, 4> weights{};
+  int count = 0;
+  float trust =
+      0;  ///< How far they replace what is there already. The fill stays smooth where nothing supports more.
+};
+
+Blend blend_at(const Search& search, Point p) {
+  // Matches that cost less than this count alike.
+  constexpr float even = 200;
+  const Point cell = p / cell_px;
+  const Point within = p - cell * cell_px;
+  const Point lean = within / overhang_px * 2 - 1;
+  const vec2 share = glm::abs(vec2(within) - (cell_px - 1) / 2.0f) / float{cell_px};
+  Blend blend;
+  float total = 0;
+  float covered = 0;
+  for (const Point corner : {Point(0, 0), Point(1, 0), Point(0, 1), Point(1, 1)}) {
+    const Point other = cell + corner * lean;
+    if (!inside(search.patches.size(), other)) continue;
+    const Patch& patch = at(search.patches, other);
+    if (patch.match.cost == Match::none || !search.on_surface(patch, p)) continue;
+    const vec2 tent = glm::abs(vec2(1 - corner) - share);
+    blend.matches[blend.count] = &patch.match;
+    total += blend.weights[blend.count++] = tent.x * tent.y / (patch.match.cost + even);
+    covered += tent.x * tent.y;
+  }
+  if (blend.count == 0) return blend;
+  for (float& weight : blend.weights) weight /= total;
+  blend.trust = search.tolerance / (covered / total - even + search.tolerance);
+  return blend;
+}
+
+/// Calls `work(texel, blend)` for each hole in the cells, in no order.
+template <class Work>
+void for_each_blend(const Search& search, const std::vector<Point>& cells, const Work& work) {
+  const Level& level = *search.target;
+  parallel_each(cells, [&](Point cell) {
+    for (int i = 0; i < cell_px * cell_px; ++i) {
+      const Point p = cell * cell_px + Point(i % cell_px, i / cell_px);
+      if (inside(level.size(), p) && at(level.unknown, p) != 0) work(p, blend_at(search, p));
+    }
+  });
+}
+
 /// Repaints the holes as a blend of the four patches over each texel.
 void vote(Search& search, const std::vector<Point>& cells) {
   Level& level = *search.target;
-  // Matches that cost less than `even` count alike. Those that cost `kept` go only half way from what is
-  // there already, so the fill stays smooth where nothing supports more.
-  constexpr float even = 200;
-  constexpr float kept = 700;
-  parallel_each(cells, [&](Point cell) {
-    for (int i = 0; i < cell_px * cell_px; ++i) {
-      const Point within(i % cell_px, i / cell_px);
-      const Point p = cell * cell_px + within;
-      if (!inside(level.size(), p) || at(level.unknown, p) == 0) continue;
-      const Point lean = within / overhang_px * 2 - 1;
-      const vec2 share = glm::abs(vec2(within) - (cell_px - 1) / 2.0f) / float{cell_px};
-      glm::vec4 sum(0);
-      float total = 0;
-      float covered = 0;
-      for (const Point corner : {Point(0, 0), Point(1, 0), Point(0, 1), Point(1, 1)}) {
-        const Point other = cell + corner * lean;
-        if (!inside(search.patches.size(), other)) continue;
-        const Patch& patch = at(search.patches, other);
-        if (patch.match.cost == Match::none || !search.on_surface(patch, p)) continue;
-        const vec2 tent = glm::abs(vec2(1 - corner) - share);
-        const float weight = tent.x * tent.y / (patch.match.cost + even);
-        sum += weight *
-               (rgba(at(search.source->features, p + patch.match.offset)) + glm::vec4(patch.match.tint, 0));
-        total += weight;
-        covered += tent.x * tent.y;
-      }
-      if (covered == 0) continue;
-      const float cost = covered / total - even;
-      at(level.features, p) =
-          to_texel(glm::mix(sum / total, rgba(at(level.features, p)), cost / (cost + kept)));
-      at(level.unknown, p) = 1;
+  for_each_blend(search, cells, [&](Point p, const Blend& blend) {
+    if (blend.count == 0) return;
+    glm::vec4 sum(0);
+    for (int i = 0; i < blend.count; ++i)
+      sum += blend.weights[i] * (rgba(at(search.source->features, p + blend.matches[i]->offset)) +
+                                 glm::vec4(blend.matches[i]->tint, 0));
+    at(level.features, p) = to_texel(glm::mix(rgba(at(level.features, p)), sum, blend.trust));
+    at(level.unknown, p) = 1;
+  });
+}
+
+/// Interpolates a level among the texels that are on the surface at `disparity`.
+vec3 colour_on_surface(const Level& level, vec2 position, float disparity) {
+  const Quad quad = quad_at(level.size(), position);
+  glm::vec4 sum(0);
+  for (int i = 0; i < 4; ++i) {
+    const float apart = (at(level.disparity, quad.texels[i]) - disparity) / (2 * least_cliff);
+    sum += (quad.weights[i] + 0.01f) / (1 + apart * apart * apart * apart) *
+           glm::vec4(rgb(at(level.features, quad.texels[i])), 1);
+  }
+  return vec3(sum) / sum.w;
+}
+
+/// Copies the finest level into the sheet's holes, with the detail that its patches have in the photo.
+void paint_holes(Sheet& sheet, const Mask& holes, const Search& search, const PatchLibrary& library) {
+  const Level& level = *search.target;
+  const int scale = 1 << library.halvings;
+  for_each_blend(search, search.cells, [&](Point coarse, const Blend& blend) {
+    if (scale == 1) {
+      at(sheet.colour, coarse) = to_texel(rgb(at(level.features, coarse)));
+      return;
+    }
+    vec3 tint = rgb(at(level.features, coarse));
+    for (int i = 0; i < blend.count; ++i)
+      tint -= blend.weights[i] * rgb(at(search.source->features, coarse + blend.matches[i]->offset));
+    for (int k = 0; k < scale * scale; ++k) {
+      const Point p = coarse * scale + Point(k & (scale - 1), k >> library.halvings);
+      if (!inside(sheet.size(), p) || at(holes, p) == 0) continue;
+      const float own = at(sheet.disparity, p);
+      vec3 detailed = tint;
+      for (int i = 0; i < blend.count; ++i)
+        detailed +=
+            blend.weights[i] * rgb(at(library.photo, p + blend.matches[i]->offset * scale - library.corner));
+      const vec3 smooth = colour_on_surface(level, (vec2(p) + 0.5f) / static_cast<float>(scale) - 0.5f, own);
+      const bool is_same_surface = own - at(level.disparity, coarse) < 2 * least_cliff;
+      at(sheet.colour, p) = to_texel(glm::mix(smooth, detailed, is_same_surface ? blend.trust : 0));
     }
   });
 }
@@ -216,33 +284,26 @@ void grow_inward(Search& search) {
 
 enum class Start : std::uint8_t { from_the_rim, from_the_guess };
 
-/// Searches and votes from the coarsest of `levels` to the finest, and copies that into the sheet's holes.
-void synthesise(Sheet& sheet, std::vector<Level> levels, const PatchLibrary& library, Start start) {
-  Image<Patch> coarse;
+/// Searches and votes from the coarsest of `levels` to the finest, and paints the sheet's holes from that.
+void synthesise(Sheet& sheet, const Mask& holes, std::vector<Level> levels, const PatchLibrary& library,
+                Start start, float tolerance) {
+  Search search{};
   for (auto index = static_cast<int>(levels.size()) - 1; index >= 0; --index) {
-    Search search = start_search(library.levels[index], levels[index], 1 << index);
+    const Image<Patch> coarse = std::move(search.patches);
+    search = start_search(library.levels[index], levels[index], tolerance);
     if (!coarse.empty()) {
       inherit_matches(search, coarse);
       vote(search, search.cells);
     } else if (start == Start::from_the_rim) {
       grow_inward(search);
     }
-    for (int round = 0; round < (index == 0 ? 2 : 3); ++round) {
+    // The finer a level, the more it costs and the less there is left to find.
+    for (int round = 0; round < (coarse.empty() ? 3 : std::min(index + 1, 3)); ++round) {
       improve_matches(search, search.cells, round, index == 0 ? patch_px : 2 * patch_px);
       vote(search, search.cells);
     }
-    coarse = std::move(search.patches);
   }
-  for (const Point p : points_of(levels[0].unknown))
-    at(sheet.colour, p) = to_texel(rgb(at(levels[0].features, p)));
-}
-
-std::vector<Level> finest_level(const Sheet& sheet, const Mask& unknown) {
-  std::vector<Level> levels;
-  levels.push_back({.features = with_roughness(sheet.colour, unknown),
-                    .disparity = sheet.disparity.clone(),
-                    .unknown = unknown.clone()});
-  return levels;
+  paint_holes(sheet, holes, search, library);
 }
 
 /// How many levels make a patch at the coarsest about half as wide as the holes.
@@ -252,11 +313,15 @@ int levels_for(float hole_px) {
 
 }  // namespace
 
-PatchLibrary patch_library(const Sheet& photo, const Mask& unfit, float widest_hole_px) {
-  PatchLibrary library{.levels = finest_level(photo, unfit)};
+PatchLibrary patch_library(const Sheet& sheet, const Mask& unfit, ImageView<const Rgba8> photo, Point corner,
+                           float widest_hole_px) {
+  const int halvings =
+      std::max(0, static_cast<int>(std::ceil(std::log2(side_of(photo.size()) / largest_search_px))));
+  PatchLibrary library{.halvings = halvings, .photo = photo, .corner = corner};
   std::vector<Level>& levels = library.levels;
+  levels.push_back(reduced_level(sheet, unfit, halvings));
   // A level with room for only a few patches has nothing to offer.
-  while (std::ssize(levels) < levels_for(widest_hole_px) &&
+  while (std::ssize(levels) < levels_for(widest_hole_px) - halvings &&
          std::min(levels.back().size().width, levels.back().size().height) >= 12 * patch_px)
     levels.push_back(halved(levels.back()));
   for (Level& level : levels) {
@@ -268,22 +333,25 @@ PatchLibrary patch_library(const Sheet& photo, const Mask& unfit, float widest_h
   return library;
 }
 
-void fill_with_patches(Sheet& sheet, const Mask& holes, const PatchLibrary& library) {
-  std::vector<Level> levels = finest_level(sheet, holes);
+void fill_with_patches(Sheet& sheet, const Mask& holes, const PatchLibrary& library, float tolerance) {
+  std::vector<Level> levels;
+  Level& finest = levels.emplace_back(reduced_level(sheet, holes, library.halvings));
   // A hole between two known sides is twice as wide as it has rings.
-  const int rings = fill_smoothly(levels[0].features, sheet.disparity, holes);
+  const int rings = fill_smoothly(finest.features, finest.disparity, finest.unknown);
   while (levels.size() < library.levels.size() &&
          std::ssize(levels) < levels_for(static_cast<float>(2 * rings)))
     levels.push_back(halved(levels.back()));
-  synthesise(sheet, std::move(levels), library, Start::from_the_rim);
+  synthesise(sheet, holes, std::move(levels), library, Start::from_the_rim, tolerance);
 }
 
 void add_fine_texture(Sheet& sheet, const Mask& holes, const PatchLibrary& library) {
-  std::vector<Level> levels = finest_level(sheet, holes);
-  fill_smoothly(levels[0].features, sheet.disparity, holes);
-  for (const Point p : points_of(holes))
-    at(levels[0].features, p) = to_texel(rgb(at(sheet.colour, p)), at(levels[0].features, p).a);
-  synthesise(sheet, std::move(levels), library, Start::from_the_guess);
+  std::vector<Level> levels;
+  Level& finest = levels.emplace_back(reduced_level(sheet, holes, library.halvings));
+  // The guess keeps its colours, and takes the roughness of its surroundings.
+  Image<Rgba8> spread = finest.features.clone();
+  fill_smoothly(spread, finest.disparity, finest.unknown);
+  for (const Point p : points_of(finest.unknown)) at(finest.features, p).a = at(spread, p).a;
+  synthesise(sheet, holes, std::move(levels), library, Start::from_the_guess, 2 * hidden_tolerance);
 }
 
 }  // namespace oriel

@@ -1,6 +1,5 @@
 #include "prepare/peel.hpp"
 
-#include "prepare/flood.hpp"
 #include "prepare/hidden_depth.hpp"
 
 namespace oriel {
@@ -9,46 +8,104 @@ namespace {
 /// The transparent width on each side of a cliff that LayeredImage promises.
 constexpr int moat_px = 2;
 
-/// Puts a texel, as the photo shows it, in the sheet behind.
-void copy_back(Peeled& peeled, const Sheet& whole, Point p) {
-  if (at(whole.colour, p).a == 0) return;
-  at(peeled.behind.colour, p) = at(whole.colour, p);
-  at(peeled.behind.disparity, p) = at(whole.disparity, p);
-  at(peeled.holes, p) = 0;
+/// The moat leaves alone what is less than this share of the way down from the near surface to the far one.
+constexpr float near_share = 0.3f;
+
+/// A texel at the end of a near surface, or as far past it as the moat has been dug.
+struct Brink {
+  Point at;
+  float near;
+  float highest;  ///< Of what counts as the far side.
+};
+
+Brink brink_at(Point p, float near, float far) {
+  return {.at = p, .near = near, .highest = near - std::max(least_cliff, near_share * (near - far))};
 }
 
-/// Works outward from `rim` over whatever is farther away: first the skirt, then as much again of the far
-/// side is cleared, then one ring is held by both sheets so that no crack opens between them.
-/// Returns the texels that were cleared.
-Mask dig_moats(Peeled& peeled, const Sheet& whole, std::vector<Point> rim) {
-  Mask cleared(whole.size(), 0);
-  Image<float> overhead = peeled.front.disparity.clone();
-  std::vector<Point> next;
-  std::vector<float> heights;
+struct Moats {
+  std::vector<Brink> skirt;
+  Mask cleared;
+  std::vector<Point> banks;  ///< Held by both sheets, so that no crack opens between them.
+};
+
+/// Works outward from `rim` over the far surface: first the skirt, then as much again, and then the bank.
+Moats dig_moats(const Image<float>& disparity, std::vector<Brink> rim) {
+  const Size size = disparity.size();
+  Moats moats{.cleared = Mask(size, 0)};
+  // The nearest surface that has been carried over each texel, in steps that fit 16 bits.
+  constexpr float steps = 128;
+  Image<std::uint16_t> overhead(size, 0);
+  const auto carry = [&](const Brink& brink) {
+    std::uint16_t& level = at(overhead, brink.at);
+    level = std::max(level, static_cast<std::uint16_t>(std::min(brink.near * steps, 65535.0f)));
+  };
+  std::ranges::for_each(rim, carry);
+  std::vector<Brink> next;
   for (int ring = 0; ring <= 2 * moat_px; ++ring, rim.swap(next)) {
-    heights = parallel_map(rim, [&](Point p) { return at(overhead, p); });
     next.clear();
-    for (std::size_t i = 0; i < rim.size(); ++i) {
+    for (const Brink& brink : rim) {
       for (const Point way : eight_ways) {
-        const Point q = clamped(whole.size(), rim[i] + way);
-        if (at(overhead, q) >= heights[i] - cliff_px) continue;
-        at(overhead, q) = heights[i];
-        next.push_back(q);
+        const Point q = clamped(size, brink.at + way);
+        if (static_cast<float>(at(overhead, q)) / steps >= brink.highest || at(disparity, q) >= brink.highest)
+          continue;
+        carry(next.emplace_back(q, brink.near, brink.highest));
       }
     }
-    for (const Point p : next) {
-      if (ring < moat_px) {
-        at(peeled.front.disparity, p) = at(overhead, p);
-        peeled.skirt.push_back(p);
-      }
+    if (ring < moat_px) moats.skirt.append_range(next);
+    for (const Brink& brink : next) {
       if (ring < 2 * moat_px) {
-        at(peeled.front.colour, p).a = 0;
-        at(cleared, p) = 1;
+        at(moats.cleared, brink.at) = 1;
+      } else {
+        moats.banks.push_back(brink.at);
       }
-      if (at(cleared, p) != 0 || at(peeled.front.colour, p).a == 255) copy_back(peeled, whole, p);
     }
   }
-  return cleared;
+  return moats;
+}
+
+/// The texels that a sheet holds beside a cliff that leads to one which it does not.
+std::vector<Point> band_ends(const Sheet& sheet) {
+  const Size size = sheet.size();
+  return collect_rows<Point>(size.height, [&](int y, std::vector<Point>& found) {
+    for (Point p(0, y); p.x < size.width; ++p.x) {
+      if (at(sheet.colour, p).a == 0) continue;
+      const bool is_end = std::ranges::any_of(four_ways, [&](Point way) {
+        const Point q = clamped(size, p + way);
+        return at(sheet.colour, q).a == 0 &&
+               std::abs(at(sheet.disparity, q) - at(sheet.disparity, p)) > 2 * least_cliff;
+      });
+      if (is_end) found.push_back(p);
+    }
+  });
+}
+
+void clear_round(Sheet& sheet, const std::vector<Point>& texels) {
+  for (const Point p : texels) {
+    at(sheet.colour, p).a = 0;
+    for (const Point way : eight_ways) at(sheet.colour, clamped(sheet.size(), p + way)).a = 0;
+  }
+}
+
+/// Starts the sheet behind, with the far surfaces carried on under the near ones.
+Peeled with_hidden_band(Sheet sheet, const std::vector<Cliff>& cliffs, float px_per_disparity) {
+  Peeled peeled{.front = std::move(sheet)};
+  const Size size = peeled.front.size();
+  peeled.behind.disparity = peeled.front.disparity.clone();
+  const std::vector band = continue_far_surfaces(
+      peeled.front.disparity, cliffs, {.px_per_disparity = px_per_disparity, .pad_px = 2 * moat_px + 2},
+      peeled.behind.disparity);
+  peeled.behind.colour = Image<Rgba8>(size);
+  parallel_for(size.height, [&](int y) {
+    std::transform(peeled.front.colour.row(y), peeled.front.colour.row(y) + size.width,
+                   peeled.behind.colour.row(y),
+                   [](Rgba8 texel) { return Rgba8{.r = texel.r, .g = texel.g, .b = texel.b, .a = 0}; });
+  });
+  peeled.holes = Mask(size, 0);
+  parallel_each(band, [&](Point p) {
+    at(peeled.behind.colour, p).a = 255;
+    at(peeled.holes, p) = 1;
+  });
+  return peeled;
 }
 
 /// The skirt is not seen, but the cubic filter reads it, so it takes the colours of what is.
@@ -71,62 +128,65 @@ void colour_skirt(Sheet& front, const std::vector<Point>& skirt) {
 
 }  // namespace
 
-Peeled peel(const Sheet& sheet, const std::vector<Cliff>& cliffs, const MatteScale& scale) {
-  Peeled peeled{.front = sheet.clone(), .behind = sheet.clone(), .holes = Mask(sheet.size(), 0)};
-  for (Rgba8& texel : peeled.behind.colour.pixels()) texel.a = 0;
-  const auto open_hole = [&](Point p) {
-    at(peeled.behind.colour, p).a = 255;
-    at(peeled.holes, p) = 1;
-  };
+Peeled peel(Sheet sheet, const std::vector<Cliff>& cliffs, std::vector<MatteTexel> matte,
+            float px_per_disparity) {
+  std::vector<Brink> rim =
+      parallel_map(matte, [](const MatteTexel& texel) { return brink_at(texel.at, texel.near, texel.far); });
+  for (const Cliff& cliff : cliffs)
+    rim.push_back(brink_at(cliff.at, at(sheet.disparity, cliff.at), at(sheet.disparity, cliff.across)));
+  const Moats moats = dig_moats(sheet.disparity, std::move(rim));
 
-  const int pad_px = 2 * moat_px + static_cast<int>(scale.unit_px);
-  const Flood band = continue_far_surfaces(sheet.disparity, cliffs, pad_px, peeled.behind.disparity);
-  parallel_each(band.reached, open_hole);
-
-  peeled.matte = matte_of(sheet, cliffs, band, peeled.behind.disparity, scale);
-  std::vector<Point> rim;
-  rim.reserve(peeled.matte.size() + cliffs.size());
-  for (const MatteTexel& texel : peeled.matte) {
-    at(peeled.front.colour, texel.at) = texel.foreground;
-    at(peeled.front.disparity, texel.at) = texel.near;
-    at(peeled.behind.disparity, texel.at) = texel.far;
-    open_hole(texel.at);
-    if (texel.outside_px > 0) rim.push_back(texel.at);
+  Peeled peeled = with_hidden_band(std::move(sheet), cliffs, px_per_disparity);
+  Sheet& front = peeled.front;
+  Sheet& behind = peeled.behind;
+  // The moat of a nearer surface takes a texel whole.
+  std::erase_if(matte, [&](const MatteTexel& texel) { return at(moats.cleared, texel.at) != 0; });
+  const std::vector<Point> cleared = points_of(moats.cleared);
+  for (const std::vector<Point>* const texels : {&cleared, &moats.banks}) {
+    for (const Point p : *texels) {
+      if (at(front.colour, p).a == 0) continue;
+      at(behind.colour, p) = at(front.colour, p);
+      at(behind.disparity, p) = at(front.disparity, p);
+      at(peeled.holes, p) = 0;
+    }
   }
-  for (const Cliff& cliff : cliffs) rim.push_back(cliff.at);
-
   // Wherever the front sheet fades out, at the ends of a moat too, the one behind must be whole.
-  for (const Point p : points_of(dilated(dig_moats(peeled, sheet, std::move(rim)), 2)))
-    if (at(sheet.colour, p).a != 0) at(peeled.behind.colour, p).a = 255;
+  for (const Point p : points_of(dilated(moats.cleared, 2)))
+    if (at(front.colour, p).a != 0) at(behind.colour, p).a = 255;
+
+  for (const Brink& brink : moats.skirt) at(front.disparity, brink.at) = brink.near;
+  peeled.skirt = parallel_map(moats.skirt, [](const Brink& brink) { return brink.at; });
+  clear_round(front, band_ends(front));
+  for (const Point p : cleared) at(front.colour, p).a = 0;
+
+  peeled.matte = std::move(matte);
+  parallel_each(peeled.matte, [&](const MatteTexel& texel) {
+    const std::optional<Rgba8> background = visible_background(texel);
+    at(front.colour, texel.at) = texel.foreground;
+    at(front.disparity, texel.at) = texel.near;
+    at(behind.colour, texel.at) = background.value_or(to_texel(rgb(texel.seen)));
+    at(behind.disparity, texel.at) = texel.far;
+    at(peeled.holes, texel.at) = background ? 0 : 1;
+  });
   return peeled;
 }
 
-void finish_front(Peeled& peeled, const Sheet& whole) {
+void soften_outlines(Sheet& front, const std::vector<Point>& outline) {
+  const std::vector alphas = parallel_map(outline, [&](Point p) {
+    const auto held = std::ranges::count_if(
+        eight_ways, [&](Point way) { return at(front.colour, clamped(front.size(), p + way)).a != 0; });
+    return std::min(at(front.colour, p).a, to_level(255 * static_cast<float>(held - 2) / 5));
+  });
+  for (std::size_t i = 0; i < outline.size(); ++i) at(front.colour, outline[i]).a = alphas[i];
+}
+
+void finish_front(Peeled& peeled) {
   parallel_each(peeled.matte, [&](const MatteTexel& texel) {
-    const Point p = texel.at;
-    if (at(peeled.holes, p) != 0 || at(peeled.front.colour, p).a == 255)
-      unmix(at(whole.colour, p), texel, at(peeled.front.colour, p), at(peeled.behind.colour, p));
+    unmix(texel, at(peeled.front.colour, texel.at), at(peeled.behind.colour, texel.at));
   });
   colour_skirt(peeled.front, peeled.skirt);
 }
 
-void clear_band_ends(Sheet& layer, const Sheet& whole) {
-  const Size size = layer.size();
-  const std::vector ends = collect_rows<Point>(size.height, [&](int y, std::vector<Point>& found) {
-    for (int x = 0; x < size.width; ++x) {
-      if (whole.colour(x, y).a == 0) continue;
-      const bool is_end = std::ranges::any_of(four_ways, [&](Point way) {
-        const Point q = clamped(size, Point(x, y) + way);
-        return at(whole.colour, q).a == 0 &&
-               std::abs(at(layer.disparity, q) - layer.disparity(x, y)) > 2 * cliff_px;
-      });
-      if (is_end) found.emplace_back(x, y);
-    }
-  });
-  for (const Point p : ends) {
-    at(layer.colour, p).a = 0;
-    for (const Point way : eight_ways) at(layer.colour, clamped(size, p + way)).a = 0;
-  }
-}
+void clear_band_ends(Sheet& sheet) { clear_round(sheet, band_ends(sheet)); }
 
 }  // namespace oriel

@@ -3,8 +3,8 @@
 #include <vector>
 
 #include "prepare/cliffs.hpp"
-#include "prepare/matte.hpp"
 #include "prepare/sheet.hpp"
+#include "prepare/unmix.hpp"
 
 namespace oriel {
 
@@ -19,13 +19,17 @@ struct Peeled {
 
 /// Cuts a sheet along its cliffs. The near side keeps a soft outline and a transparent skirt. The far side
 /// moves, for a few texels, to the sheet behind, where it carries on under the near side.
-[[nodiscard]] Peeled peel(const Sheet& sheet, const std::vector<Cliff>& cliffs, const MatteScale& scale);
+[[nodiscard]] Peeled peel(Sheet sheet, const std::vector<Cliff>& cliffs, std::vector<MatteTexel> matte,
+                          float px_per_disparity);
 
-/// Once the holes are filled, makes the two sheets composite to `whole` again.
-void finish_front(Peeled& peeled, const Sheet& whole);
+/// An outline that the photo does not show has no matte. This takes the corners off its steps.
+void soften_outlines(Sheet& front, const std::vector<Point>& outline);
+
+/// Once the holes are filled, makes the two sheets composite to the photo again.
+void finish_front(Peeled& peeled);
 
 /// Where a hidden sheet ends under the near surface, a cliff leads up to its copy of that surface. This
-/// makes `layer`, which is `whole` or its front, transparent there.
-void clear_band_ends(Sheet& layer, const Sheet& whole);
+/// makes the sheet transparent there. `peel` does so itself.
+void clear_band_ends(Sheet& sheet);
 
 }  // namespace oriel

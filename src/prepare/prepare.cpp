@@ -2,18 +2,25 @@
 
 #include <utility>
 
+#include "core/memory.hpp"
 #include "prepare/cliffs.hpp"
 #include "prepare/disparity.hpp"
 #include "prepare/filler.hpp"
+#include "prepare/outlines.hpp"
 #include "prepare/peel.hpp"
 #include "prepare/snap.hpp"
 
 namespace oriel {
 namespace {
 
-/// Edges are found as if near moved against far by at least this share of the width, so that a small
-/// move draws them as a larger one does.
-constexpr float least_parallax = 0.01f;
+// The most memory that preparing takes, with the photo itself.
+constexpr int bytes_per_texel = 16;
+constexpr int bytes_per_layer = 6;
+
+Result<> check_not_stopped(const Monitor& monitor) {
+  if (monitor.cancelled()) return fail(Errc::cancelled, "stopped while the photo was being prepared");
+  return {};
+}
 
 /// Where the photo lies in the layers. The renderer's guard and the cubic filter need a few more texels.
 Rect photo_area(Size photo, const Margins& margins) {
@@ -21,6 +28,12 @@ Rect photo_area(Size photo, const Margins& margins) {
           .y = margins.top + 2 * guard_px,
           .width = photo.width,
           .height = photo.height};
+}
+
+Size layer_size(Size photo, const Margins& margins) {
+  const Rect area = photo_area(photo, margins);
+  return {.width = area.x + area.width + margins.right + 2 * guard_px,
+          .height = area.y + area.height + margins.bottom + 2 * guard_px};
 }
 
 /// The photo with its border repeated out to `size`.
@@ -43,89 +56,157 @@ Mask outside_of(Rect area, Size size) {
   return mask;
 }
 
-MatteScale matte_scale(Size photo) {
-  const float side_px = std::sqrt(static_cast<float>(photo.area()));
-  return {.unit_px = std::max(0.9f, side_px / 800), .reach_px = std::max(8.0f, 0.022f * side_px)};
+/// The margin, and the texels that show more than one surface.
+Mask unfit_to_copy(const Sheet& sheet, const std::vector<MatteTexel>& matte, Rect area) {
+  Mask unfit = outside_of(area, sheet.size());
+  for (const Cliff& cliff : find_cliffs(sheet)) at(unfit, cliff.at) = at(unfit, cliff.across) = 1;
+  for (const MatteTexel& texel : matte) at(unfit, texel.at) = 1;
+  return unfit;
 }
 
-/// Extends the photo into its margin, then peels it for as long as there are cliffs and layers to spare.
-Result<std::vector<Sheet>> layers_of(Sheet sheet, Rect area, float parallax_px, const PrepareOptions& options,
-                                     const Monitor& monitor) {
-  MatteScale scale = matte_scale(area.size());
-  const Mask margin = outside_of(area, sheet.size());
-  const Filler filler(options, sheet, margin, parallax_px, static_cast<int>(scale.unit_px));
-  ORIEL_CHECK(filler.fill(sheet, margin, 0));
-  filler.mark(sheet, margin, nullptr);
+/// A sheet that is finished, in the renderer's smaller form.
+struct Layer {
+  Image<Rgba8> colour;
+  Image<Nearness> nearness;
+};
 
-  std::vector<Sheet> layers;
-  for (int behind = 1; behind < options.layer_limit; ++behind) {
-    if (monitor.cancelled()) return fail(Errc::cancelled, "stopped while the photo was being prepared");
-    const std::vector<Cliff> cliffs = find_cliffs(sheet);
-    if (cliffs.empty()) break;
-    Peeled peeled = peel(sheet, cliffs, scale);
-    ORIEL_CHECK(filler.fill(peeled.behind, peeled.holes, behind));
-    finish_front(peeled, sheet);
-    filler.mark(peeled.behind, peeled.holes, &peeled.front);
-    if (!layers.empty()) clear_band_ends(peeled.front, sheet);
-    layers.push_back(std::move(peeled.front));
-    sheet = std::move(peeled.behind);
-    scale.reach_px = 2 * scale.unit_px;  // Hidden outlines are guesses, and have no hair.
-  }
-  if (!layers.empty()) clear_band_ends(sheet, sheet);
-  layers.push_back(std::move(sheet));
-  return layers;
-}
-
-/// Packs finished layers, whose disparity is `shift_px_m` times the inverse depth past `farthest`.
-LayeredImage assemble(const std::vector<Sheet>& layers, const Lens& lens, float farthest, float shift_px_m) {
-  const Size size = layers.front().size();
-  const Size stacked{.width = size.width, .height = size.height * static_cast<int>(layers.size())};
-  const float most_px = std::ranges::max(layers.front().disparity.pixels());
-  LayeredImage scene{.size = size,
-                     .colour = Image<Rgba8>(stacked),
-                     .nearness = Image<Nearness>(stacked),
-                     .lens = lens,
-                     .depth = {.farthest = farthest, .nearest = farthest + most_px / shift_px_m}};
-  const float nearness_per_px = most_px > 0 ? max_nearness / most_px : 0;
-  parallel_for(stacked.height, [&](int row) {
-    const Sheet& layer = layers[row / size.height];
-    const int y = row % size.height;
-    std::copy_n(layer.colour.row(y), size.width, scene.colour.row(row));
-    std::transform(
-        layer.disparity.row(y), layer.disparity.row(y) + size.width, scene.nearness.row(row),
-        [&](float disparity) {
-          return static_cast<Nearness>(std::clamp(disparity * nearness_per_px + 0.5f, 0.0f, max_nearness));
-        });
+/// `nearest` is the disparity that becomes `max_nearness`.
+Layer layer_of(Sheet sheet, float nearest) {
+  const Size size = sheet.size();
+  const float gain = nearest > 0 ? max_nearness / nearest : 0;
+  Layer layer{.colour = std::move(sheet.colour), .nearness = Image<Nearness>(size)};
+  parallel_for(size.height, [&](int y) {
+    std::transform(sheet.disparity.row(y), sheet.disparity.row(y) + size.width, layer.nearness.row(y),
+                   [gain](float disparity) {
+                     return static_cast<Nearness>(std::clamp(disparity * gain + 0.5f, 0.0f, max_nearness));
+                   });
   });
+  return layer;
+}
+
+/// Empties `layers` as it goes, so that no more than one is held twice.
+LayeredImage stacked(std::vector<Layer> layers) {
+  const Size size = layers.front().colour.size();
+  const Size whole{.width = size.width, .height = size.height * static_cast<int>(layers.size())};
+  LayeredImage scene{.size = size, .colour = Image<Rgba8>(whole), .nearness = Image<Nearness>(whole)};
+  for (int top = 0; Layer& kept : layers) {
+    const Layer layer = std::move(kept);
+    parallel_for(size.height, [&](int y) {
+      std::copy_n(layer.colour.row(y), size.width, scene.colour.row(top + y));
+      std::copy_n(layer.nearness.row(y), size.width, scene.nearness.row(top + y));
+    });
+    top += size.height;
+  }
   scene.tiles = bound_tiles(scene);
   return scene;
 }
 
+/// With few layers left, they go to the cliffs that would show most: for each peeling, those that are this
+/// share as high as any close by.
+constexpr std::array<float, max_layers - 1> least_cliff_shares{0, 0.2f, 0.5f};
+
+struct Peeling {
+  const Filler* filler;
+  int layer_limit;
+  float px_per_disparity;
+  float nearest;
+};
+
+/// Peels a sheet for as long as there are cliffs and layers to spare. `invented` marks what the photo does
+/// not show.
+Result<std::vector<Layer>> layers_of(Sheet sheet, Mask invented, std::vector<MatteTexel> matte,
+                                     const Peeling& peeling, const Monitor& monitor) {
+  std::vector<Layer> layers;
+  for (int behind = 1; behind < peeling.layer_limit; ++behind) {
+    const std::vector<Cliff> cliffs =
+        highest_cliffs(sheet, find_cliffs(sheet), least_cliff_shares[behind - 1]);
+    if (cliffs.empty()) break;
+    std::vector<Point> unseen_outline;
+    for (const Cliff& cliff : cliffs)
+      if (at(invented, cliff.at) != 0) unseen_outline.push_back(cliff.at);
+    invented = {};
+
+    ORIEL_CHECK(check_not_stopped(monitor));
+    Peeled peeled = peel(std::move(sheet), cliffs, std::exchange(matte, {}), peeling.px_per_disparity);
+    ORIEL_CHECK(check_not_stopped(monitor));
+    ORIEL_CHECK(peeling.filler->fill(peeled.behind, peeled.holes, behind));
+    soften_outlines(peeled.front, unseen_outline);
+    finish_front(peeled);
+    peeling.filler->mark(peeled.behind, peeled.holes, &peeled.front);
+    layers.push_back(layer_of(std::move(peeled.front), peeling.nearest));
+    sheet = std::move(peeled.behind);
+    invented = std::move(peeled.holes);
+  }
+  if (!layers.empty()) clear_band_ends(sheet);
+  layers.push_back(layer_of(std::move(sheet), peeling.nearest));
+  return layers;
+}
+
+OutlinedDepth outlined_depth(const PhotoPart& photo, const DisparityScale& scale,
+                             const PrepareOptions& options) {
+  if (options.layer_limit > 1) return place_outlines(photo, scale);
+  Image<float> depth = options.snaps ? snapped_depth(photo.colour, photo.inverse_depth, photo.depth_area)
+                                     : resampled_depth(photo);
+  for (float& value : depth.pixels()) value = scale.disparity_of(value);
+  return {.disparity = std::move(depth)};
+}
+
 }  // namespace
 
-Result<LayeredImage> prepare(const PhotoPart& photo, const PrepareOptions& options, const Monitor& monitor) {
-  assert(options.layer_limit >= 1 && options.layer_limit <= max_layers);
-  assert(options.fill != Fill::learned || options.inpaint);
-  const Rect area = photo_area(photo.colour.size(), options.margins);
-  const Size size{.width = area.x + area.width + options.margins.right + 2 * guard_px,
-                  .height = area.y + area.height + options.margins.bottom + 2 * guard_px};
+Result<> check_preparable(Size photo, const PrepareOptions& options) {
+  const Size size = layer_size(photo, options.margins);
   if (size.area() > max_layer_texels || std::max(size.width, size.height) > max_layer_side_px)
     return fail(Errc::too_large,
                 "this view needs layers of {}x{}, which is too many texels; give a smaller --size",
                 size.width, size.height);
+  const double needed =
+      static_cast<double>(size.area()) * (bytes_per_texel + bytes_per_layer * options.layer_limit);
+  if (const auto limit = static_cast<double>(memory_limit_bytes()); needed > limit)
+    return fail(
+        Errc::too_large,
+        "this view needs layers of {}x{}, and so about {:.1f} GB of memory where there is {:.1f} GB; give a "
+        "smaller --size",
+        size.width, size.height, needed / 1e9, limit / 1e9);
+  return {};
+}
 
-  Image<float> disparity = resampled_depth(photo);
-  const auto [farthest, nearest] = std::ranges::minmax(disparity.pixels());
-  const float span = nearest - farthest;
-  const float least_shift = least_parallax * static_cast<float>(area.width) / std::max(span, 1e-9f);
-  const float shift_px_m = std::max(options.shift_px_m, least_shift);
-  for (float& value : disparity.pixels()) value = (value - farthest) * shift_px_m;
-  if (options.layer_limit > 1) snap_to_outlines(disparity, photo.colour, depth_texel_px(photo));
+Result<LayeredImage> prepare(const PhotoPart& photo, const PrepareOptions& options, const Monitor& monitor) {
+  assert(options.layer_limit >= 1 && options.layer_limit <= max_layers);
+  assert(options.fill != Fill::learned || options.inpaint);
+  ORIEL_CHECK(check_preparable(photo.colour.size(), options));
+  const Rect area = photo_area(photo.colour.size(), options.margins);
+  const Point corner(area.x, area.y);
+  const DisparityScale scale = disparity_scale(photo.inverse_depth, photo.least_span);
+  OutlinedDepth depth = outlined_depth(photo, scale, options);
+  ORIEL_CHECK(check_not_stopped(monitor));
+  float nearest = std::ranges::max(depth.disparity.pixels());
+  for (MatteTexel& texel : depth.matte) {
+    texel.at += corner;
+    nearest = std::max(nearest, texel.near);
+  }
+  nearest = std::clamp(nearest, 0.0f, scale.most);
 
-  Sheet sheet = padded(photo.colour, std::exchange(disparity, {}), size, area);
-  ORIEL_TRY(const std::vector<Sheet> layers,
-            layers_of(std::move(sheet), area, span * shift_px_m, options, monitor));
-  return assemble(layers, cropped(photo.lens, -vec2(area.x, area.y)), farthest, shift_px_m);
+  Sheet sheet = padded(photo.colour, std::exchange(depth.disparity, {}),
+                       layer_size(area.size(), options.margins), area);
+  const float px_per_disparity = options.shift_px_m / scale.per_unit;
+  const Filler filler(options, [&] {
+    return patch_library(sheet, unfit_to_copy(sheet, depth.matte, area), photo.colour, corner,
+                         full_disparity * px_per_disparity);
+  });
+  Mask margin = outside_of(area, sheet.size());
+  ORIEL_CHECK(filler.fill(sheet, margin, 0));
+  filler.mark(sheet, margin, nullptr);
+
+  const Peeling peeling{.filler = &filler,
+                        .layer_limit = options.layer_limit,
+                        .px_per_disparity = px_per_disparity,
+                        .nearest = nearest};
+  ORIEL_TRY(std::vector<Layer> layers,
+            layers_of(std::move(sheet), std::move(margin), std::move(depth.matte), peeling, monitor));
+  LayeredImage scene = stacked(std::move(layers));
+  scene.lens = cropped(photo.lens, -vec2(corner));
+  scene.depth = {.farthest = scale.farthest, .nearest = scale.inverse_depth_of(nearest)};
+  return scene;
 }
 
 }  // namespace oriel

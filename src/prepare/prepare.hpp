@@ -19,6 +19,10 @@ struct PhotoPart {
   /// In 1/m, finite and not negative. Its true resolution tells how far its edges can be trusted.
   ImageView<const float> inverse_depth;
   Rect depth_area;  ///< What `inverse_depth` is stretched over, in the pixels of `colour`.
+  /// The camera's own matte of the people in the photo, if it made one. It is stretched like the depth.
+  ImageView<const std::uint8_t> people;
+  /// For a part of a larger picture, that picture's usual range of inverse depth, which edges are judged by.
+  float least_span = 0;
 };
 
 /// The photo of which `colour` is the part that `coverage` names.
@@ -43,11 +47,16 @@ struct PrepareOptions {
   /// The parallax budget: a point moves by up to this many pixels times its inverse depth.
   float shift_px_m = 0;
   Margins margins;  ///< How far to extend the photo past its borders.
-  /// From 1 to `max_layers`. With 1 the depth is used as given, and edges stretch.
+  /// From 1 to `max_layers`. With 1 nothing is hidden, and edges stretch.
   int layer_limit = max_layers;
+  bool snaps =
+      false;  ///< Whether a single layer's edges are moved to the photo's outlines, or used as given.
   Fill fill = Fill::patches;
   Inpaint inpaint;  ///< Required for Fill::learned.
 };
+
+/// Fails with Errc::too_large if a photo of this size would not fit in the layers, or in memory.
+[[nodiscard]] Result<> check_preparable(Size photo, const PrepareOptions& options);
 
 /// Splits a photo into what is seen and what lies behind its edges. Seen from the origin, the result is
 /// the photo. Fails with Errc::too_large, Errc::cancelled, or as `inpaint` does.

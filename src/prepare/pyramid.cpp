@@ -1,7 +1,12 @@
 #include "prepare/pyramid.hpp"
 
+#include <bit>
+
 namespace oriel {
 
+namespace {
+
+/// The colours with their roughness as alpha. It is not measured at texels that are `unknown`.
 Image<Rgba8> with_roughness(const Image<Rgba8>& colour, const Mask& unknown) {
   // A strong edge should not pass for much more texture than a weak one.
   constexpr int strongest_step = 40;
@@ -38,34 +43,52 @@ Image<Rgba8> with_roughness(const Image<Rgba8>& colour, const Mask& unknown) {
   return features;
 }
 
-Level halved(const Level& level) {
-  const Size size{.width = (level.size().width + 1) / 2, .height = (level.size().height + 1) / 2};
+Level halved(const Image<Rgba8>& features, const Image<float>& disparity, const Mask& unknown) {
+  const Size size{.width = (features.width() + 1) / 2, .height = (features.height() + 1) / 2};
   Level half{.features = Image<Rgba8>(size), .disparity = Image<float>(size), .unknown = Mask(size)};
   parallel_for(size.height, [&](int y) {
-    const std::ptrdiff_t width = level.size().width;
+    const std::ptrdiff_t width = features.width();
     const std::ptrdiff_t upper = 2 * y * width;
-    const std::ptrdiff_t lower = std::min(2 * y + 1, level.size().height - 1) * width;
+    const std::ptrdiff_t lower = std::min(2 * y + 1, features.height() - 1) * width;
+    const Rgba8* const colours = features.row(0);
+    const float* const depths = disparity.row(0);
+    const std::uint8_t* const holes = unknown.row(0);
+    Rgba8* const means = half.features.row(y);
+    float* const farthests = half.disparity.row(y);
+    std::uint8_t* const unknowns = half.unknown.row(y);
     for (int x = 0; x < size.width; ++x) {
       const std::ptrdiff_t right = std::min<std::ptrdiff_t>(2 * x + 1, width - 1);
       const std::array four{upper + 2 * x, upper + right, lower + 2 * x, lower + right};
       std::ptrdiff_t farthest = four[0];
-      for (const std::ptrdiff_t i : four)
-        farthest = level.disparity[i] < level.disparity[farthest] ? i : farthest;
-      glm::ivec4 sum(2);
-      std::uint8_t unknown = 0;
+      for (const std::ptrdiff_t i : four) farthest = depths[i] < depths[farthest] ? i : farthest;
+      // Two channels at a time, each with room for the sum.
+      constexpr std::uint32_t alternate = 0x00FF00FF;
+      glm::uvec2 sum(0x00020002);
       for (const std::ptrdiff_t i : four) {
-        unknown |= level.unknown[i];
-        const Rgba8 texel =
-            level.features[level.disparity[i] > level.disparity[farthest] + 2 * cliff_px ? farthest : i];
-        sum += glm::ivec4(texel.r, texel.g, texel.b, texel.a);
+        const auto bits = std::bit_cast<std::uint32_t>(
+            colours[depths[i] > depths[farthest] + 2 * least_cliff ? farthest : i]);
+        sum += glm::uvec2(bits & alternate, bits >> 8 & alternate);
       }
-      const glm::vec<4, std::uint8_t> mean(sum >> 2);
-      half.features(x, y) = {.r = mean.r, .g = mean.g, .b = mean.b, .a = mean.a};
-      half.disparity(x, y) = level.disparity[farthest];
-      half.unknown(x, y) = unknown;
+      means[x] = std::bit_cast<Rgba8>((sum.x >> 2 & alternate) | (sum.y >> 2 & alternate) << 8);
+      farthests[x] = depths[farthest];
+      unknowns[x] = holes[four[0]] | holes[four[1]] | holes[four[2]] | holes[four[3]];
     }
   });
   return half;
+}
+
+}  // namespace
+
+Level halved(const Level& level) { return halved(level.features, level.disparity, level.unknown); }
+
+Level reduced_level(const Sheet& sheet, const Mask& unknown, int halvings) {
+  Level level = halvings > 0 ? halved(sheet.colour, sheet.disparity, unknown)
+                             : Level{.features = sheet.colour.clone(),
+                                     .disparity = sheet.disparity.clone(),
+                                     .unknown = unknown.clone()};
+  for (int i = 1; i < halvings; ++i) level = halved(level);
+  level.features = with_roughness(level.features, level.unknown);
+  return level;
 }
 
 }  // namespace oriel

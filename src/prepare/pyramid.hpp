@@ -14,10 +14,10 @@ struct Level {
   [[nodiscard]] Size size() const { return features.size(); }
 };
 
-/// The colours with their roughness as alpha. It is not measured at texels that are `unknown`.
-[[nodiscard]] Image<Rgba8> with_roughness(const Image<Rgba8>& colour, const Mask& unknown);
-
 /// Half the size. A coarse texel keeps the farthest of its four's surfaces and averages only that.
 [[nodiscard]] Level halved(const Level& level);
+
+/// A sheet after it is halved `halvings` times, with the roughness that it then has.
+[[nodiscard]] Level reduced_level(const Sheet& sheet, const Mask& unknown, int halvings);
 
 }  // namespace oriel

@@ -1,39 +1,29 @@
 #pragma once
 
-#include <vector>
+#include "prepare/surfaces.hpp"
 
-#include "prepare/sheet.hpp"
+// A depth map blurs each outline into a ramp. All of this works on the map alone.
 
 namespace oriel {
 
-/// The surface on one side of a ramp.
-struct Plateau {
-  float distance_px;  ///< From the ramp's centre to where the blur ends.
-  float disparity;    ///< Continued to the ramp's centre.
-  float slope;        ///< Per texel uphill.
+/// In units of `unit_slope`. A bold move, which slides near against far by a tenth of the picture, stretches
+/// a slope of 5 by half. A gentler one than this is never cut.
+inline constexpr float gentle_slope = 4;
 
-  [[nodiscard]] float disparity_at(float uphill_px) const { return disparity + slope * uphill_px; }
+struct EdgeSurvey {
+  /// The usual edge's height over its steepest slope, in texels: 1 if the map is sharp or has no edge.
+  float width = 1;
+  float spacing = 0;  ///< The mean number of texels from one edge to the next, along rows and columns.
+
+  /// Whether they are wider than the texels' own area makes them.
+  [[nodiscard]] bool is_blurred() const { return width > 1.5f; }
 };
 
-/// A cut through a blurred depth edge, at its steepest texel.
-struct Ramp {
-  Point at;
-  vec2 uphill;  ///< A unit vector towards the near side.
-  float peak_slope;
-  Plateau near;
-  Plateau far;
-  bool thin = false;  ///< Whether the near side is narrower than the blur.
+/// Looks along a few rows and columns. `per_unit` turns the map's values into disparity.
+[[nodiscard]] EdgeSurvey survey_edges(ImageView<const float> map, float per_unit);
 
-  [[nodiscard]] float jump() const { return near.disparity - far.disparity; }
-  [[nodiscard]] float width_px() const { return near.distance_px + far.distance_px; }
-  /// From 0 to 1. It fades where an edge flattens into a slope, so that sharpening leaves no seam there.
-  [[nodiscard]] float strength() const;
-};
-
-/// The width of the map's usual edge, which is how blurred it is; 0 if it has none.
-[[nodiscard]] float usual_ramp_px(const Image<float>& disparity, float depth_texel_px);
-
-/// Finds the blurred depth edges. A real slope is none: it is much longer than the map's edges are blurred.
-[[nodiscard]] std::vector<Ramp> find_ramps(const Image<float>& disparity, float usual_px);
+/// Gives each texel on a ramp the surfaces at its foot and its top, carried on to where it lies. A real slope
+/// is no ramp: it is gentle, or much longer than the usual edge.
+[[nodiscard]] Surfaces split_ramps(const Image<float>& disparity, const EdgeSurvey& edges);
 
 }  // namespace oriel

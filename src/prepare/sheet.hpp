@@ -15,16 +15,27 @@
 #include "oriel/image.hpp"
 #include "view/camera.hpp"
 
-// What the steps of preparation share. They measure depth as disparity: how many texels a point moves
-// against the farthest one at the end of the motion. So every threshold is in terms of what shows on screen.
+// What the steps of preparation share. They measure depth as disparity: inverse depth past the farthest
+// point, in percent of the picture's range. So no threshold depends on the move, or on the size of the
+// output.
 
 namespace oriel {
 
 using Point = glm::ivec2;
 using Mask = Image<std::uint8_t>;  ///< 1 or 0.
 
+/// The disparity across a picture's usual range of depth.
+inline constexpr float full_disparity = 100;
+
 /// A step between neighbours of more than this tears the surface. A smaller one only stretches it.
-inline constexpr float cliff_px = 1.5f;
+inline constexpr float least_cliff = 2;
+
+/// The side of a square with the same area, which lengths that grow with a picture are shares of.
+[[nodiscard]] inline float side_of(Size size) { return std::sqrt(static_cast<float>(size.area())); }
+
+/// The disparity per texel of a surface that runs through the whole range of depth across the picture. A
+/// thumbnail counts as larger than it is, since its edges cannot be narrower than a texel.
+[[nodiscard]] inline float unit_slope(Size size) { return full_disparity / std::max(side_of(size), 128.0f); }
 
 /// A whole picture with depth. Alpha is 255 where it holds something that the sheets above it do not.
 struct Sheet {
@@ -90,6 +101,14 @@ template <class Read>
 
 [[nodiscard]] inline float interpolated(const Image<float>& image, vec2 position) {
   return bilinear(image.size(), position, image);
+}
+
+/// Calls `work(texel)` for every texel, in no order.
+template <class Work>
+void parallel_texels(Size size, const Work& work) {
+  parallel_for(size.height, [&](int y) {
+    for (int x = 0; x < size.width; ++x) work(Point(x, y));
+  });
 }
 
 /// Two passes of a box of the given radius along each axis, repeating the border.

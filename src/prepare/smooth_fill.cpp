@@ -21,7 +21,7 @@ void colour_texel(Canvas& canvas, Point p, float tolerance) {
   glm::vec4 sum(0);
   float weight = 0;
   for (const int stride_px : {1, 2 + std::min(ring / 2, 16)}) {
-    const float slack = tolerance + 0.2f * static_cast<float>(stride_px - 1);
+    const float slack = tolerance + 2 * unit_slope(canvas.ring.size()) * static_cast<float>(stride_px - 1);
     for (const Point way : eight_ways) {
       const Point q = clamped(canvas.ring.size(), p + way * stride_px);
       if (at(canvas.ring, q) >= ring || std::abs(at(*canvas.disparity, q) - own) > slack) continue;
@@ -73,7 +73,7 @@ int fill_smoothly(Image<Rgba8>& colour, const Image<float>& disparity, const Mas
   Ring ring = 1;
   // A hole with nothing known on its own surface takes the colour of the surface closest in depth.
   for (const float tolerance :
-       {cliff_px, 3 * cliff_px, 10 * cliff_px, std::numeric_limits<float>::infinity()}) {
+       {least_cliff, 3 * least_cliff, 10 * least_cliff, std::numeric_limits<float>::infinity()}) {
     spread(canvas, left, tolerance, ring);
     std::erase_if(left, [&](Point p) { return at(canvas.ring, p) != unreached; });
   }

@@ -1,11 +1,12 @@
 #pragma once
 
-#include "prepare/sheet.hpp"
+#include "oriel/image.hpp"
 
 namespace oriel {
 
-/// Turns each blurred depth edge into a cliff along the photo's own outline. Every texel on the edge's ramp
-/// goes to the near or the far surface, whichever its colour belongs to, so nothing floats between them.
-void snap_to_outlines(Image<float>& disparity, ImageView<const Rgba8> colour, float depth_texel_px);
+/// Inverse depth at the size of `colour`, with each blurred edge made a cliff on the picture's own outline.
+/// It has no matte and finds no hair, and so is quick enough for every frame of a video.
+[[nodiscard]] Image<float> snapped_depth(ImageView<const Rgba8> colour, ImageView<const float> inverse_depth,
+                                         Rect depth_area);
 
 }  // namespace oriel

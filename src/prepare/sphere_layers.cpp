@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "prepare/mesher.hpp"
+#include "prepare/settle.hpp"
 #include "prepare/sheet.hpp"
 #include "scene/sphere_sampling.hpp"
 
@@ -173,12 +174,13 @@ LayerMesh mesh_chart(const LayeredImage& layers, const ChartPlan& plan, const Sp
 }
 
 Result<Chart> prepare_chart(const Panorama& panorama, const ChartPlan& plan, const PrepareOptions& options,
-                            float margin_rad, const Monitor& monitor) {
+                            float margin_rad, float usual_span, const Monitor& monitor) {
   const Cutting cutting = (plan.is_cap ? cut_cap : cut_belt)(panorama, plan, margin_rad);
   ORIEL_TRY(LayeredImage layers, prepare({.colour = cutting.colour,
                                           .lens = {.focal_px = glm::abs(cutting.grid.px_per_rad)},
                                           .inverse_depth = cutting.inverse_depth,
-                                          .depth_area = cutting.depth_area},
+                                          .depth_area = cutting.depth_area,
+                                          .least_span = usual_span},
                                          options, monitor));
   const Point corner(layers.lens.centre_px);
   Chart chart{.world_from_chart = plan.world_from_chart,
@@ -207,6 +209,9 @@ Result<SphereScene> prepare_sphere(const Panorama& panorama, const SphereOptions
   const PrepareOptions layering{
       .shift_px_m = usual_stretch * reach_m * px_per_rad, .fill = options.fill, .inpaint = options.inpaint};
 
+  // Charts must agree on what is a cliff, and a blank one must not make cliffs of its noise.
+  const float usual_span = full_disparity / disparity_scale(panorama.inverse_depth, 0).per_unit;
+
   std::vector plans = plan_charts(panorama.part);
   std::erase_if(plans, [&](const ChartPlan& plan) {
     return !is_seen(plan, options.seen, seen_slack_rad + margin_rad / 3);
@@ -222,7 +227,7 @@ Result<SphereScene> prepare_sphere(const Panorama& panorama, const SphereOptions
   parallel_for(options.fill == Fill::learned ? 1 : 2, [&](int) {
     for (int i = next++; i < count; i = next++) {
       charts[i] = monitor.cancelled() ? fail(Errc::cancelled, "stopped while the panorama was being prepared")
-                                      : prepare_chart(panorama, plans[i], layering, margin_rad,
+                                      : prepare_chart(panorama, plans[i], layering, margin_rad, usual_span,
                                                       {.cancelled = monitor.cancelled});
       const std::scoped_lock lock(reporting);
       monitor.progress("Preparing", static_cast<double>(++done) / count);

@@ -59,6 +59,44 @@ TEST(Layers, WhereThreeSurfacesOverlapTheRightOneIsRevealed) {
   }
 }
 
+/// A ridge that climbs behind a card, after the card has moved by `px`.
+Still ridge_behind_card(int px) {
+  const Rect card{.x = 96 + px, .y = 10, .width = 130, .height = 170};
+  return photograph({.width = 256, .height = 192}, [&](int x, int y) {
+    if (card.contains(x, y)) return Spot{card_colour, card_depth};
+    const bool on_ridge = static_cast<float>(y) > 170 - 0.7f * static_cast<float>(x - px / 4);
+    return on_ridge ? Spot{{60, 210, 70}, glm::mix(wall_depth, card_depth, 0.25f)}
+                    : Spot{wall_colour, wall_depth};
+  });
+}
+
+TEST(Layers, AHiddenOutlineGoesStraightOn) {
+  constexpr int slide_px = 32;
+  const Image<Rgba8> frame = after_slide(ridge_behind_card(0), {slide_px, 0});
+  const Still truth = ridge_behind_card(slide_px);
+  // Turned square to the card, the ridge would leave a notch of 200 px.
+  const Rect revealed{.x = 98, .y = 40, .width = slide_px - 4, .height = 110};
+  EXPECT_LE(count_differing(frame.view().crop(revealed), truth.colour.view().crop(revealed), 60), 40);
+}
+
+TEST(Layers, StripesAndNoiseAsDepthAreNoOutlines) {
+  constexpr Size size{.width = 800, .height = 600};
+  Dice dice(1);
+  const auto stripes = [](int x, int) { return Spot{wall_colour, x % 2 == 0 ? wall_depth : card_depth}; };
+  EXPECT_EQ(prepared(photograph(size, stripes), budget_for_slide(20)).layer_count(), 1);
+  const Still noise =
+      photograph(size, [&](int, int) { return Spot{wall_colour, dice(wall_depth, card_depth)}; });
+  const LayeredImage scene = prepared(noise, budget_for_slide(20));
+  EXPECT_LT(scene.depth.nearest, glm::mix(wall_depth, card_depth, 0.9f));
+}
+
+TEST(Layers, WhatCannotFitIsRefusedBeforeAnyWork) {
+  EXPECT_TRUE(check_preparable({.width = 4000, .height = 3000}, {}));
+  const Result<> refused = check_preparable({.width = 20'000, .height = 15'000}, {});
+  ASSERT_FALSE(refused);
+  EXPECT_EQ(refused.error().code, Errc::too_large);
+}
+
 TEST(Layers, AreTheSameForAnyNumberOfThreads) {
   const Still still = clutter({.width = 200, .height = 140}, 7);
   const auto with_threads = [&](int count) {

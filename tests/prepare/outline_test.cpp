@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "prepare/slide.hpp"
+#include "prepare/snap.hpp"
 
 namespace oriel::test {
 namespace {
@@ -124,6 +125,55 @@ TEST(Outline, FurThatTheDepthMissesLeavesNoGhostAndCarriesNoHalo) {
     const bool on_hair = y % 4 == 2 && (body.contains(x + 4, y) || body.contains(x - 4, y));
     return body.contains(x, y) ? 1 : on_hair ? 0.5f : 0;
   });
+}
+
+TEST(Outline, ACamerasMatteFindsHairThatHasTheColoursOfTheGround) {
+  constexpr int slide_px = 18;
+  constexpr Rect body{.x = 30, .y = 20, .width = 44, .height = 56};
+  const auto is_person = [&](int x, int y) {
+    return body.contains(x, y) || (y / 2 % 4 == 1 && body.contains(x - 6, y));
+  };
+  Dice dice(3);
+  const Image<float> ground = generated(stage_size, [&](int, int) { return std::round(dice(0, 1)); });
+  const auto scene_at = [&](int px) {
+    return photograph(stage_size, [&](int x, int y) {
+      return Spot{glm::mix(wall_colour, card_colour, is_person(x - px, y) ? 1 : ground(x, y)),
+                  body.contains(x - px, y) ? card_depth : wall_depth};
+    });
+  };
+  const Still still = scene_at(0);
+  const Image<std::uint8_t> people =
+      generated(stage_size, [&](int x, int y) -> std::uint8_t { return is_person(x, y) ? 255 : 0; });
+  const auto wrong_with = [&](ImageView<const std::uint8_t> matte) {
+    PhotoPart photo = still.photo();
+    photo.people = matte;
+    const LayeredImage scene = prepare(photo, budget_for_slide(slide_px)).value();
+    const Image<Rgba8> frame =
+        frame_of(scene, still.view(eye_for_slide({slide_px, 0}), wall_depth), stage_size);
+    const Rect hair{.x = body.x + body.width + slide_px, .y = body.y, .width = 6, .height = body.height};
+    return count_differing(frame.view().crop(hair), scene_at(slide_px).colour.view().crop(hair), 60);
+  };
+  EXPECT_GE(wrong_with({}), 20);
+  EXPECT_LE(wrong_with(people), 4);
+}
+
+TEST(Outline, AVideosEdgesFollowThePicture) {
+  const auto outside_px = [](vec2 at) { return glm::distance(at, vec2(60, 47)) - 25; };
+  const Still still = photograph(
+      stage_size, [&](int x, int y) { return Spot{outside_px({x, y}) < 0 ? card_colour : wall_colour, 0}; });
+  const Image<float> soft = coarse_depth(4, [&](vec2 at) {
+    return glm::mix(card_depth, wall_depth, glm::smoothstep(-5.0f, 5.0f, outside_px(at - vec2(1, 0))));
+  });
+  const Image<float> snapped = snapped_depth(still.colour, soft, still.photo().depth_area);
+  int wrong = 0;
+  for (int y = 0; y < stage_size.height; ++y) {
+    for (int x = 0; x < stage_size.width; ++x) {
+      const float truth = outside_px({x, y}) < 0 ? card_depth : wall_depth;
+      wrong += std::abs(snapped(x, y) - truth) > (card_depth - wall_depth) / 5 ? 1 : 0;
+    }
+  }
+  // Interpolated, some 700 pixels would be this far from their own surface.
+  EXPECT_LE(wrong, 15);
 }
 
 /// On a plain wall the eye finds even a faint line, so this is far stricter than `faint_levels`.

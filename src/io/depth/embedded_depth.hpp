@@ -19,4 +19,9 @@ struct EmbeddedDepth {
 /// Gives nothing for a photo without depth, and fails for one that announces depth which cannot be found.
 [[nodiscard]] Result<std::optional<EmbeddedDepth>> find_embedded_depth(const Picture& photo);
 
+/// How much of each pixel shows a person, by the portrait matte and the hair matte that an iPhone leaves in
+/// its photo. Empty if there is neither. The picture does well enough without them, so a damaged one is no
+/// error.
+[[nodiscard]] Image<std::uint8_t> read_people_matte(const Picture& photo);
+
 }  // namespace oriel

@@ -70,29 +70,63 @@ DepthMap samples_of(const heif_image* image) {
   return {.values = std::move(rows).take(), .step = 1, .white = static_cast<float>((1 << bits) - 1)};
 }
 
+/// An image that goes with the photo, upright. Nothing if it is damaged.
+std::optional<DepthMap> decoded(const HeifFile& heif, const Handle& handle, heif_item_id id) {
+  Owned<heif_image, heif_image_release> image;
+  heif_decode_image(handle.get(), std::out_ptr(image), heif_colorspace_undefined, heif_chroma_undefined,
+                    nullptr);
+  if (!image || heif_image_has_channel(image.get(), heif_channel_Y) == 0 ||
+      heif_image_get_bits_per_pixel_range(image.get(), heif_channel_Y) > 16)
+    return std::nullopt;
+  DepthMap map = samples_of(image.get());
+  // libheif has applied the image's own turns. One that has none turns with the photo.
+  if (heif.turns_of(id).empty())
+    for (const Orientation turn : heif.turns_of(heif.photo_id))
+      map.values = upright(std::move(map.values), turn);
+  return map;
+}
+
+Result<Size> checked_size_of(const Path& file, const Handle& handle) {
+  return checked_size(utf8(file), heif_image_handle_get_width(handle.get()),
+                      heif_image_handle_get_height(handle.get()));
+}
+
 }  // namespace
 
 bool has_heif_depth(const Path& file) { return HeifFile(file).depth != nullptr; }
 
+std::vector<DepthMap> read_heif_auxiliaries(const Path& file,
+                                            const std::function<bool(std::string_view)>& wanted) {
+  const HeifFile heif(file);
+  if (!heif.photo) return {};
+  std::array<heif_item_id, 32> ids{};
+  const int count =
+      heif_image_handle_get_list_of_auxiliary_image_IDs(heif.photo.get(), 0, ids.data(), ids.size());
+  std::vector<DepthMap> maps;
+  for (const heif_item_id id : std::span(ids).first(count)) {
+    Handle handle;
+    heif_image_handle_get_auxiliary_image_handle(heif.photo.get(), id, std::out_ptr(handle));
+    const char* type = nullptr;
+    if (!handle || heif_image_handle_get_auxiliary_type(handle.get(), &type).code != heif_error_Ok) continue;
+    const bool is_wanted = wanted(type);
+    heif_image_handle_release_auxiliary_type(handle.get(), &type);
+    if (!is_wanted || !checked_size_of(file, handle)) continue;
+    if (std::optional map = decoded(heif, handle, id)) maps.push_back(*std::move(map));
+  }
+  return maps;
+}
+
 Result<DepthMap> read_heif_depth(const Path& file) {
   const HeifFile heif(file);
-  Owned<heif_image, heif_image_release> image;
+  std::optional<DepthMap> found;
   if (heif.depth) {
-    ORIEL_CHECK(checked_size(utf8(file), heif_image_handle_get_width(heif.depth.get()),
-                             heif_image_handle_get_height(heif.depth.get())));
-    heif_decode_image(heif.depth.get(), std::out_ptr(image), heif_colorspace_undefined, heif_chroma_undefined,
-                      nullptr);
+    ORIEL_CHECK(checked_size_of(file, heif.depth));
+    found = decoded(heif, heif.depth, heif.depth_id);
   }
-  if (!image || heif_image_has_channel(image.get(), heif_channel_Y) == 0 ||
-      heif_image_get_bits_per_pixel_range(image.get(), heif_channel_Y) > 16)
+  if (!found)
     return fail(Errc::bad_file, "{}: its depth image is damaged; copy the photo again, or pass --depth",
                 utf8(file));
-
-  DepthMap map = samples_of(image.get());
-  // libheif has applied the depth image's own turns. One that has none turns with the photo.
-  if (heif.turns_of(heif.depth_id).empty())
-    for (const Orientation turn : heif.turns_of(heif.photo_id))
-      map.values = upright(std::move(map.values), turn);
+  DepthMap map = *std::move(found);
 
   Owned<const heif_depth_representation_info, heif_depth_representation_info_free> info;
   heif_image_handle_get_depth_image_representation_info(heif.photo.get(), heif.depth_id, std::out_ptr(info));

@@ -99,10 +99,14 @@ constexpr double four_characters(std::string_view code) {
   return code[0] << 24 | code[1] << 16 | code[2] << 8 | code[3];
 }
 
+XmpGroup apple_info_of(std::string_view picture) {
+  return xmp_of(jpeg_layout(picture)).merged("http://ns.apple.com/pixeldatainfo/1.0");
+}
+
 std::optional<JpegDepth> find_apple_depth(const JpegLayout& jpeg) {
   for (const std::string_view picture : further_pictures(jpeg)) {
     // A matte calls its type "depth" too. Only the pixel format tells them apart.
-    const XmpGroup info = xmp_of(jpeg_layout(picture)).merged("http://ns.apple.com/pixeldatainfo/1.0");
+    const XmpGroup info = apple_info_of(picture);
     const auto format_is = [&](std::string_view code) {
       return info.number("NativeFormat") == four_characters(code);
     };
@@ -124,6 +128,17 @@ std::optional<JpegDepth> find_apple_depth(const JpegLayout& jpeg) {
 }
 
 }  // namespace
+
+std::vector<std::string> find_apple_auxiliaries(std::string_view file,
+                                                const std::function<bool(std::string_view)>& wanted) {
+  std::vector<std::string> found;
+  for (const std::string_view picture : further_pictures(jpeg_layout(file))) {
+    const XmpGroup info = apple_info_of(picture);
+    if (wanted(info.text("AuxiliaryImageType")) || wanted(info.text("AuxiliaryImageSubType")))
+      found.emplace_back(picture);
+  }
+  return found;
+}
 
 std::optional<JpegDepth> find_jpeg_depth(std::string_view file) {
   const JpegLayout jpeg = jpeg_layout(file);

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "io/depth/depth_map.hpp"
 
@@ -20,5 +22,9 @@ struct JpegDepth {
 
 /// Knows GDepth, Dynamic Depth and Apple's portraits, and passes over gain maps, mattes and previews.
 [[nodiscard]] std::optional<JpegDepth> find_jpeg_depth(std::string_view file);
+
+/// The further pictures in one of Apple's JPEGs whose type or subtype is `wanted`, still encoded.
+[[nodiscard]] std::vector<std::string> find_apple_auxiliaries(
+    std::string_view file, const std::function<bool(std::string_view type)>& wanted);
 
 }  // namespace oriel

@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "engine/context.hpp"
-#include "source/photo/grow_near.hpp"
 
 namespace oriel {
 namespace {
@@ -15,12 +14,18 @@ Result<LayeredImage> prepare_for(const ColourSource& colours, ImageView<const fl
   PrepareOptions options{.shift_px_m = coverage.shift_px_m,
                          .margins = coverage.margins,
                          .layer_limit = wanted.render.method == Method::layers ? max_layers : 1,
+                         .snaps = wanted.render.method == Method::splat,
                          .fill = fill_of(wanted)};
+  ORIEL_CHECK(check_preparable(coverage.crop.size(), options));
   if (options.fill == Fill::learned) {
     ORIEL_TRY(options.inpaint, colours.open_inpaint(context, monitor));
   }
   ORIEL_TRY(const Image<Rgba8> colour, colours.read(coverage.scaled, coverage.crop));
-  return prepare(covered_photo(colour, inverse_depth, coverage), options, monitor);
+  const Image<std::uint8_t> people =
+      options.layer_limit > 1 && colours.read_people ? colours.read_people() : Image<std::uint8_t>();
+  PhotoPart photo = covered_photo(colour, inverse_depth, coverage);
+  photo.people = people;
+  return prepare(photo, options, monitor);
 }
 
 }  // namespace
@@ -31,7 +36,6 @@ Result<PhotoLayers> make_still_layers(const ColourSource& colours, ImageView<con
   // A driver takes a good part of a second to load, most of it waiting.
   auto opening = std::async(std::launch::async, render_context, context, options.backend);
   ORIEL_TRY(LayeredImage scene, prepare_for(colours, inverse_depth, coverage, options, context, monitor));
-  if (options.render.method == Method::splat) scene.nearness = with_near_grown(scene.nearness);
   ORIEL_TRY(const RenderContext device, opening.get());
   PhotoLayers layers{.scene = std::make_unique<const LayeredImage>(std::move(scene)),
                      .renderer = std::make_unique<ImageRenderer>(device, options.render)};

@@ -33,6 +33,8 @@ struct ColourSource {
   std::function<Result<Image<Rgba8>>(Size scaled, Rect crop)> read;
   /// For Fill::learned. The monitor must outlive what it gives.
   std::function<Result<Inpaint>(const Context&, const Monitor&)> open_inpaint;
+  /// The camera's own matte of the people in the whole photo, which may be empty. Unset for bare pixels.
+  std::function<Image<std::uint8_t>()> read_people;
 };
 
 /// A prepared photo and what draws it.

@@ -1,6 +1,7 @@
 #include "source/photo/photo_file.hpp"
 
 #include "infer/inpainter.hpp"
+#include "io/depth/embedded_depth.hpp"
 #include "source/faces/face_models.hpp"
 #include "source/photo/portrait.hpp"
 
@@ -10,7 +11,8 @@ namespace {
 ColourSource colours_of(const RgbdPicture& source, const NetworkStore& models) {
   return {.read = [picture = source.picture](Size scaled,
                                              Rect crop) { return read_colour(picture, scaled, crop); },
-          .open_inpaint = std::bind_front(open_inpaint, Fill::learned, models)};
+          .open_inpaint = std::bind_front(open_inpaint, Fill::learned, models),
+          .read_people = std::bind_front(read_people_matte, source.picture)};
 }
 
 /// None in a build without the face models.

@@ -1,11 +1,21 @@
 #include "source/video/video_layers.hpp"
 
 #include "io/video/rescaler.hpp"
+#include "prepare/snap.hpp"
 #include "render/splat/flat_scene.hpp"
 #include "source/depth/sphere_placement.hpp"
-#include "source/photo/grow_near.hpp"
 
 namespace oriel {
+namespace {
+
+/// The splat tears at an edge, so that must lie on the picture's outline. The other methods take depth as it
+/// is.
+Image<float> depth_for(Method method, ImageView<const Rgba8> colour, ImageView<const float> inverse_depth) {
+  if (method != Method::splat) return Image<float>(inverse_depth);
+  return snapped_depth(colour, inverse_depth, {.width = colour.width(), .height = colour.height()});
+}
+
+}  // namespace
 
 Result<PhotoLayers> make_video_layers(VideoPlayer& player, float zero, const Coverage& coverage,
                                       const LayerOptions& options, const Context& context) {
@@ -13,10 +23,9 @@ Result<PhotoLayers> make_video_layers(VideoPlayer& player, float zero, const Cov
   auto scene = std::make_unique<LayeredImage>();
   auto renderer = std::make_unique<ImageRenderer>(backend, options.render);
   const auto show = [&player, &flat = *scene, &splat = *renderer, coverage, zero,
-                     rescale = std::make_shared<Rescaler>()]() -> Result<> {
+                     method = options.render.method, rescale = std::make_shared<Rescaler>()]() -> Result<> {
     ORIEL_TRY(const ImageView<const Rgba8> scaled, (*rescale)(player.colour(), coverage.scaled));
-    ORIEL_CHECK(flatten(scaled, player.inverse_depth(), coverage, flat));
-    flat.nearness = with_near_grown(flat.nearness);
+    ORIEL_CHECK(flatten(scaled, depth_for(method, scaled, player.inverse_depth()), coverage, flat));
     flat.depth = {.farthest = flat.depth.farthest - zero, .nearest = flat.depth.nearest - zero};
     return splat.load(flat);
   };
@@ -28,12 +37,16 @@ Result<DrawSphere> load_video_sphere(VideoPlayer& player, const Picture& picture
                                      const LayerOptions& options, const Context& context) {
   ORIEL_TRY(const RenderContext backend, render_context(context, options.backend));
   const auto renderer = std::make_shared<ImageRenderer>(backend, options.render);
-  const auto show = [&player, renderer, picture, eye, size = sphere_size(eye_of(picture, eye), px_per_rad),
+  const auto show = [&player, renderer, picture, eye, method = options.render.method,
+                     size = sphere_size(eye_of(picture, eye), px_per_rad),
                      rescale = std::make_shared<Rescaler>()]() -> Result<> {
     const ImageView<const Rgba8> both = player.colour();
     ORIEL_TRY(const ImageView<const Rgba8> colour,
               (*rescale)(both.crop(eye_area(both.size(), picture.eyes, eye)), size));
-    return renderer->load(panorama_of_eye(picture, eye, colour, player.inverse_depth()));
+    Panorama panorama = panorama_of_eye(picture, eye, colour, player.inverse_depth());
+    const Image<float> depth = depth_for(method, colour, panorama.inverse_depth);
+    panorama.inverse_depth = depth;
+    return renderer->load(panorama);
   };
   ORIEL_CHECK(player.follow(show));
   return levelled(renderer, picture.pose);

@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "source/depth/depth_meaning.hpp"
-#include "source/photo/grow_near.hpp"
 #include "source/video/frame_depth.hpp"
 
 namespace oriel {
@@ -108,13 +107,6 @@ DepthMap VideoPlayer::stored_map() const {
   return map;
 }
 
-/// Small or estimated depth is soft, and its slopes must lie outside a thing's outline or that frays.
-Image<float> VideoPlayer::with_outlines_covered(Image<float> map) const {
-  if (video_->network || map.width() < colour().width()) return with_near_grown(with_near_grown(map));
-  // A flat video's is grown once it has the size of the layers.
-  return video_->choice.picture.is_equirect ? with_near_grown(map) : std::move(map);
-}
-
 Image<float> VideoPlayer::fitted_to_picture(Image<float> map) const {
   // Many tools ignore a video's rotation. Their depth has the shape that it was stored in.
   const Picture& picture = video_->choice.picture;
@@ -124,7 +116,7 @@ Image<float> VideoPlayer::fitted_to_picture(Image<float> map) const {
   if (const std::optional<Rect>& inside = video_->inside;
       inside && misfit(map.size(), size) <= misfit(map.size(), inside->size()))
     map = Image<float>(map.view().crop(same_part(*inside, size, map.size())));
-  return with_outlines_covered(std::move(map));
+  return map;
 }
 
 Result<> VideoPlayer::find_depth() {
@@ -134,7 +126,7 @@ Result<> VideoPlayer::find_depth() {
               to_network_(colour(), network->input_size(video_->choice.picture.region.size())));
     ORIEL_TRY(Image<float> estimate, network->estimate(small));
     const Image<float>& shares = filter_.filter(std::move(estimate), small, colour_->now.time_s);
-    inverse_depth_ = with_outlines_covered(with_fixed_range({.values = shares.clone()}, range));
+    inverse_depth_ = with_fixed_range({.values = shares.clone()}, range);
   } else if (video_->stores_depth()) {
     inverse_depth_ = fitted_to_picture(with_fixed_range(stored_map(), range));
   }

@@ -52,7 +52,6 @@ class VideoPlayer final : public Playhead {
   [[nodiscard]] Result<> rewind();
   [[nodiscard]] Result<> find_depth();
   [[nodiscard]] PackedHalves halves() const;
-  [[nodiscard]] Image<float> with_outlines_covered(Image<float> map) const;
 
   std::shared_ptr<const RgbdVideo> video_;
   std::optional<Stream> colour_;

@@ -1,0 +1,28 @@
+#include "core/memory.hpp"
+
+#include <algorithm>
+#include <fstream>
+#include <limits>
+
+#if __has_include(<sys/resource.h>)
+#include <sys/resource.h>
+#include <unistd.h>
+#endif
+
+namespace oriel {
+
+std::uint64_t memory_limit_bytes() {
+  std::uint64_t limit = std::numeric_limits<std::uint64_t>::max();
+#if __has_include(<sys/resource.h>)
+  limit =
+      static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)) * static_cast<std::uint64_t>(sysconf(_SC_PAGESIZE));
+  for (const auto resource : {RLIMIT_AS, RLIMIT_DATA})
+    if (rlimit set{}; getrlimit(resource, &set) == 0) limit = std::min<std::uint64_t>(limit, set.rlim_cur);
+#endif
+  // It holds the word "max" where a container has no limit.
+  if (std::uint64_t bytes = 0; std::ifstream("/sys/fs/cgroup/memory.max") >> bytes)
+    limit = std::min(limit, bytes);
+  return limit;
+}
+
+}  // namespace oriel
