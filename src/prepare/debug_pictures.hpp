@@ -15,7 +15,7 @@ struct NamedPicture {
 
 /// What preparation made of a photo, each at the size of the layers:
 /// - `edges`: the outlines, in red on the dimmed photo;
-/// - `depth`: the visible surfaces after snapping, near bright;
+/// - `depth`: the visible surfaces once they are settled, near bright;
 /// - `matte`: white where the first layer is opaque, fading through an outline to black;
 /// - `hidden1` and on: each further layer, over the dimmed photo.
 [[nodiscard]] std::vector<NamedPicture> debug_pictures(const LayeredImage& scene);

@@ -10,7 +10,8 @@
 namespace oriel {
 namespace {
 
-/// The photo is extended by at most this share of its longer side. Beyond that a frame is black.
+/// The photo is extended by at most this share of its longer side, and a thin one by no more than its own
+/// thickness. Beyond that a frame is black.
 constexpr float widest_margin = 0.25f;
 /// The cubic filter hides this much reduction, and resampling twice would only soften the picture.
 constexpr float least_unfiltered_scale = 0.9f;
@@ -110,7 +111,8 @@ Span span_of(float least, float most, int extent, float widest_margin_px) {
   const auto first = static_cast<int>(std::clamp(least - spare_px, 0.0f, std::max(0.0f, last - spare_px)));
   const auto end = static_cast<int>(std::clamp(most + spare_px, std::min(last, spare_px), last)) + 1;
   const auto margin = [&](float excess) {
-    return static_cast<int>(std::ceil(std::clamp(excess, 0.0f, widest_margin_px)));
+    return static_cast<int>(
+        std::ceil(std::clamp(excess, 0.0f, std::min(widest_margin_px, static_cast<float>(extent)))));
   };
   return {.first = first, .count = end - first, .before = margin(-least), .after = margin(most - last)};
 }

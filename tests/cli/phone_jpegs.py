@@ -75,8 +75,8 @@ def container(jpeg: bytes, items: dict[str, bytes]) -> bytes:
     return with_segments(jpeg, xmp(spaces, directory)) + b"".join(items.values())
 
 
-def apple_auxiliary(jpeg: bytes, native_format: bytes) -> bytes:
-    values = {"NativeFormat": int.from_bytes(native_format), "AuxiliaryImageType": "depth"}
+def apple_auxiliary(jpeg: bytes, native_format: bytes, **kinds: str) -> bytes:
+    values = {"NativeFormat": int.from_bytes(native_format), "AuxiliaryImageType": "depth", **kinds}
     values |= {"IntMinValue": 0, "IntMaxValue": 255, "FloatMinValue": 2.0, "FloatMaxValue": 8.0}
     children = "".join(f"<apdi:{name}>{value}</apdi:{name}>" for name, value in values.items())
     return with_segments(jpeg, xmp('xmlns:apdi="http://ns.apple.com/pixeldatainfo/1.0/"', children))

@@ -11,7 +11,7 @@ namespace {
 /// The splat tears at an edge, so that must lie on the picture's outline. The other methods take depth as it
 /// is.
 Image<float> depth_for(Method method, ImageView<const Rgba8> colour, ImageView<const float> inverse_depth) {
-  if (method != Method::splat) return Image<float>(inverse_depth);
+  if (method == Method::shift || method == Method::search) return Image<float>(inverse_depth);
   return snapped_depth(colour, inverse_depth, {.width = colour.width(), .height = colour.height()});
 }
 
