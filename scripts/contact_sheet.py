@@ -1,6 +1,7 @@
 """Draws every motion at its worst moment, at 1080p, for each photo in a folder, with its outlines enlarged.
 
-The worst moment is the one that uncovers most, and the crops are where it does. Further options go to `oriel render`.
+The worst moment is the one that uncovers most, and the crops are where it does. Further options go to
+`oriel render`.
 """
 
 import argparse
