@@ -12,7 +12,7 @@ constexpr float faintest_cover = 0.01f;
 Band band_round_cliffs(const Sheet& sheet, const Image<float>& cover, const BandWidths& widths) {
   Band band{.sides = Surfaces(sheet.size())};
   std::vector<float> reaches_px;
-  for (const Cliff& cliff : find_cliffs(sheet)) {
+  for (const Cliff& cliff : highest_cliffs(sheet, find_cliffs(sheet), ripple_share)) {
     const float near = at(sheet.disparity, cliff.at);
     const float far = at(sheet.disparity, cliff.across);
     band.shores.push_back({.at = cliff.at, .across = cliff.across, .sides = {near, far, 1}});

@@ -15,6 +15,9 @@ constexpr float least_variance = 0.003f;
 // Alphas past these are noise.
 constexpr float faintest_alpha = 0.05f;
 constexpr float fullest_alpha = 0.93f;
+/// The glow round an outline, in levels, is about its contrast squared over this: 10 for a bright thing on a
+/// dark wall.
+constexpr float glow_contrast = 4000;
 /// Ground with less grain than this, in levels, is plain.
 constexpr int plain_grain = 5;
 
@@ -100,7 +103,7 @@ void drop_loose_texels(const Band& band, Surfaces& solved) {
 /// Leaves two sides only to the texels at an outline, and to the fringe round it. Glow, sharpening and the
 /// tips of fur fade out there more gradually than alpha can measure, and on plain ground they would stay as a
 /// ghost.
-void trim_band(const Band& band, int fringe_px, Matte& matte) {
+void trim_band(const Sheet& sheet, const Band& band, int fringe_px, Matte& matte) {
   Surfaces& solved = matte.surfaces;
   Mask outline(solved.size(), 0);
   parallel_each(band.flood.reached, [&](Point p) {
@@ -114,7 +117,12 @@ void trim_band(const Band& band, int fringe_px, Matte& matte) {
   const Mask fringe = dilated(outline, fringe_px);
   parallel_each(band.flood.reached, [&](Point p) {
     Sides& sides = at(solved, p);
-    const bool is_plain = at(matte.estimates, p).ground.grain < plain_grain;
+    AlphaEstimate& estimate = at(matte.estimates, p);
+    const float contrast = glm::length(rgb(estimate.foreground) - rgb(at(sheet.colour, p)));
+    const std::uint8_t glow = to_level(contrast * contrast / glow_contrast);
+    // Samples from so close are tainted by the glow, and cannot show it.
+    if (at(fringe, p) != 0) estimate.ground.stray = std::max(estimate.ground.stray, glow);
+    const bool is_plain = estimate.ground.grain < std::max(plain_grain, glow / 2);
     if (sides.share == 0 && at(is_plain ? fringe : beside, p) == 0) sides = Sides::single(sides.far);
   });
 }
@@ -130,7 +138,7 @@ Matte solve_matte(const Sheet& sheet, const MatteHints& hints, const BandWidths&
   solve_tiles(sheet, band, matte.estimates, matte.surfaces);
   clip_noise(band, matte.surfaces);
   drop_loose_texels(band, matte.surfaces);
-  trim_band(band, static_cast<int>(widths.fringe_px()), matte);
+  trim_band(sheet, band, static_cast<int>(widths.fringe_px()), matte);
   return matte;
 }
 

@@ -103,7 +103,7 @@ LayeredImage stacked(std::vector<Layer> layers) {
 
 /// With few layers left, they go to the cliffs that would show most: for each peeling, those that are this
 /// share as high as any close by.
-constexpr std::array<float, max_layers - 1> least_cliff_shares{0, 0.2f, 0.5f};
+constexpr std::array<float, max_layers - 1> least_cliff_shares{ripple_share, 0.2f, 0.5f};
 
 struct Peeling {
   const Filler* filler;

@@ -16,6 +16,9 @@ constexpr float spread_per_grain = 0.6f;
 /// Likelihoods are raised to this power: so few samples make them surer than they should be.
 constexpr float colour_weight = 0.7f;
 
+/// A texel with no alpha that is stranger than this is strange ground, and holds nothing of the near surface.
+constexpr float most_stray_levels = 8;
+
 /// Where to look for samples, the closest first. They thin out with distance.
 std::vector<Point> spiral(float reach_px) {
   constexpr int count = 256;
@@ -94,7 +97,7 @@ Ground ground_of(const Palette& far, vec3 colour) {
   for (int i = 0; i < Palette::count; ++i)
     squares[i] = length_squared(vec3(far.r[i], far.g[i], far.b[i]) - colour);
   return {.grain = to_level((far.spread - noise_levels) / spread_per_grain),
-          .stray = to_level(std::sqrt(std::ranges::min(squares)))};
+          .stray = to_level(std::min(std::sqrt(std::ranges::min(squares)), most_stray_levels))};
 }
 
 /// The mean and variance of alpha by Bayes' rule.
@@ -110,7 +113,8 @@ AlphaEstimate posterior(const Palettes& palettes, Rgba8 seen, Prior prior) {
   return {.alpha = alpha,
           .variance = std::max(square - alpha * alpha, 1e-9f),
           .foreground = to_texel(says.foreground),
-          .ground = palettes.far ? ground_of(*palettes.far, rgb(seen)) : Ground{.grain = 0, .stray = 255}};
+          .ground = palettes.far ? ground_of(*palettes.far, rgb(seen))
+                                 : Ground{.grain = 0, .stray = to_level(most_stray_levels)}};
 }
 
 }  // namespace

@@ -56,6 +56,15 @@ std::optional<ThinTexel> measured(const Scene& scene, Point p, const Sides& own,
     ends = steps;
   }
   if (across == Point(0)) return std::nullopt;
+  // A line that only grazes something round is short too, but the thing widens at once on one side of it.
+  const auto reach = static_cast<int>(thin_widths * blur_px);
+  for (const int sign : {-1, 1}) {
+    const Point along = sign * Point(-across.y, across.x);
+    if (scene.run(own, p, -along, 2) == 2 || scene.run(own, p, along, reach) < reach) continue;
+    const Point inner = p + reach * along;
+    if (scene.run(own, inner, across, reach) + scene.run(own, inner, -across, reach) >= reach)
+      return std::nullopt;
+  }
 
   if (least_px > lowered_widths * blur_px) return ThinTexel{.at = p, .sides = own, .height = own.near};
   ends += static_cast<int>(spill_widths * blur_px / glm::length(vec2(across)) + 0.5f);

@@ -7,8 +7,6 @@ namespace {
 constexpr float fill_error_per_grain = 1.5f;
 constexpr float foreground_error = 12;
 constexpr float sensor_grain = 2;
-/// The most that something too faint to have alpha can change a texel by.
-constexpr float faintest_alpha_levels = 8;
 /// Of an alpha of a half.
 constexpr float alpha_error = 0.15f;
 /// The foreground's colour may lie this far from the background's: a share of the guess's distance, or in
@@ -28,8 +26,7 @@ struct Variances {
 Variances variances_of(const MatteTexel& texel, float grain, float contrast) {
   const float alpha = static_cast<float>(texel.foreground.a) / 255;
   return {.behind = squared((1 - alpha) * fill_error_per_grain * grain),
-          .front = squared(alpha * foreground_error) +
-                   squared(std::clamp<float>(texel.ground.stray, 1, faintest_alpha_levels)),
+          .front = squared(alpha * foreground_error) + squared(std::max<float>(texel.ground.stray, 1)),
           .alpha = squared(contrast * alpha_error) * alpha * (1 - alpha) * 4};
 }
 

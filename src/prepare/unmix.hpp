@@ -11,7 +11,7 @@ namespace oriel {
 /// What samples of the far surface say of a texel, in levels.
 struct Ground {
   std::uint8_t grain;  ///< How much they differ from their like.
-  std::uint8_t stray;  ///< How much the texel differs from the most like of them.
+  std::uint8_t stray;  ///< How much of the near surface may be in it, too faint to have alpha.
 };
 
 /// A texel near an outline, which may show some of both surfaces.
