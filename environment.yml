@@ -29,6 +29,9 @@ dependencies:
   # 3D models
   - assimp=6.0
   - meshoptimizer=1.0
+  # Gaussians
+  - zlib
+  - zstd
   # Depth models
   - onnxruntime-cpp=1.24.2=*cpu*
   - libcurl

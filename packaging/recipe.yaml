@@ -42,6 +42,8 @@ requirements:
     - ffmpeg 8.1.*
     - assimp 6.0.*
     - meshoptimizer 1.0.*
+    - zlib
+    - zstd
     - onnxruntime-cpp 1.24.2.* *cpu*
     - libcurl
     - openssl

@@ -6,8 +6,8 @@ set -euo pipefail
 
 prefix=${1/#\~\//$HOME/}
 root=$(cd "$(dirname "$0")/.." && pwd)
-libraries=(assimp ffmpeg imgui libcurl libgcc libheif libhwy libstdcxx libuv libvips libvulkan-loader mesa-lavapipe
-  meshoptimizer onnxruntime-cpp openexr openssl pugixml sdl3 tbb wgpu-native xorg-libxrandr)
+libraries=(assimp ffmpeg imgui libcurl libgcc libheif libhwy libstdcxx libuv libvips libvulkan-loader
+  libzlib mesa-lavapipe meshoptimizer onnxruntime-cpp openexr openssl pugixml sdl3 tbb wgpu-native xorg-libxrandr zstd)
 
 if [[ -z $prefix || -n ${DESTDIR:-} ]]; then
   echo "Give PREFIX the folder where Oriel will run, and no DESTDIR: its libraries cannot be moved." >&2

@@ -20,3 +20,4 @@ oriel_test(io SOURCES io/parse_fuzzer.cpp io/parsers_test.cpp io/picture_test.cp
 
 add_subdirectory(video)
 add_subdirectory(model)
+add_subdirectory(gaussians)
