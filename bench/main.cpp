@@ -2,6 +2,7 @@
 
 #include <iostream>
 
+#include "gaussian_bench.hpp"
 #include "photo_bench.hpp"
 #include "quilt_bench.hpp"
 #include "raster_bench.hpp"
@@ -24,6 +25,7 @@ int main(int argc, char** argv) {
     oriel::bench::register_quilt_benchmarks(*subject);
     oriel::bench::register_photo_benchmarks(*std::move(subject));
   }
+  oriel::bench::register_gaussian_benchmarks();
   oriel::bench::register_raster_benchmarks();
   oriel::bench::register_sphere_benchmarks();
   oriel::bench::register_splat_benchmarks();

@@ -39,3 +39,4 @@ if(ORIEL_TESTS AND NOT ORIEL_RENDERER_ONLY AND LINUX)
 endif()
 
 add_subdirectory(raster)
+add_subdirectory(gaussians)
