@@ -68,6 +68,13 @@ struct Material {
   float metallic = 0;
   float roughness = 1;
   vec3 emission{0};
+  vec3 sheen{0};  ///< The colour of the glow that cloth has where it turns away.
+  float sheen_roughness = 0;
+  float clearcoat = 0;  ///< How much of a clear varnish lies over it.
+  float clearcoat_roughness = 0;
+  /// The share of the matte light that passes through in its colour, unbent. Above 0, `alpha` is `blend`.
+  float transmission = 0;
+  vec3 attenuation{1};  ///< What the inside leaves of that light.
   float normal_scale = 1;
   float occlusion_strength = 1;
   Alpha alpha = Alpha::opaque;

@@ -218,7 +218,7 @@ TEST_F(ModelFiles, NameTheCauseOfARefusal) {
            {"a.bin", "short.bin", "short.bin has 4 bytes, where 116 are needed"},
            {"a.bin", "nan.bin", "not finite"},
            {"2.0", "1.0", "is not glTF 2"},
-           {"{", R"({"extensionsRequired": ["KHR_draco_mesh_compression"],)", "without Draco"},
+           {"{", R"({"extensionsRequired": ["EXT_new_shapes"],)", "needs the glTF extension EXT_new_shapes"},
            {R"("mesh": 0})", R"("mesh": 0, "children": [0]})", "loop"},
            {R"("mesh": 0})", R"("mesh": 0}, {"children": [2]}, {"children": [1]})", "loop"},
            {R"("mesh": 0)", R"("mesh": 7)", R"("meshes" has no item 7)"},
@@ -246,6 +246,94 @@ TEST_F(ModelFiles, SurviveAnyOneWrongDigit) {
                        : file.error().message.contains("a.gltf: "));
     }
   }
+}
+
+TEST_F(ModelFiles, ShowEachInstance) {
+  const std::string json = replaced(triangle_json, R"("mesh": 0})", R"("mesh": 0, "scale": [2, 2, 2],
+    "extensions": {"EXT_mesh_gpu_instancing": {"attributes": {"TRANSLATION": 2}}}})");
+  const Model3d model = read(json);
+  EXPECT_EQ(std::ranges::count_if(model.nodes, [](const Node& node) { return !node.meshes.empty(); }), 6);
+  EXPECT_TRUE(is_near(top_corner(model), {10, 20, 8}));
+  EXPECT_THAT(refusal(replaced(json, R"("count": 6)", R"("count": 2000000000)")),
+              HasSubstr("nodes and instances"));
+}
+
+TEST_F(ModelFiles, ReadMaterialExtensionsAndNameTheRest) {
+  // The PNG is one white pixel.
+  const Model3d model = read(with(R"("extensionsRequired": ["KHR_texture_basisu"],
+    "extensionsUsed": ["KHR_materials_sheen", "KHR_materials_iridescence", "KHR_lights_punctual"],
+    "images": [{"uri": "a.ktx2"}, {"uri":
+      "data:image/png;base64,iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGP4DwABAQEAsTj2FAAAAABJRU5ErkJggg=="}],
+    "textures": [{"extensions": {"KHR_texture_basisu": {"source": 0}}}, {"source": 1}],
+    "materials": [
+      {"extensions": {"KHR_materials_pbrSpecularGlossiness":
+        {"diffuseFactor": [0, 0, 0, 1], "specularFactor": [1, 0.8, 0.3], "glossinessFactor": 0.75}}},
+      {"extensions": {"KHR_materials_pbrSpecularGlossiness":
+        {"diffuseFactor": [0.5, 0.2, 0, 1], "specularFactor": [0.04, 0.04, 0.04]}}},
+      {"extensions": {"KHR_materials_pbrSpecularGlossiness": {"diffuseFactor": [0, 0, 0, 1], "specularFactor": [1, 0, 0],
+        "glossinessFactor": 0.8, "specularGlossinessTexture": {"index": 1}}}},
+      {"pbrMetallicRoughness": {"metallicRoughnessTexture": {"index": 0}}, "extensions": {
+        "KHR_materials_sheen": {"sheenColorFactor": [1, 0, 1]}, "KHR_materials_transmission": {"transmissionFactor": 1},
+        "KHR_materials_clearcoat": {"clearcoatFactor": 0.5, "clearcoatTexture": {"index": 1}},
+        "KHR_materials_volume": {"attenuationColor": [1, 0.5, 0], "attenuationDistance": 1, "thicknessFactor": 2}}}])"));
+  const std::vector<Material>& all = model.materials;
+  EXPECT_TRUE(is_near(all[0].colour, {1, 0.8f, 0.3f, 1}, 1e-3f));
+  EXPECT_TRUE(is_near(vec2(all[0].metallic, all[0].roughness), {1, 0.25f}));
+  EXPECT_TRUE(is_near(all[1].colour, {0.5f, 0.2f, 0, 1}, 1e-3f));
+  EXPECT_NEAR(all[1].metallic, 0, 1e-3f);
+  EXPECT_EQ(model.images.at(all[2].maps[colour_map].image)[0], Rgba8(255, 0, 0, 255));
+  EXPECT_EQ(model.images.at(all[2].maps[metal_rough_map].image)[0], Rgba8(0, 51, 255, 255));
+  EXPECT_EQ(all[3].sheen, vec3(1, 0, 1));
+  EXPECT_EQ(vec3(all[3].metallic, all[3].clearcoat, all[3].transmission), vec3(0, 0.5f, 1));
+  EXPECT_TRUE(is_near(all[3].attenuation, {1, 0.25f, 0}));
+  EXPECT_THAT(warnings, ElementsAre(HasSubstr("without KHR_lights_punctual, KHR_materials_iridescence"),
+                                    HasSubstr("without its KTX2 textures"),
+                                    HasSubstr("without the map clearcoatTexture")));
+}
+
+const char* const ply_triangle =
+    "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\nproperty float z\n"
+    "property uchar red\nproperty uchar green\nproperty uchar blue\nelement face 1\n"
+    "property list uchar int vertex_indices\nend_header\n0 0 0 255 0 0\n1 0 0 255 0 0\n0 2 0 255 0 0\n3 0 1 "
+    "2\n";
+const char* const stl_triangle =
+    "solid a\nfacet normal 0 0 0\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 0 "
+    "2\nendloop\nendfacet\nendsolid a\n";
+const char* const dae_triangle = R"(<?xml version="1.0"?><COLLADA version="1.4.1">
+  <asset><unit meter="0.01"/><up_axis>Z_UP</up_axis></asset>
+  <library_geometries><geometry id="g"><mesh><source id="s"><float_array id="f" count="9">0 0 0 100 0 0 0 0 200</float_array>
+    <technique_common><accessor source="#f" count="3" stride="3"><param name="X" type="float"/>
+    <param name="Y" type="float"/><param name="Z" type="float"/></accessor></technique_common></source>
+    <vertices id="v"><input semantic="POSITION" source="#s"/></vertices>
+    <triangles count="1"><input semantic="VERTEX" source="#v" offset="0"/><p>0 1 2</p></triangles></mesh></geometry>
+  </library_geometries><library_nodes><node id="n"><instance_geometry url="#g"/></node></library_nodes>
+  <library_visual_scenes><visual_scene id="w"><node><instance_node url="#n"/></node></visual_scene></library_visual_scenes>
+  <scene><instance_visual_scene url="#w"/></scene></COLLADA>)";
+
+TEST_F(ModelFiles, ReadPlyStlAndColladaUpright) {
+  for (const auto& [text, name] :
+       {std::pair(ply_triangle, "a.ply"), {stl_triangle, "a.stl"}, {dae_triangle, "a.dae"}}) {
+    EXPECT_TRUE(is_near(top_corner(read(text, name)), {1, 2, 0})) << name;
+    const std::string whole = text;
+    for (std::size_t i = 0; i < whole.size(); ++i) {
+      if (whole[i] < '0' || whole[i] > '9') continue;
+      for (const std::string& damaged : {whole.substr(0, i), std::string(whole).replace(i, 1, "4"),
+                                         std::string(whole).replace(i, 1, "99999")}) {
+        const Result<ModelFile> file = attempt(damaged, name);
+        EXPECT_TRUE(file ? std::isfinite(top_corner(file->model).x) : file.error().message.contains(name));
+      }
+    }
+  }
+  const Model3d scan = read(ply_triangle, "a.ply");
+  EXPECT_EQ(scan.meshes.at(0).colours.at(0) * scan.materials.at(0).colour, vec4(1, 0, 0, 1));
+  EXPECT_THAT(refusal(replaced(ply_triangle, "vertex 3", "vertex 2000000000"), "a.ply"),
+              HasSubstr("cut short"));
+  EXPECT_THAT(
+      refusal(replaced(dae_triangle, R"(<instance_geometry url="#g"/>)", R"(<instance_node url="#n"/>)"),
+              "a.dae"),
+      HasSubstr("500 levels"));
+  EXPECT_TRUE(is_model_file_name("a.usdz"));
+  EXPECT_THAT(refusal("PK", "a.usdz"), HasSubstr("export it as glTF"));
 }
 
 TEST_F(ModelFiles, ReadObjAsWindowsSavesIt) {

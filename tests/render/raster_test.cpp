@@ -170,6 +170,33 @@ TEST(Raster, MatteFallsOffWithTheCosineAndPolishedMetalOnlyMirrors) {
   EXPECT_LT(light_on(model_of(square(), steel), at_60_deg), 0.02f);
 }
 
+TEST(Raster, SheenGlowsUnderGrazingLightAndVarnishAddsAHighlight) {
+  const Material dark{.colour = {0, 0, 0, 1}};
+  Material velvet = dark;
+  velvet.sheen = {1, 0, 0};
+  velvet.sheen_roughness = 0.8f;
+  const vec3 grazing{2, 0, 1};
+  EXPECT_GT(light_on(model_of(square(), velvet), grazing),
+            light_on(model_of(square(), dark), grazing) + 0.05f);
+  EXPECT_NEAR(light_on(model_of(square(), velvet), z_axis), light_on(model_of(square(), dark), z_axis),
+              0.005f);
+  Material lacquer = dark;
+  lacquer.clearcoat = 1;
+  EXPECT_GT(light_on(model_of(square(), lacquer), z_axis), light_on(model_of(square(), dark), z_axis) + 0.5f);
+  EXPECT_NEAR(light_on(model_of(square(), lacquer), grazing), light_on(model_of(square(), dark), grazing),
+              0.005f);
+}
+
+TEST(Raster, GlassColoursWhatIsBehindIt) {
+  Model3d model = model_of(square(), plain);
+  add_part(
+      model, square(1, {0, 0, 0.1f}),
+      {.colour = {1, 0.5f, 0, 1}, .transmission = 1, .attenuation = {0.5f, 1, 1}, .alpha = Alpha::blend});
+  const Image<Rgba8> frame =
+      drawn(std::move(model), {.key = {.colour = vec3(0)}, .sky = vec3(0), .ground = vec3(0)});
+  EXPECT_TRUE(is_near(linear_colour(frame(32, 32)), 0.96f * vec3(0.5f, 0.5f, 0), 0.01f));
+}
+
 TEST(Raster, ANormalMapTiltsRightWithRedAndUpWithGreen) {
   const auto light = [](vec3 towards_key) {
     return light_on(pictured({}, normal_map, Image<Rgba8>({1, 1}, {201, 201, 201, 255})), towards_key);

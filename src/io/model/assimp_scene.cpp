@@ -10,6 +10,8 @@
 #include <glm/gtc/type_ptr.hpp>
 
 #include "core/limits.hpp"
+#include "io/gaussians/ply.hpp"
+#include "io/model/collada.hpp"
 #include "io/model/mtl.hpp"
 #include "scene/colour.hpp"
 #include "scene/posture.hpp"
@@ -143,7 +145,9 @@ Mesh import_mesh(const aiMesh& from, SceneFormat format) {
   if (!mesh.indices.empty()) {
     for (const aiVector3D& position : items(from.mVertices, count))
       mesh.positions.push_back(from_assimp(position));
-    for (const aiVector3D& normal : items(from.mNormals, count)) mesh.normals.push_back(from_assimp(normal));
+    // STL's triangles are flat, and its normals are often left at zero.
+    for (const aiVector3D& normal : items(from.mNormals, format == SceneFormat::stl ? 0 : count))
+      mesh.normals.push_back(from_assimp(normal));
     for (std::size_t set = 0; set < mesh.uvs.size(); ++set)
       for (const aiVector3D& uv : items(from.mTextureCoords[set], count))
         mesh.uvs[set].emplace_back(uv.x, 1 - uv.y);
@@ -205,6 +209,9 @@ Result<> check_drawable(const Model3d& model, const ModelFolder& folder) {
 Result<Model3d> import_model(const aiScene& scene, SceneFormat format, ModelFolder& folder) {
   Model3d model;
   ORIEL_TRY(model.nodes, import_nodes(scene, folder));
+  // STL comes from CAD and printing, where z is up.
+  if (format == SceneFormat::stl)
+    model.nodes.front().parent_from_node = mat4(mat3(1, 0, 0, 0, 0, -1, 0, 1, 0));
   NodesByName nodes;
   std::vector<int> owners(scene.mNumMeshes);
   for (int node = 0; node < std::ssize(model.nodes); ++node) {
@@ -226,6 +233,17 @@ Result<Model3d> import_model(const aiScene& scene, SceneFormat format, ModelFold
   for (const aiMaterial* from : items(scene.mMaterials, scene.mNumMaterials)) {
     ORIEL_TRY(model.materials.emplace_back(), import_material(scene, *from, folder));
   }
+  // These two have no materials, and assimp makes one up.
+  if (format == SceneFormat::ply || format == SceneFormat::stl) {
+    for (const Mesh& mesh : model.meshes) {
+      Material& material = model.materials[mesh.material];
+      const bool is_painted = !mesh.colours.empty() || material.maps[colour_map].image >= 0;
+      material = {.colour = vec4(vec3(is_painted ? 1 : 0.6f), 1),
+                  .roughness = 0.7f,
+                  .double_sided = true,
+                  .maps = material.maps};
+    }
+  }
   for (const aiAnimation* from : items(scene.mAnimations, scene.mNumAnimations))
     model.animations.push_back(import_animation(*from, nodes));
   return model;
@@ -233,7 +251,17 @@ Result<Model3d> import_model(const aiScene& scene, SceneFormat format, ModelFold
 
 /// The name by which assimp tells the format.
 std::string stand_in_name(SceneFormat format) {
-  return format == SceneFormat::obj ? "model.obj" : format == SceneFormat::fbx ? "model.fbx" : "model.glb";
+  return std::string("model.") +
+         std::array{"glb", "obj", "fbx", "dae", "ply", "stl"}[std::to_underlying(format)];
+}
+
+/// What assimp trusts, and would take any time or memory over.
+Result<> check_counts(std::string_view bytes, SceneFormat format, const ModelFolder& folder) {
+  if (format == SceneFormat::dae) return check_collada_nodes(bytes, folder);
+  if (format != SceneFormat::ply) return {};
+  ORIEL_TRY(const gaussian_io::Ply ply, gaussian_io::parse_ply_header(folder.model_name(), bytes));
+  ORIEL_CHECK(folder.check_limit(ply.count_of("face"), limits::scene_triangles, "triangles"));
+  return gaussian_io::check_ply_size(folder.model_name(), ply, bytes.size());
 }
 
 /// An OBJ with the same material libraries and one triangle, which is quick to read.
@@ -250,6 +278,7 @@ std::string libraries_alone(std::string_view obj) {
 }  // namespace
 
 void locate_textures(std::string_view bytes, SceneFormat format, ModelFolder& folder) {
+  if (format == SceneFormat::stl || !check_counts(bytes, format, folder)) return;
   const std::string brief = format == SceneFormat::obj ? libraries_alone(bytes) : "";
   const std::string name = stand_in_name(format);
   Assimp::Importer importer;
@@ -265,14 +294,17 @@ void locate_textures(std::string_view bytes, SceneFormat format, ModelFolder& fo
 }
 
 Result<Model3d> import_scene(std::string_view bytes, SceneFormat format, ModelFolder& folder) {
+  ORIEL_CHECK(check_counts(bytes, format, folder));
   const std::string name = stand_in_name(format);
   Assimp::Importer importer;
   importer.SetIOHandler(new FolderSystem(name, bytes, folder));
   importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, false);
   importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
-  importer.SetPropertyFloat(AI_CONFIG_PP_GSN_MAX_SMOOTHING_ANGLE, 40);
+  if (format == SceneFormat::obj) importer.SetPropertyFloat(AI_CONFIG_PP_GSN_MAX_SMOOTHING_ANGLE, 40);
   unsigned steps = aiProcess_Triangulate;
   if (format == SceneFormat::obj) steps |= aiProcess_GenSmoothNormals | aiProcess_JoinIdenticalVertices;
+  // Triangulating trusts the indices, which the PLY reader does not check.
+  if (format == SceneFormat::ply) steps |= aiProcess_ValidateDataStructure | aiProcess_GenSmoothNormals;
   if (format == SceneFormat::fbx) steps |= aiProcess_GlobalScale;  // To metres.
 
   const aiScene* scene = importer.ReadFile(name, steps);

@@ -11,7 +11,7 @@ struct aiScene;
 
 namespace oriel::model_io {
 
-enum class SceneFormat : std::uint8_t { plain_glb, obj, fbx };
+enum class SceneFormat : std::uint8_t { plain_glb, obj, fbx, dae, ply, stl };
 
 /// Reads a model with assimp. Its images go to `folder`.
 [[nodiscard]] Result<Model3d> import_scene(std::string_view bytes, SceneFormat format, ModelFolder& folder);
@@ -19,7 +19,7 @@ enum class SceneFormat : std::uint8_t { plain_glb, obj, fbx };
 /// Adds its material libraries and textures to the files of `folder`.
 void locate_textures(std::string_view bytes, SceneFormat format, ModelFolder& folder);
 
-/// The nearest metallic-roughness material to one of OBJ or FBX.
+/// The nearest metallic-roughness material to one of any format but glTF.
 [[nodiscard]] Result<Material> import_material(const aiScene& scene, const aiMaterial& from,
                                                ModelFolder& folder);
 

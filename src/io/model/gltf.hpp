@@ -34,13 +34,18 @@ void locate_gltf_files(std::string_view bytes, ModelFolder& folder);
 [[nodiscard]] Result<std::string> read_uri(const std::string& uri, ModelFolder& folder);
 
 /// The nodes, meshes, skins and animations as a GLB with no extensions, strides or curves. Each node and
-/// material is named by its number.
+/// material is named by its number, and each instance of a mesh becomes a node with no name.
 [[nodiscard]] Result<std::string> plain_glb(const Gltf& gltf, const ModelFolder& folder);
 /// -1 for a name that assimp made up.
 [[nodiscard]] int number_in_plain_name(std::string_view name);
 
 /// In the file's order. Their images go to `folder`.
 [[nodiscard]] Result<std::vector<Material>> read_materials(const Gltf& gltf, ModelFolder& folder);
+
+/// `material` has the diffuse colour and its map. `factors` and `map` hold the specular colour, then the
+/// glossiness.
+[[nodiscard]] Result<> convert_specular_glossiness(Material& material, vec4 factors, const TextureMap& map,
+                                                   ModelFolder& folder);
 
 /// From VRM 0.x or 1.0, if it is either. `places` says where each of the file's nodes is in `model`.
 [[nodiscard]] Character read_vrm_character(const Gltf& gltf, std::span<const int> places,

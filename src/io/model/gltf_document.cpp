@@ -33,31 +33,41 @@ Chunks split_glb(std::string_view bytes) {
 }
 
 Result<> check_extensions(const Json& json, ModelFolder& folder) {
-  static constexpr std::array read{"EXT_meshopt_compression",
+  // Of KHR_texture_basisu, each texture that has no other image is reported when it is read.
+  static constexpr std::array read{"EXT_mesh_gpu_instancing",
+                                   "EXT_meshopt_compression",
                                    "EXT_texture_avif",
                                    "EXT_texture_webp",
+                                   "KHR_materials_clearcoat",
                                    "KHR_materials_emissive_strength",
                                    "KHR_materials_pbrSpecularGlossiness",
+                                   "KHR_materials_sheen",
+                                   "KHR_materials_transmission",
                                    "KHR_materials_unlit",
+                                   "KHR_materials_volume",
                                    "KHR_mesh_quantization",
                                    "KHR_meshopt_compression",
+                                   "KHR_texture_basisu",
                                    "KHR_texture_transform",
+                                   "KHR_xmp_json_ld",
                                    "VRM",
                                    "VRMC_vrm"};
-  for (const Json& entry : list(json, "extensionsRequired")) {
-    const auto& name = entry.get_ref<const std::string&>();
-    if (std::ranges::contains(read, name)) continue;
-    // These change only the look, so the model is still worth showing.
-    if (name.contains("_materials_") || name == "KHR_lights_punctual") {
-      folder.warn(formatted("{}: is drawn without {}, which it asks for", folder.model_name(), name));
-      continue;
+  std::set<std::string> left_out;
+  for (const bool is_required : {true, false}) {
+    for (const Json& entry : list(json, is_required ? "extensionsRequired" : "extensionsUsed")) {
+      const auto& name = entry.get_ref<const std::string&>();
+      if (std::ranges::contains(read, name)) continue;
+      // These change only the look, so the model is still worth showing.
+      if (is_required && !name.contains("_materials_") && name != "KHR_lights_punctual")
+        return fail(Errc::bad_file,
+                    "{}: needs the glTF extension {}, which Oriel does not read; export it without that",
+                    folder.model_name(), name);
+      left_out.insert(name);
     }
-    const char* remedy = name == "KHR_draco_mesh_compression" ? "without Draco compression, or with meshopt"
-                         : name == "KHR_texture_basisu"       ? "with PNG, JPEG or WebP textures, not KTX2"
-                                                              : "without it";
-    return fail(Errc::bad_file, "{}: needs the glTF extension {}, which Oriel does not read; export it {}",
-                folder.model_name(), name, remedy);
   }
+  std::string names;
+  for (const std::string& name : left_out) names += (names.empty() ? "" : ", ") + name;
+  if (!names.empty()) folder.warn(formatted("{}: is drawn without {}", folder.model_name(), names));
   return {};
 }
 

@@ -13,9 +13,14 @@ Wrap gltf_wrap(const Json& sampler, const char* key) {
 
 Result<int> read_gltf_image(const Gltf& gltf, const Json& texture, ModelFolder& folder) {
   const Json* owner = &texture;
-  for (const char* name : {"EXT_texture_avif", "EXT_texture_webp", "KHR_texture_basisu"})
+  for (const char* name : {"EXT_texture_avif", "EXT_texture_webp"})
     if (!owner->contains("source")) owner = &extension(texture, name);
-  if (!owner->contains("source")) return -1;
+  if (!owner->contains("source")) {
+    if (!extension(texture, "KHR_texture_basisu").empty())
+      folder.warn(folder.model_name() +
+                  ": is drawn without its KTX2 textures; export it with PNG, JPEG or WebP ones");
+    return -1;
+  }
   const Json& image = item_in(gltf, "images", (*owner)["source"]);
   const std::string uri = image.value("uri", "");
   const bool inside = uri.empty() || uri.starts_with("data:");
@@ -50,6 +55,35 @@ Result<TextureMap> read_gltf_map(const Gltf& gltf, const Json& use, ModelFolder&
                     .offset = reals(transform, "offset", vec2(0))};
 }
 
+/// Sheen, varnish and glass, by their factors.
+void read_gltf_layers(const Json& from, Material& material, ModelFolder& folder) {
+  const auto share = [](const Json& owner, const char* key) {
+    return std::clamp(real(owner, key, 0), 0.0f, 1.0f);
+  };
+  const Json& cloth = extension(from, "KHR_materials_sheen");
+  const Json& varnish = extension(from, "KHR_materials_clearcoat");
+  const Json& glass = extension(from, "KHR_materials_transmission");
+  const Json& inside = extension(from, "KHR_materials_volume");
+  for (const Json* layer : {&cloth, &varnish, &glass, &inside})
+    for (const auto& item : layer->items())
+      if (item.key().ends_with("Texture"))
+        folder.warn(formatted("{}: is drawn without the map {}", folder.model_name(), item.key()));
+
+  material.sheen = glm::clamp(reals(cloth, "sheenColorFactor", vec3(0)), 0.0f, 1.0f);
+  material.sheen_roughness = share(cloth, "sheenRoughnessFactor");
+  material.clearcoat = share(varnish, "clearcoatFactor");
+  material.clearcoat_roughness = share(varnish, "clearcoatRoughnessFactor");
+  // Without its map, all of a thing that has some glass in it would be glass.
+  material.transmission = glass.contains("transmissionTexture") ? 0 : share(glass, "transmissionFactor");
+  if (material.transmission == 0) return;
+  if (material.alpha == Alpha::opaque) material.colour.a = 1;
+  material.alpha = Alpha::blend;
+  material.casts_shadow = material.transmission < 0.5f;
+  if (const float distance = real(inside, "attenuationDistance", 0); distance > 0)
+    material.attenuation = glm::pow(glm::clamp(reals(inside, "attenuationColor", vec3(1)), 0.0f, 1.0f),
+                                    vec3(std::max(real(inside, "thicknessFactor", 0), 0.0f) / distance));
+}
+
 Result<Material> read_gltf_material(const Gltf& gltf, const Json& from, ModelFolder& folder) {
   const Json& pbr = member(from, "pbrMetallicRoughness");
   const std::string alpha = from.value("alphaMode", "OPAQUE");
@@ -73,23 +107,27 @@ Result<Material> read_gltf_material(const Gltf& gltf, const Json& from, ModelFol
                                           &member(pbr, "metallicRoughnessTexture"),
                                           &member(from, "normalTexture"), &member(from, "occlusionTexture")};
 
-  if (const Json& older = extension(from, "KHR_materials_pbrSpecularGlossiness");
-      !older.empty() && pbr.empty()) {
+  const Json& older = extension(from, "KHR_materials_pbrSpecularGlossiness");
+  const bool is_older = !older.empty() && !unlit;
+  if (is_older || (!older.empty() && pbr.empty())) {
     material.colour = reals(older, "diffuseFactor", vec4(1));
-    material.metallic = 0;
-    material.roughness =
-        older.contains("specularGlossinessTexture") ? 0.6f : 1 - real(older, "glossinessFactor", 1);
     uses[colour_map] = &member(older, "diffuseTexture");
-  }
-  // Glass is blended, without refraction, so that it does not hide what is behind it.
-  if (const Json& glass = extension(from, "KHR_materials_transmission");
-      real(glass, "transmissionFactor", 0) > 0 && !glass.contains("transmissionTexture")) {
-    material.colour.a *= 1 - 0.8f * real(glass["transmissionFactor"]);
-    material.alpha = Alpha::blend;
+    uses[metal_rough_map] = &member(older, "specularGlossinessTexture");
   }
   for (int slot = 0; slot < (unlit ? colour_map + 1 : map_slots); ++slot) {
     ORIEL_TRY(material.maps[slot], read_gltf_map(gltf, *uses[slot], folder));
   }
+  // The factors that go with a lost map would make it all metal.
+  const bool lost_map = !uses[metal_rough_map]->empty() && material.maps[metal_rough_map].image < 0;
+  if (lost_map) {
+    material.metallic = 0;
+    material.roughness = 0.6f;
+  } else if (is_older) {
+    const vec4 factors(reals(older, "specularFactor", vec3(1)), real(older, "glossinessFactor", 1));
+    ORIEL_CHECK(convert_specular_glossiness(material, factors,
+                                            std::exchange(material.maps[metal_rough_map], {}), folder));
+  }
+  if (!unlit) read_gltf_layers(from, material, folder);
   // The factor of a lost emission map would make all of the surface glow.
   if (!uses[emission_map]->empty() && material.maps[emission_map].image < 0) material.emission = vec3(0);
   return material;

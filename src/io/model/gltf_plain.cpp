@@ -132,6 +132,16 @@ Curve straightened_spline(const Curve& curve, std::size_t width) {
   return lines;
 }
 
+/// The accessors that place the instances of a node's mesh.
+const Json& instances_of(const Json& node) {
+  return member(extension(node, "EXT_mesh_gpu_instancing"), "attributes");
+}
+
+int count_instances(const Gltf& gltf, const Json& node) {
+  const Json& instances = instances_of(node);
+  return instances.empty() ? 0 : whole(item_in(gltf, "accessors", instances.front()).at("count"));
+}
+
 /// Every index is checked on the way, so that assimp is given only what is sound.
 class PlainWriter {
  public:
@@ -141,6 +151,7 @@ class PlainWriter {
     for (const Json& mesh : list(gltf_->json, "meshes")) json_["meshes"].push_back(copy_mesh(mesh));
     for (const Json& skin : list(gltf_->json, "skins")) json_["skins"].push_back(copy_skin(skin));
     for (const Json& node : list(gltf_->json, "nodes")) add_node(node);
+    for (std::size_t i = 0; i < list(gltf_->json, "nodes").size(); ++i) add_instances(i);
     for (std::size_t i = 0; i < list(gltf_->json, "materials").size(); ++i)
       json_["materials"][i]["name"] = plain_name(i);
     for (const Json& animation : list(gltf_->json, "animations")) add_animation(animation);
@@ -287,6 +298,32 @@ class PlainWriter {
     json_["nodes"].push_back(std::move(copy));
   }
 
+  /// Hands the mesh of a node to a new child for each instance.
+  void add_instances(std::size_t parent) {
+    const Json& from = gltf_->json["nodes"][parent];
+    const std::size_t count = count_instances(*gltf_, from);
+    if (count == 0 || !from.contains("mesh") || from.contains("skin")) return;
+    Json& nodes = json_["nodes"];
+    const std::size_t first = nodes.size();
+    for (std::size_t i = 0; i < count; ++i) {
+      nodes[parent]["children"].push_back(first + i);
+      nodes.push_back({{"mesh", nodes[parent]["mesh"]}});
+    }
+    nodes[parent].erase("mesh");
+    for (const auto& [name, key, width] :
+         {std::tuple("TRANSLATION", "translation", 3), std::tuple("ROTATION", "rotation", 4),
+          std::tuple("SCALE", "scale", 3)}) {
+      if (!instances_of(from).contains(name)) continue;
+      const Json& index = instances_of(from)[name];
+      if (item_in(*gltf_, "accessors", index).at("count") != count)
+        throw BadGltf("the lists of its instances differ in length");
+      for (std::size_t place = 0; const double number : read_accessor(*gltf_, index, width)) {
+        if (!std::isfinite(number)) throw BadGltf("it holds a number that is not finite");
+        nodes[first + place++ / width][key].push_back(number);
+      }
+    }
+  }
+
   int users_of_mesh(int mesh) {
     if (mesh_users_.empty())
       for (const Json& node : list(gltf_->json, "nodes")) ++mesh_users_[whole(node, "mesh", -1)];
@@ -359,6 +396,10 @@ Result<> check_unpacked_size(const Gltf& gltf, const ModelFolder& folder) {
   const auto count_of = [&](const Json& index) -> std::uint64_t {
     return whole(item_in(gltf, "accessors", index).at("count"));
   };
+  std::uint64_t nodes = 0;
+  for (const Json& node : list(gltf.json, "nodes")) nodes += 1ULL + count_instances(gltf, node);
+  ORIEL_CHECK(folder.check_limit(nodes, limits::scene_nodes, "nodes and instances"));
+
   std::vector<std::uint64_t> copies(list(gltf.json, "meshes").size());
   for (const Json& node : list(gltf.json, "nodes"))
     if (node.contains("mesh") && (node.contains("skin") || node.contains("weights")))

@@ -42,19 +42,37 @@ Result<Model3d> read_gltf(std::string_view bytes, ModelFolder& folder) try {
   return folder.damaged(error.what());
 }
 
+/// Nothing for glTF, whose geometry takes another way to assimp.
+std::optional<SceneFormat> scene_format_of(const Path& file) {
+  for (const auto& [extension, format] :
+       {std::pair(".obj", SceneFormat::obj), std::pair(".fbx", SceneFormat::fbx),
+        std::pair(".dae", SceneFormat::dae), std::pair(".ply", SceneFormat::ply),
+        std::pair(".stl", SceneFormat::stl)})
+    if (extension_of(file) == extension) return format;
+  return std::nullopt;
+}
+
+bool is_read(const Path& file) {
+  return scene_format_of(file) ||
+         std::ranges::contains(std::array{".gltf", ".glb", ".vrm"}, extension_of(file));
+}
+
 }  // namespace
 
 bool is_model_file_name(const Path& file) {
-  return std::ranges::contains(std::array{".gltf", ".glb", ".vrm", ".obj", ".fbx"}, extension_of(file));
+  static constexpr std::array others{".3dm", ".3ds",  ".3mf",  ".abc",  ".blend", ".c4d", ".e57",  ".ksplat",
+                                     ".las", ".laz",  ".max",  ".pmx",  ".skp",   ".sog", ".step", ".stp",
+                                     ".usd", ".usda", ".usdc", ".usdz", ".wrl",   ".x3d"};
+  return is_read(file) || std::ranges::contains(others, extension_of(file));
 }
 
 std::vector<Path> files_of_model(const Path& file) {
+  if (!is_read(file)) return {file};
   const Monitor silent;
   ModelFolder folder(file, silent);
   if (const Result<std::string> bytes = folder.read_model()) {
-    const std::string extension = extension_of(file);
-    if (extension == ".obj" || extension == ".fbx")
-      locate_textures(*bytes, extension == ".obj" ? SceneFormat::obj : SceneFormat::fbx, folder);
+    if (const std::optional<SceneFormat> format = scene_format_of(file))
+      locate_textures(*bytes, *format, folder);
     else
       locate_gltf_files(*bytes, folder);
   }
@@ -62,15 +80,15 @@ std::vector<Path> files_of_model(const Path& file) {
 }
 
 Result<ModelFile> read_model(const Path& file, const Monitor& monitor) {
-  if (!is_model_file_name(file))
-    return fail(Errc::bad_file, "{}: is not a model that Oriel reads; give a glTF, GLB, VRM, OBJ or FBX",
+  if (!is_read(file))
+    return fail(Errc::bad_file,
+                "{}: is a kind of 3D file that Oriel does not read; export it as glTF, GLB, OBJ, FBX, DAE, "
+                "PLY or STL",
                 utf8(file));
   ModelFolder folder(file, monitor);
   ORIEL_TRY(const std::string bytes, folder.read_model());
-  const std::string extension = extension_of(file);
-  ORIEL_TRY(Model3d model, extension == ".obj"   ? import_scene(bytes, SceneFormat::obj, folder)
-                           : extension == ".fbx" ? import_scene(bytes, SceneFormat::fbx, folder)
-                                                 : read_gltf(bytes, folder));
+  const std::optional<SceneFormat> format = scene_format_of(file);
+  ORIEL_TRY(Model3d model, format ? import_scene(bytes, *format, folder) : read_gltf(bytes, folder));
   model.images = folder.take_images();
   return ModelFile{.model = std::move(model), .files = folder.files()};
 }

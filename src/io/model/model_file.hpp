@@ -15,7 +15,7 @@ struct ModelFile {
   std::vector<Path> files;
 };
 
-/// Whether the extension is that of glTF, GLB, VRM, OBJ or FBX.
+/// Whether the extension is that of a 3D file, even of a kind that `read_model` refuses.
 [[nodiscard]] bool is_model_file_name(const Path& file);
 
 /// The same list of files with no texture decoded, as far as the model can be read. It also has the textures

@@ -56,20 +56,29 @@ GlbJson add_texture(GlbDocument& document, const TextureMap& map, bool webp) {
 GlbJson material_json(GlbDocument& document, const Material& material, bool webp) {
   const auto unit = [](auto value) { return glm::clamp(value, 0.0f, 1.0f); };
   constexpr std::array modes{"OPAQUE", "MASK", "BLEND", "BLEND"};
+  // Glass becomes plain transparency, which spares a page from drawing the scene twice.
+  const vec4 colour = material.colour * vec4(material.attenuation, 1 - 0.8f * material.transmission);
   GlbJson json{{"name", material.name},
                {"alphaMode", modes.at(std::to_underlying(material.alpha))},
                {"doubleSided", material.double_sided},
                {"emissiveFactor", json_numbers(unit(material.emission))},
                {"pbrMetallicRoughness",
-                {{"baseColorFactor", json_numbers(unit(material.colour))},
+                {{"baseColorFactor", json_numbers(unit(colour))},
                  {"metallicFactor", unit(material.metallic)},
                  {"roughnessFactor", unit(material.roughness)}}}};
   if (material.alpha == Alpha::mask) json["alphaCutoff"] = std::max(material.alpha_cutoff, 0.0f);
   if (material.alpha == Alpha::add) json["extras"]["oriel"]["additive"] = true;
-  if (material.shading == Shading::unlit) {
-    json["extensions"]["KHR_materials_unlit"] = GlbJson::object();
-    document.extensions.insert("KHR_materials_unlit");
-  }
+  const auto extend = [&](const char* name, GlbJson settings) {
+    json["extensions"][name] = std::move(settings);
+    document.extensions.insert(name);
+  };
+  if (material.shading == Shading::unlit) extend("KHR_materials_unlit", GlbJson::object());
+  if (material.sheen != vec3(0))
+    extend("KHR_materials_sheen", {{"sheenColorFactor", json_numbers(material.sheen)},
+                                   {"sheenRoughnessFactor", material.sheen_roughness}});
+  if (material.clearcoat > 0)
+    extend("KHR_materials_clearcoat", {{"clearcoatFactor", material.clearcoat},
+                                       {"clearcoatRoughnessFactor", material.clearcoat_roughness}});
 
   constexpr std::array<const char*, map_slots> places{
       "/pbrMetallicRoughness/baseColorTexture", "/emissiveTexture",

@@ -55,7 +55,12 @@ PartUniforms uniforms_of(const Material& material, const TextureShift& shift, co
                         .roughness = material.roughness,
                         .normal_scale = material.normal_scale,
                         .occlusion_strength = material.occlusion_strength,
-                        .grid_cells = vec4(material.grid_cells, 0, 0)};
+                        .grid_cells = material.grid_cells,
+                        .clearcoat = {material.clearcoat, material.clearcoat_roughness},
+                        .sheen = material.sheen,
+                        .sheen_roughness = material.sheen_roughness,
+                        .attenuation = material.attenuation,
+                        .transmission = material.transmission};
   for (int slot = 0; slot < map_slots; ++slot)
     uniforms.maps[slot] = map_transform(material.maps[slot], shift);
   return uniforms;
@@ -218,8 +223,6 @@ void LoadedModel::encode(WGPURenderPassEncoder encoder, Pipelines& pipelines, Pa
   const gpu::BindGroup& group =
       bindings.wall_sources.contains(pass) ? bindings.wall_sources.at(pass) : bindings.maps;
 
-  wgpuRenderPassEncoderSetPipeline(encoder,
-                                   pipelines.get(variant_of(pass, material_of(part), mesh, part.mirrored)));
   wgpuRenderPassEncoderSetBindGroup(encoder, 1, group.get(), 1, &offset);
   // A flat mesh's normals are never used, so any buffer of their size will do.
   const std::array streams{shape.positions.get(), (shape.normals ? shape.normals : shape.positions).get(),
@@ -228,7 +231,13 @@ void LoadedModel::encode(WGPURenderPassEncoder encoder, Pipelines& pipelines, Pa
     wgpuRenderPassEncoderSetVertexBuffer(encoder, i, streams[i], 0, WGPU_WHOLE_SIZE);
   wgpuRenderPassEncoderSetIndexBuffer(encoder, buffers.indices.get(), WGPUIndexFormat_Uint32, 0,
                                       WGPU_WHOLE_SIZE);
-  wgpuRenderPassEncoderDrawIndexed(encoder, static_cast<std::uint32_t>(mesh.indices.size()), 1, 0, 0, 0);
+  const auto draw = [&](const Variant& variant) {
+    wgpuRenderPassEncoderSetPipeline(encoder, pipelines.get(variant));
+    wgpuRenderPassEncoderDrawIndexed(encoder, static_cast<std::uint32_t>(mesh.indices.size()), 1, 0, 0, 0);
+  };
+  Variant variant = variant_of(pass, material_of(part), mesh, part.mirrored);
+  draw(variant);
+  if (std::exchange(variant.tints, false)) draw(variant);
 }
 
 }  // namespace oriel::raster

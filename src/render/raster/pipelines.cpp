@@ -33,6 +33,7 @@ std::pair<std::string_view, std::string_view> entry_points(const Variant& varian
   if (variant.pass == Pass::shadow) return {"from_light", "cut_shadow"};
   if (variant.pass == Pass::wall_light) return {"unfolded", "light_wall"};
   if (variant.pass == Pass::wall_smoothing) return {"unfolded", "smooth_wall"};
+  if (variant.tints) return {"from_eye", "tint"};
   if (variant.shading == Shading::wall) return {"from_eye", "show_wall"};
   return {"from_eye", variant.shading == Shading::lit ? "show_lit" : "show_unlit"};
 }
@@ -59,12 +60,15 @@ Variant variant_of(Pass pass, const Material& material, const Mesh& mesh, bool m
   }
   if (pass != Pass::frame) return {.pass = pass, .maps = colour_only, .double_sided = true};
   const bool lit = material.shading == Shading::lit;
+  const bool is_glass = lit && material.transmission > 0;
   return {.shading = material.shading,
-          .alpha = material.alpha,
+          .alpha = is_glass ? Alpha::add : material.alpha,
           .maps = lit ? maps : colour_only,
           .double_sided = material.double_sided,
           .mirrored = mirrored,
-          .flat = lit && mesh.normals.empty()};
+          .flat = lit && mesh.normals.empty(),
+          .layered = is_glass || material.sheen != vec3(0) || material.clearcoat > 0,
+          .tints = is_glass};
 }
 
 Pipelines::Pipelines(const gpu::Device& device, int samples)
@@ -96,14 +100,17 @@ gpu::RenderPipeline Pipelines::compile(const Variant& variant) const {
   const auto constant = [](std::string_view name, auto value) {
     return WGPUConstantEntry{.key = to_wgpu(name), .value = static_cast<double>(value)};
   };
-  const std::array constants{constant("maps", variant.maps), constant("masks", variant.alpha == Alpha::mask),
-                             constant("blends", blends), constant("covers", covers),
-                             constant("faceted", variant.flat)};
+  const std::array constants{
+      constant("maps", variant.maps),    constant("masks", variant.alpha == Alpha::mask),
+      constant("blends", blends),        constant("covers", covers),
+      constant("faceted", variant.flat), constant("layered", variant.layered)};
 
   // The frame's alpha stays at the 1 that it is cleared to.
   const WGPUBlendState blend{
-      .color = {WGPUBlendOperation_Add, WGPUBlendFactor_One,
-                variant.alpha == Alpha::add ? WGPUBlendFactor_One : WGPUBlendFactor_OneMinusSrcAlpha},
+      .color = {WGPUBlendOperation_Add, variant.tints ? WGPUBlendFactor_Zero : WGPUBlendFactor_One,
+                variant.tints                 ? WGPUBlendFactor_Src
+                : variant.alpha == Alpha::add ? WGPUBlendFactor_One
+                                              : WGPUBlendFactor_OneMinusSrcAlpha},
       .alpha = {WGPUBlendOperation_Add, WGPUBlendFactor_Zero, WGPUBlendFactor_One}};
   const WGPUColorTargetState target{
       .format = shows ? frame_format : wall_light_format,

@@ -40,7 +40,12 @@ struct alignas(256) PartUniforms {
   float roughness;
   float normal_scale;
   float occlusion_strength;
-  vec4 grid_cells;
+  vec2 grid_cells;
+  vec2 clearcoat;  ///< Its amount and its roughness.
+  vec3 sheen;
+  float sheen_roughness;
+  vec3 attenuation;
+  float transmission;
   /// For each map, the rows that make u and v from the mesh's two sets of coordinates, and the offset.
   std::array<glm::mat3x4, map_slots> maps;
 };
@@ -61,6 +66,9 @@ struct Variant {
   bool double_sided = false;
   bool mirrored = false;
   bool flat = false;
+  bool layered = false;  ///< It has sheen, clearcoat or transmission.
+  bool tints =
+      false;  ///< Glass is drawn twice: this colours what is behind it, and then its own light is added.
   auto operator<=>(const Variant&) const = default;
 };
 

@@ -21,6 +21,11 @@ struct Part {
   normal_scale: f32,
   occlusion_strength: f32,
   grid_cells: vec2f,
+  clearcoat: vec2f,
+  sheen: vec3f,
+  sheen_roughness: f32,
+  attenuation: vec3f,
+  transmission: f32,
   maps: array<mat3x4f, 5>,
 }
 
@@ -51,8 +56,10 @@ override masks: bool = false;
 override blends: bool = false;
 override covers: bool = false;   // Alpha chooses how many of the pixel's samples are written.
 override faceted: bool = false;  // The mesh has no normals.
+override layered: bool = false;  // It has sheen, clearcoat or transmission.
 
 const pi = 3.14159265;
+const dielectric_gloss = 0.04;
 
 struct Vertex {
   @location(0) position: vec3f,
@@ -241,6 +248,51 @@ fn tone_mapped(light: vec3f) -> vec3f {
   return mix(vec3f(eased), light * (eased / peak), 1 / (1 + 0.2 * (peak - eased)));
 }
 
+fn rough_metal_at(point: Point) -> vec2f {
+  var rough_metal = vec2f(part.roughness, part.metallic);
+  if uses(metal_rough_map) {
+    rough_metal *= textureSample(metal_rough_texture, metal_rough_sampler, uv_of(point, metal_rough_map)).gb;
+  }
+  return saturate(rough_metal);
+}
+
+// What a glossy surface sends to the eye. `key` is what reaches it of the key light, and `open` of the rest.
+fn reflection(gloss: vec3f, roughness: f32, normal: vec3f, view: vec3f, key: vec3f, open: f32) -> vec3f {
+  let n_v = clamp(dot(normal, view), 1e-3, 1);
+  let mirrored = mix(gloss, max(gloss, vec3f(1 - roughness)), fifth_power(1 - n_v)) * (1 - 0.4 * roughness);
+  let half_way = unit(view + frame.towards_key);
+  let fresnel = mix(gloss, vec3f(1), fifth_power(1 - saturate(dot(view, half_way))));
+  // The light has a size, so no highlight is smaller than that of a slightly rough surface.
+  let shine = highlight(n_v, saturate(dot(normal, frame.towards_key)), saturate(dot(normal, half_way)), max(roughness, 0.2));
+  return open * mirrored * surroundings(reflect(-view, normal), roughness) + key * fresnel * shine;
+}
+
+// Fibres that stand up from cloth (Estevez and Kulla 2017), with the masking of Neubelt and Pettineo 2013.
+fn with_sheen(under: vec3f, normal: vec3f, view: vec3f, key: vec3f, open: f32) -> vec3f {
+  let n_v = clamp(dot(normal, view), 1e-3, 1);
+  let n_l = saturate(dot(normal, frame.towards_key));
+  let n_h = dot(normal, unit(view + frame.towards_key));
+  let power = 1 / max(part.sheen_roughness * part.sheen_roughness, 0.01);
+  let fibres = (1 + power / 2) * pow(max(1 - n_h * n_h, 1e-4), power / 2) * n_l / (4 * (n_l + n_v - n_l * n_v));
+  // Roughly what they return of even light: most of it at the outline, and more in the middle the rougher they are.
+  let albedo = mix(0.2 * part.sheen_roughness * part.sheen_roughness, 0.7, (1 - n_v) * (1 - n_v));
+  let strength = max(max(part.sheen.r, part.sheen.g), part.sheen.b);
+  return under * (1 - strength * albedo) + part.sheen * (key * fibres + open * albedo * soft_light(normal));
+}
+
+fn dielectric_fresnel(normal: vec3f, view: vec3f) -> f32 {
+  return mix(dielectric_gloss, 1, fifth_power(1 - saturate(abs(dot(normal, view)))));
+}
+
+// What glass lets through. The frame is multiplied by it.
+@fragment fn tint(point: Point) -> @location(0) vec4f {
+  let base = base_colour(point);
+  var normal = unit(point.normal);
+  if faceted { normal = unit(cross(dpdx(point.world), dpdy(point.world))); }
+  let passed = part.transmission * (1 - rough_metal_at(point).y) * (1 - dielectric_fresnel(normal, unit(frame.eye - point.world)));
+  return vec4f(mix(vec3f(1), passed * base.rgb * part.attenuation, base.a), 1);
+}
+
 @fragment fn show_lit(point: Point, @builtin(front_facing) front: bool) -> @location(0) vec4f {
   let base = base_colour(point);
   let view = unit(frame.eye - point.world);
@@ -253,10 +305,7 @@ fn tone_mapped(light: vec3f) -> vec3f {
   var normal = surface_normal;
   if uses(normal_map) { normal = mapped_normal(point, normal, side); }
 
-  var rough_metal = vec2f(part.roughness, part.metallic);
-  if uses(metal_rough_map) {
-    rough_metal *= textureSample(metal_rough_texture, metal_rough_sampler, uv_of(point, metal_rough_map)).gb;
-  }
+  let rough_metal = rough_metal_at(point);
   var open = 1.0;
   if uses(occlusion_map) {
     let stored = textureSample(occlusion_texture, occlusion_sampler, uv_of(point, occlusion_map)).r;
@@ -267,20 +316,19 @@ fn tone_mapped(light: vec3f) -> vec3f {
     emission *= textureSample(emission_texture, emission_sampler, uv_of(point, emission_map)).rgb;
   }
 
-  let roughness = saturate(rough_metal.x);
-  let matte = base.rgb * (1 - saturate(rough_metal.y));
-  let gloss = mix(vec3f(0.04), base.rgb, saturate(rough_metal.y));
-  let n_v = clamp(dot(normal, view), 1e-3, 1);
-  let n_l = dot(normal, frame.towards_key);
+  let matte = base.rgb * (1 - rough_metal.y) * (1 - part.transmission);
+  let gloss = mix(vec3f(dielectric_gloss), base.rgb, rough_metal.y);
+  let n_l = saturate(dot(normal, frame.towards_key));
+  var key = vec3f();
+  if n_l > 0 { key = frame.key * key_visibility(point.world, surface_normal); }
 
-  let mirrored = mix(gloss, max(gloss, vec3f(1 - roughness)), fifth_power(1 - n_v)) * (1 - 0.4 * roughness);
-  var light = open * (matte * soft_light(normal) + mirrored * surroundings(reflect(-view, normal), roughness));
-  if n_l > 0 {
-    let half_way = unit(view + frame.towards_key);
-    let fresnel = mix(gloss, vec3f(1), fifth_power(1 - saturate(dot(view, half_way))));
-    // The light has a size, so no highlight is smaller than that of a slightly rough surface.
-    let shine = fresnel * highlight(n_v, n_l, saturate(dot(normal, half_way)), max(roughness, 0.2));
-    light += frame.key * key_visibility(point.world, surface_normal) * (0.85 * matte * n_l + shine);
+  var light = matte * (open * soft_light(normal) + 0.85 * key * n_l) + reflection(gloss, rough_metal.x, normal, view, key, open);
+  if layered {
+    light = with_sheen(light, normal, view, key, open);
+    // Varnish is smooth over the bumps of the normal map.
+    let coated = light * (1 - dielectric_fresnel(surface_normal, view)) +
+                 reflection(vec3f(dielectric_gloss), part.clearcoat.y, surface_normal, view, key, open);
+    light = mix(light, coated, part.clearcoat.x);
   }
   return with_alpha(tone_mapped(light + emission), base.a);
 }
