@@ -54,7 +54,7 @@ Run add_render_command(CLI::App& command) {
   const auto job = std::make_shared<Job>();
   command
       .add_option("input", job->inputs,
-                  "Photos, folders of photos, videos, 3D models, builtin:box or builtin:void")
+                  "Photos, folders of photos, videos, 3D models, Gaussians, builtin:box or builtin:void")
       ->required()
       ->take_all()
       ->type_name("FILE");
@@ -72,9 +72,9 @@ Run add_render_command(CLI::App& command) {
 
 Run add_view_command(CLI::App& command) {
   const auto job = std::make_shared<Job>();
-  add_input(
-      command, *job,
-      "A photo, a panorama, a video, a 3D model, builtin:box (default), builtin:void or builtin:watcher");
+  add_input(command, *job,
+            "A photo, a panorama, a video, a 3D model, Gaussians, builtin:box (default), builtin:void or "
+            "builtin:watcher");
   return with_table(command, command::view, job, viewer::view);
 }
 

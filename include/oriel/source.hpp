@@ -8,14 +8,14 @@
 
 namespace oriel {
 
-/// Something to show: a photo, a panorama, a video or a 3D model. It never changes, so copies are cheap and
-/// any number of threads may use it.
+/// Something to show: a photo, a panorama, a video, a 3D model or Gaussians. It never changes, so copies are
+/// cheap and any number of threads may use it.
 class ORIEL_API Source {
  public:
-  /// "photo", "panorama", "video" or "3D model".
+  /// "photo", "panorama", "video", "3D model", "scene of Gaussians" or "photo of Gaussians".
   [[nodiscard]] std::string_view kind() const;
 
-  // A model has none of these three.
+  // A model or a scene of Gaussians has none of these three.
   /// Upright.
   [[nodiscard]] Size size() const;
   /// Horizontal.

@@ -23,7 +23,7 @@ bool is_still(const SourceInfo& source, const SceneOptions& options) {
 
 bool is_in_window(const SourceInfo& source, const SceneOptions& options) {
   const WindowOptions& window = options.window;
-  return !source.traits.depth_map || window.screen_m || window.viewing_distance_m || window.strength ||
+  return source.traits.placed || window.screen_m || window.viewing_distance_m || window.strength ||
          window.trace || window.saved || (source.traits.eyes && options.gaze.is_asked_for());
 }
 

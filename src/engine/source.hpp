@@ -15,11 +15,11 @@ namespace oriel {
 
 /// What a source is made of. The table of options says which of these each option needs.
 struct SourceTraits {
-  bool depth_map =
-      false;          ///< Pictures with depth. It can be filmed by a camera of its own, outside a window.
-  bool flat = false;  ///< Seen through a lens, so it has borders.
+  bool depth_map = false;  ///< Pictures with depth.
+  bool flat = false;       ///< Seen through a lens, so it has borders.
   bool sphere = false;
   bool layers = false;  ///< What lies behind its edges is filled in.
+  bool placed = false;  ///< It has no viewpoint of its own, so it always stands in a window.
   bool mesh = false;
   bool eyes = false;  ///< It may have some, which can follow a target.
 };

@@ -1,4 +1,5 @@
 #include "io/depth/depth_output.hpp"
+#include "io/gaussians/gaussian_file.hpp"
 #include "io/image/still.hpp"
 #include "io/video/video_format.hpp"
 #include "job/options.hpp"
@@ -44,9 +45,9 @@ Result<> save_depth(const Job& job, const Monitor& monitor) {
   if (job.inputs.size() != 1) return fail(Errc::bad_option, "depth is saved for one input at a time");
   const Path& input = job.inputs.front();
   ORIEL_CHECK(check_options(job, command::depth));
-  if (is_model_name(input))
+  if (is_model_name(input) || is_gaussian_file(input))
     return fail(Errc::bad_option,
-                "{}: is a 3D model, which has no depth map; `oriel render --rgbd` draws a view's",
+                "{}: is a 3D scene, which has no depth map; `oriel render --rgbd` draws a view's",
                 utf8(input));
   ORIEL_CHECK(check_spares_inputs({.reads = files_read_for(input, job.load, {}), .writes = {job.output}}));
   return is_video_name(input) ? save_depth_of_video(job, monitor) : save_depth_of_still(job, monitor);

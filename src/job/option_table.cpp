@@ -36,6 +36,8 @@ bool has_motion(const Use& use) {
 // Of the source.
 constexpr Need depth_map{[](const Use& use) { return use.source.traits.depth_map; }, "on a {}"};
 constexpr Need layers{[](const Use& use) { return use.source.traits.layers; }, "on a {}"};
+constexpr Need filmed{[](const Use& use) { return !use.source.traits.placed; }, "on a {}"};
+constexpr Need placed{[](const Use& use) { return use.source.traits.placed; }, "on a {}"};
 constexpr Need mesh{[](const Use& use) { return use.source.traits.mesh; }, "on a {}"};
 constexpr Need eyes{[](const Use& use) { return use.source.traits.eyes; }, "on a {}"};
 constexpr Need flat{[](const Use& use) { return use.source.traits.flat; }, "on a {}"};
@@ -248,11 +250,11 @@ Rows photo_rows(Job& job) {
      "Depth in a window; 1 is true scale (default: 15 cm slides 6% of the width)", {need::own_scale}},
     {"method", choice(scene.method, {{"layers", Method::layers}, {"splat", Method::splat}, {"shift", Method::shift},
                                      {"search", Method::search}}),
-     "How the photo is warped (default: layers)", {need::any_method}},
+     "How the photo is warped (default: layers)", {need::depth_map, need::any_method}},
     {"fill", choice(scene.fill, {{"patches", Fill::patches}, {"smooth", Fill::smooth}, {"lama", Fill::learned},
                                  {"holes", Fill::holes}}),
      "How hidden surfaces are coloured (default: patches)", {need::layers}},
-    {"show-holes", flag(scene.show_holes), "Paint in magenta what the photo never saw"},
+    {"show-holes", flag(scene.show_holes), "Paint in magenta what the photo never saw", {need::depth_map}},
     {"debug", choice(job.debug_layers, {{"layers", true}}), "Also write the edges, matte and hidden layers as pictures",
      {need::layers, need::flat}, {}, command::render},
   };
@@ -264,7 +266,7 @@ Rows model_rows(ModelOptions& model) {
      "Fit it into a lit box (the default), fit its head, or keep its coordinates"},
     {"turn", number(model.turn_deg, {-360, 360}, "DEG"), "Turn it to face this far to the viewer's right (0)"},
     {"background", colour(model.background), "The colour of the box, or of empty space"},
-    {"animation", name(model.animation, "NAME|NUMBER|none"), "Which one plays (default: the first)"},
+    {"animation", name(model.animation, "NAME|NUMBER|none"), "Which one plays (default: the first)", {need::mesh}},
   };
 }
 
@@ -510,9 +512,9 @@ std::vector<Option> options_of(Job& job) {
   add("Effects", drawn, {}, effect_rows(scene.effects));
   add("Stereo", offline | command::prepare_window, {}, stereo_rows(scene.layout));
   add("Photo and depth", loading, {need::depth_map}, depth_rows(job.load));
-  add("Photo rendering", shown, {need::depth_map}, photo_rows(job));
+  add("Photo rendering", shown, {need::filmed}, photo_rows(job));
   add("Panoramas", offline, {need::not_flat, need::sphere}, panorama_rows(scene.panorama));
-  add("3D models", shown, {need::mesh}, model_rows(scene.model));
+  add("3D models", shown, {need::placed}, model_rows(scene.model));
   add("Eyes", shown, {need::eyes}, gaze_rows(scene.gaze));
   add("3D models' eyes", shown, {need::mesh}, rig_rows(scene.gaze));
   add("Tracking", with_webcam, {}, tracking_rows(job.tracking));

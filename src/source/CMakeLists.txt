@@ -29,5 +29,8 @@ oriel_module(video_source
   PUBLIC oriel_panorama_source oriel_video)
 oriel_module(model_source PLUMBING
   SOURCES model/model.cpp model/placement.cpp PUBLIC oriel_engine oriel_model_file oriel_raster)
+oriel_module(gaussian_source PLUMBING
+  SOURCES gaussians/gaussians.cpp gaussians/photo_of_gaussians.cpp gaussians/placed_gaussians.cpp
+  PUBLIC oriel_gaussian_file oriel_gaussians oriel_model oriel_photo_file)
 
-oriel_module(sources PLUMBING SOURCES registry.cpp PUBLIC oriel_model_source oriel_video_source)
+oriel_module(sources PLUMBING SOURCES registry.cpp PUBLIC oriel_gaussian_source oriel_model_source oriel_video_source)

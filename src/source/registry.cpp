@@ -4,6 +4,7 @@
 #include <array>
 
 #include "io/model/model_file.hpp"
+#include "source/gaussians/gaussians.hpp"
 #include "source/model/model.hpp"
 #include "source/panorama/panorama.hpp"
 #include "source/video/video_source.hpp"
@@ -49,6 +50,7 @@ Result<std::optional<SourceSurvey>> survey_still(const Path& input, const LoadOp
 
 /// The first that takes a name gets it. Pictures are told by their content, so they come last.
 constexpr auto source_types = std::to_array<SourceType>({
+    {is_gaussian_file, gaussian_files, open_gaussians},
     {is_model_name, model_files, open_model},
     {is_video_name, files_with_depth, open_video, survey_video_file},
     {[](const Path&) { return true; }, files_with_depth, open_still, survey_still},

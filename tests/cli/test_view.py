@@ -13,6 +13,7 @@ from cards import CARD, SPOT, centre_of, write_card_photo, write_trace
 from desktop import MONITOR_M, PIXELS, Window, x_display
 from faces import Head, write_face_video
 from films import CARD_PX, COLOUR, DEPTH, card_px, film
+from gaussians import write_ply
 from PIL import Image
 from portraits import SIZE, iris_shifts_px, write_portrait
 from tiled_room import mismatch, sphere_rays, trace, view_rays, write_room
@@ -225,6 +226,27 @@ def test_a_portrait_follows_the_mouse_while_the_viewer_sits_still(oriel, start):
     for across, sign in ((0.95, 1), (0.05, -1)):
         window.point_at(across, 0.5)
         window.shows(lambda seen, sign=sign: (sign * iris_shifts_px(seen, plain)[:, 0] > 2).all())
+    quit_cleanly(window)
+
+
+@pytest.mark.parametrize("camera", [False, True])
+def test_gaussians_follow_the_mouse_and_can_be_seen_from_outside(oriel, start, camera):
+    write_ply(
+        oriel.folder / "a.ply", np.array([[0, 0, 1], [0, 0.5, 2]]), np.full(2, 0.1), np.eye(3)[:2], camera
+    )
+    window = start("view", "a.ply", "--track", "mouse", *LIGHT_WORK)
+    window.says("showing a.ply")
+
+    def green_past_red(picture: np.ndarray) -> float:
+        red, green = (centre_of(patch(picture, colour)) for colour in ((250, 0, 0), (0, 250, 0)))
+        return green[0] - red[0]
+
+    window.point_at(0, 0.5)
+    window.shows(lambda seen: green_past_red(seen) < -0.01)
+    window.point_at(1, 0.5)
+    inside = window.shows(lambda seen: green_past_red(seen) > 0.01)
+    window.press("3")
+    window.shows(lambda seen: (seen != inside).any(-1).mean() > 0.02)
     quit_cleanly(window)
 
 

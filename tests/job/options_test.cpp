@@ -71,7 +71,7 @@ TEST(Options, OneThatCannotApplySaysSo) {
         check_use(job, which, source, {.warn = [&](std::string_view line) { lines.emplace_back(line); }}));
     return lines;
   };
-  const SourceInfo model{.kind = "3D model", .traits = {.mesh = true, .eyes = true}};
+  const SourceInfo model{.kind = "3D model", .traits = {.placed = true, .mesh = true, .eyes = true}};
   const SourceInfo photo{.kind = "photo",
                          .traits = {.depth_map = true, .flat = true, .layers = true, .eyes = true}};
   const SourceInfo panorama{.kind = "panorama",

@@ -98,10 +98,8 @@ void scene_controls(Settings& settings, SceneSwitcher& scenes) {
   }
   ImGui::TextDisabled("Drop a photo, a video or a model here");
   choice_control("View", settings.mode, {"Illusion", "Camera", "World"});
-  if (!scenes.traits().depth_map) {
-    ImGui::Checkbox("Light follows the face", &settings.follow_light);
-    return;
-  }
+  if (scenes.traits().mesh) ImGui::Checkbox("Light follows the face", &settings.follow_light);
+  if (!scenes.traits().flat && !scenes.traits().sphere) return;
   float emphasis = scenes.emphasis();
   if (ImGui::SliderFloat("Depth", &emphasis, 0, most_emphasis, "%.1f x")) scenes.set_emphasis(emphasis);
   ImGui::TextDisabled("%s", scenes.traits().flat ? "Click the photo to focus" : "Drag to look round");

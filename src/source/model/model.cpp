@@ -80,7 +80,7 @@ class ModelDrawable final : public Drawable {
 ModelSource::ModelSource(const Path& input, ModelScene read)
     : Impl({.name = utf8(input),
             .kind = "3D model",
-            .traits = {.mesh = true, .eyes = true},
+            .traits = {.placed = true, .mesh = true, .eyes = true},
             .files = read.files}),
       input_(input) {
   for (const Animation& animation : read.model->animations)

@@ -41,6 +41,8 @@ struct ColourSource {
 struct PhotoLayers {
   std::unique_ptr<const LayeredImage> scene;
   std::unique_ptr<ImageRenderer> renderer;
+  /// In place of `renderer`, where the layers only stand for something else.
+  std::function<Result<>(const View&, const RenderTarget&)> draw;
 };
 
 /// Reads the part of the photo that `coverage` names, prepares it and loads it onto the back end.

@@ -71,7 +71,7 @@ class PhotoDrawable : public Drawable {
 
   Result<> draw(const FrameState& state, const RenderTarget& target) override {
     ORIEL_TRY(const View view, view_at(state, target.size()));
-    return layers_.renderer->draw(view, target);
+    return layers_.draw ? layers_.draw(view, target) : layers_.renderer->draw(view, target);
   }
 
   [[nodiscard]] DepthScale depth_scale(const FrameState& state) const override {
