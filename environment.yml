@@ -28,6 +28,7 @@ dependencies:
   - ffmpeg=8.1
   # 3D models
   - assimp=6.0
+  - draco=1.5
   - meshoptimizer=1.0
   # Gaussians
   - zlib

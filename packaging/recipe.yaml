@@ -41,6 +41,7 @@ requirements:
     - pugixml
     - ffmpeg 8.1.*
     - assimp 6.0.*
+    - draco 1.5.*
     - meshoptimizer 1.0.*
     - zlib
     - zstd

@@ -6,7 +6,7 @@ set -euo pipefail
 
 prefix=${1/#\~\//$HOME/}
 root=$(cd "$(dirname "$0")/.." && pwd)
-libraries=(assimp ffmpeg imgui libcurl libgcc libheif libhwy libstdcxx libuv libvips libvulkan-loader
+libraries=(assimp draco ffmpeg imgui libcurl libgcc libheif libhwy libstdcxx libuv libvips libvulkan-loader
   libzlib mesa-lavapipe meshoptimizer onnxruntime-cpp openexr openssl pugixml sdl3 tbb wgpu-native xorg-libxrandr zstd)
 
 if [[ -z $prefix || -n ${DESTDIR:-} ]]; then

@@ -1,5 +1,7 @@
 #include "io/model/model_file.hpp"
 
+#include <draco/compression/encode.h>
+#include <draco/mesh/triangle_soup_mesh_builder.h>
 #include <gmock/gmock.h>
 #include <meshoptimizer.h>
 
@@ -101,6 +103,35 @@ TEST_F(ModelFiles, UnpackMeshoptAndQuantisedPositions) {
   EXPECT_TRUE(is_near(read(json).meshes[0].positions[2], {0, 0.5f, -1}));
   write("a.bin", std::string(squeezed.size(), 'x'));
   EXPECT_THAT(refusal(json), HasSubstr("meshopt data cannot be decoded"));
+}
+
+TEST_F(ModelFiles, UnpackDraco) {
+  const std::array<vec3, 3> corners{{{0, 0, 0}, {1, 0, 0}, {0, 2, 0}}};
+  const std::array<std::uint8_t, 3> rgb{255, 51, 0};
+  draco::TriangleSoupMeshBuilder builder;
+  builder.Start(1);
+  builder.SetAttributeValuesForFace(
+      builder.AddAttribute(draco::GeometryAttribute::POSITION, 3, draco::DT_FLOAT32), draco::FaceIndex(0),
+      corners.data(), &corners[1], &corners[2]);
+  builder.SetPerFaceAttributeValueForFace(
+      builder.AddAttribute(draco::GeometryAttribute::COLOR, 3, draco::DT_UINT8), draco::FaceIndex(0),
+      rgb.data());
+  draco::EncoderBuffer encoded;
+  ASSERT_TRUE(draco::Encoder().EncodeMeshToBuffer(*builder.Finalize(), &encoded).ok());
+  const std::string json =
+      R"({"asset": {"version": "2.0"}, "extensionsRequired": ["KHR_draco_mesh_compression"],
+    "nodes": [{"mesh": 0}], "meshes": [{"primitives": [{"attributes": {"POSITION": 0, "COLOR_0": 1}, "extensions":
+      {"KHR_draco_mesh_compression": {"bufferView": 0, "attributes": {"POSITION": 0, "COLOR_0": 1}}}}]}],
+    "accessors": [{"componentType": 5126, "count": 3, "type": "VEC3"},
+                  {"componentType": 5121, "normalized": true, "count": 3, "type": "VEC3"}],
+    "buffers": [{"uri": "a.bin"}], "bufferViews": [{"buffer": 0, "byteLength": )" +
+      std::to_string(encoded.size()) + "}]}";
+  write("a.bin", {encoded.data(), encoded.size()});
+  const Model3d model = read(json);
+  EXPECT_TRUE(is_near(top_corner(model), {1, 2, 0}));
+  EXPECT_TRUE(is_near(model.meshes.at(0).colours.at(0), {1, 0.2f, 0, 1}));
+  write("a.bin", std::string(encoded.size(), 'x'));
+  EXPECT_THAT(refusal(json), HasSubstr("Draco data cannot be decoded"));
 }
 
 TEST_F(ModelFiles, FollowStepsAndSplines) {

@@ -1,7 +1,7 @@
 #pragma once
 
 // What the files that read glTF share. assimp reads its geometry, from a plain copy that is made here, since
-// it lacks meshopt compression and misreads quantised attributes. Materials and VRM come from the JSON.
+// it lacks meshopt and Draco and misreads quantised attributes. Materials and VRM come from the JSON.
 
 #include <nlohmann/json.hpp>
 #include <span>
@@ -13,6 +13,14 @@
 namespace oriel::model_io {
 
 using Json = nlohmann::json;
+
+// glTF's codes for the types of numbers.
+inline constexpr int gltf_i8 = 5120;
+inline constexpr int gltf_u8 = 5121;
+inline constexpr int gltf_i16 = 5122;
+inline constexpr int gltf_u16 = 5123;
+inline constexpr int gltf_u32 = 5125;
+inline constexpr int gltf_f32 = 5126;
 
 /// A fault of structure. It is thrown, as those of the JSON library are, and both are caught in one place.
 struct BadGltf : std::runtime_error {
@@ -26,6 +34,9 @@ struct Gltf {
 
 /// Takes JSON or GLB. Checks the extensions, and that the nodes make a tree.
 [[nodiscard]] Result<Gltf> open_gltf(std::string_view bytes, ModelFolder& folder);
+
+/// Puts plain data in place of what Draco compressed.
+[[nodiscard]] Result<> unpack_draco(Gltf& gltf, const ModelFolder& folder);
 
 /// Adds the files of its buffers and images to those of `folder`, and reads none of them.
 void locate_gltf_files(std::string_view bytes, ModelFolder& folder);

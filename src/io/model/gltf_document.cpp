@@ -38,6 +38,7 @@ Result<> check_extensions(const Json& json, ModelFolder& folder) {
                                    "EXT_meshopt_compression",
                                    "EXT_texture_avif",
                                    "EXT_texture_webp",
+                                   "KHR_draco_mesh_compression",
                                    "KHR_materials_clearcoat",
                                    "KHR_materials_emissive_strength",
                                    "KHR_materials_pbrSpecularGlossiness",
@@ -249,6 +250,7 @@ Result<Gltf> open_gltf(std::string_view bytes, ModelFolder& folder) {
   ORIEL_CHECK(check_extensions(gltf.json, folder));
   ORIEL_CHECK(check_tree(gltf, folder));
   ORIEL_TRY(gltf.views, read_views(gltf, chunks.binary, folder));
+  ORIEL_CHECK(unpack_draco(gltf, folder));
   return gltf;
 }
 

@@ -10,14 +10,6 @@
 namespace oriel::model_io {
 namespace {
 
-// glTF's codes for the types of numbers.
-constexpr int gltf_i8 = 5120;
-constexpr int gltf_u8 = 5121;
-constexpr int gltf_i16 = 5122;
-constexpr int gltf_u16 = 5123;
-constexpr int gltf_u32 = 5125;
-constexpr int gltf_f32 = 5126;
-
 constexpr std::string_view plain_prefix = "oriel-";
 
 std::string plain_name(std::size_t number) { return formatted("{}{}", plain_prefix, number); }
