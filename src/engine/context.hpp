@@ -25,7 +25,7 @@ template <class T, class Make>
                                                       const Make& make) {
   if (const auto kept = context.impl().find(key)) return std::static_pointer_cast<const T>(kept);
   ORIEL_TRY(T made, make());
-  const auto object = std::make_shared<const T>(std::move(made));
+  auto object = std::make_shared<const T>(std::move(made));
   context.impl().keep(key, object);
   return object;
 }

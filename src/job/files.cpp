@@ -32,7 +32,7 @@ Result<Source> load(const Path& file, const LoadOptions& options, const Monitor&
   ORIEL_CHECK(check_options({.load = options}, command::load));
   LoadOptions anchored = options;
   anchored.depth = options.depth.transform(anchored_path);
-  ORIEL_TRY(const Source source, open_source(anchored_path(file), anchored, context, monitor));
+  ORIEL_TRY(Source source, open_source(anchored_path(file), anchored, context, monitor));
   ORIEL_CHECK(check_use({.load = options}, command::load, source.impl().info, monitor));
   return source;
 }

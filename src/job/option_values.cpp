@@ -23,7 +23,7 @@ std::vector<std::string> split(std::string_view text, char separator) {
 Result<double> parse_number(const std::string& text, Bounds bounds, bool whole, std::string_view hint) {
   // A bound that was a float holds for the decimals that it was written with.
   constexpr double rounding = 1e-7;
-  const std::string_view digits = std::string_view(text).substr(text.starts_with('+') ? 1 : 0);
+  const std::string digits = text.substr(text.starts_with('+') ? 1 : 0);
   const char* const end = digits.data() + digits.size();
   double value = NAN;
   if (std::from_chars(digits.data(), end, value).ptr == end &&

@@ -28,8 +28,9 @@ struct OptionValue {
 
 /// `parse` gives a Result of the member's value, and `print` spells one. An unset member has no text.
 template <class Member, class Parse, class Print>
-[[nodiscard]] OptionValue spelt(Member& member, std::string form, Parse parse, Print print) {
-  return {.form = std::move(form),
+[[nodiscard]] OptionValue spelt(Member& member, const std::string& form, const Parse& parse,
+                                const Print& print) {
+  return {.form = form,
           .read = [&member, parse](const std::string& text) -> Result<> {
             ORIEL_TRY(member, parse(text));
             return {};
@@ -65,14 +66,14 @@ template <class Member>
 }
 
 template <class Member>
-[[nodiscard]] OptionValue number(Member& member, Bounds bounds, std::string form = "FLOAT") {
+[[nodiscard]] OptionValue number(Member& member, Bounds bounds, const std::string& form = "FLOAT") {
   using Number = Held<Member>;
   const auto parse = [=](const std::string& text) {
     return parse_number(text, bounds, std::is_integral_v<Number>).transform([](double value) {
       return static_cast<Number>(value);
     });
   };
-  return spelt(member, std::move(form), parse, [](Number value) { return formatted("{}", value); });
+  return spelt(member, form, parse, [](Number value) { return formatted("{}", value); });
 }
 
 inline auto parts_of(Size& size) { return std::array{&size.width, &size.height}; }
@@ -128,7 +129,7 @@ template <class Member>
 
 /// A string or a path. It is never empty: an unset variable in a script must not pass for an option left out.
 template <class Member>
-[[nodiscard]] OptionValue name(Member& member, std::string form) {
+[[nodiscard]] OptionValue name(Member& member, const std::string& form) {
   const auto parse = [](const std::string& text) -> Result<Held<Member>> {
     if (text.empty()) return fail(Errc::bad_option, "the name is empty");
     if constexpr (std::same_as<Held<Member>, Path>)
@@ -142,7 +143,7 @@ template <class Member>
     else
       return held;
   };
-  return spelt(member, std::move(form), parse, print);
+  return spelt(member, form, parse, print);
 }
 
 /// Any text, even none.
@@ -155,7 +156,7 @@ template <class Member>
 /// Six hexadecimal digits, with or without a #.
 template <class Member>
 [[nodiscard]] OptionValue colour(Member& member) {
-  return spelt(member, "RRGGBB", parse_colour,
+  return spelt(member, "RRGGBB", &parse_colour,
                [](Rgba8 held) { return formatted("{:02x}{:02x}{:02x}", held.r, held.g, held.b); });
 }
 

@@ -18,7 +18,7 @@ Path next_free_name(std::string_view extension, int& last_number) {
 void Screenshots::save(Image<Rgba8> picture) {
   const Path path = next_free_name(".png", number_);
   writing_.push_back(std::async(std::launch::async, [path, pixels = std::move(picture)] {
-    return oriel::save(pixels, path).transform([&] { return path; });
+    return oriel::save(pixels, path).transform([&] { return Path(path); });
   }));
 }
 

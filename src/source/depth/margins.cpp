@@ -18,7 +18,7 @@ std::pair<int, int> between_bars(std::span<const float> lit) {
   constexpr float least_lit_at_edge = 0.25f;
   const int count = static_cast<int>(lit.size());
   const int blur = 3 + count / 200;  // Scaling and compression spread an edge over this many lines.
-  const auto bar_px = [&](auto outermost) {
+  const auto bar_px = [&](const auto& outermost) {
     const auto edge =
         std::find_if(outermost, outermost + count, [](float share) { return share > least_lit_at_edge; });
     const auto black = std::find_if(outermost, edge, [](float share) { return share > most_lit_in_bar; });

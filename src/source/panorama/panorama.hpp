@@ -23,8 +23,8 @@ class PanoramaSource final : public Source::Impl {
 
   Result<> plan(ScenePlan& plan, const Context& context, const Monitor& monitor) const override;
   /// In a window, a stereo panorama shows its left eye's picture.
-  Result<std::unique_ptr<Drawable>> prepare(const ScenePlan& plan, const Context& context,
-                                            const Monitor& monitor) const override;
+  [[nodiscard]] Result<std::unique_ptr<Drawable>> prepare(const ScenePlan& plan, const Context& context,
+                                                          const Monitor& monitor) const override;
   [[nodiscard]] ImageView<const float> inverse_depth() const override { return panorama.rgbd.inverse_depth; }
 
   const PanoramaData panorama;

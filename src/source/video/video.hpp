@@ -37,7 +37,7 @@ struct RgbdVideo {
 };
 
 /// Reads the time stamps and the first frame, and runs no network.
-[[nodiscard]] Result<RgbdVideo> survey_video(const Path& file, const LoadOptions& options,
+[[nodiscard]] Result<RgbdVideo> survey_video(const Path& file, const LoadOptions& given,
                                              const Context& context, const Monitor& monitor);
 
 /// Loads any network, and finds the first frame's depth and any black bars.

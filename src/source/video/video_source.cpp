@@ -25,8 +25,8 @@ class VideoSource final : public Source::Impl {
     return picture(nullptr, 0)->plan(plan, context, monitor);
   }
 
-  Result<std::unique_ptr<Drawable>> prepare(const ScenePlan& plan, const Context& context,
-                                            const Monitor& monitor) const override {
+  [[nodiscard]] Result<std::unique_ptr<Drawable>> prepare(const ScenePlan& plan, const Context& context,
+                                                          const Monitor& monitor) const override {
     ORIEL_TRY(std::unique_ptr<VideoPlayer> player, VideoPlayer::open(video_));
     ORIEL_CHECK(player->seek(plan.options.time_s.value_or(0), monitor));
     // A window counts depth from the farthest point.
@@ -109,8 +109,9 @@ class DepthMapSource final : public Source::Impl {
     return {};
   }
 
-  Result<std::unique_ptr<Drawable>> prepare(const ScenePlan& /*plan*/, const Context& /*context*/,
-                                            const Monitor& /*monitor*/) const override {
+  [[nodiscard]] Result<std::unique_ptr<Drawable>> prepare(const ScenePlan& /*plan*/,
+                                                          const Context& /*context*/,
+                                                          const Monitor& /*monitor*/) const override {
     ORIEL_TRY(std::unique_ptr<VideoPlayer> player, VideoPlayer::open(video_));
     auto drawable = std::make_unique<DepthMapDrawable>();
     drawable->video = video_;
