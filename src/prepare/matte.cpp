@@ -120,9 +120,11 @@ void trim_band(const Sheet& sheet, const Band& band, int fringe_px, Matte& matte
     AlphaEstimate& estimate = at(matte.estimates, p);
     const float contrast = glm::length(rgb(estimate.foreground) - rgb(at(sheet.colour, p)));
     const std::uint8_t glow = to_level(contrast * contrast / glow_contrast);
-    // Samples from so close are tainted by the glow, and cannot show it.
-    if (at(fringe, p) != 0) estimate.ground.stray = std::max(estimate.ground.stray, glow);
-    const bool is_plain = estimate.ground.grain < std::max(plain_grain, glow / 2);
+    // Samples from so close are tainted by the glow, and cannot show it. But ground that is all one colour
+    // has none.
+    const bool may_glow = estimate.ground.grain + estimate.ground.stray > 0;
+    if (may_glow && at(fringe, p) != 0) estimate.ground.stray = std::max(estimate.ground.stray, glow);
+    const bool is_plain = may_glow && estimate.ground.grain < std::max(plain_grain, glow / 2);
     if (sides.share == 0 && at(is_plain ? fringe : beside, p) == 0) sides = Sides::single(sides.far);
   });
 }

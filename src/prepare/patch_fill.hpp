@@ -23,7 +23,7 @@ struct PatchLibrary {
 /// A match that costs this much, in squared levels, is mixed half and half with a smooth fill. What is seen
 /// only in glimpses behind an outline is safer smooth. Past a border it stays in view, and smooth would look
 /// like stripes.
-inline constexpr float hidden_tolerance = 400;
+inline constexpr float hidden_tolerance = 600;
 inline constexpr float border_tolerance = 3000;
 
 /// Fills the holes with texture from the same depth in the photo, coarse to fine (Wexler et al. 2007, with

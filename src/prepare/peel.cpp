@@ -139,8 +139,6 @@ Peeled peel(Sheet sheet, const std::vector<Cliff>& cliffs, std::vector<MatteTexe
   Peeled peeled = with_hidden_band(std::move(sheet), cliffs, px_per_disparity);
   Sheet& front = peeled.front;
   Sheet& behind = peeled.behind;
-  // The moat of a nearer surface takes a texel whole.
-  std::erase_if(matte, [&](const MatteTexel& texel) { return at(moats.cleared, texel.at) != 0; });
   const std::vector<Point> cleared = points_of(moats.cleared);
   for (const std::vector<Point>* const texels : {&cleared, &moats.banks}) {
     for (const Point p : *texels) {
@@ -154,6 +152,9 @@ Peeled peel(Sheet sheet, const std::vector<Cliff>& cliffs, std::vector<MatteTexe
   for (const Point p : points_of(dilated(moats.cleared, 2)))
     if (at(front.colour, p).a != 0) at(behind.colour, p).a = 255;
 
+  for (const MatteTexel& texel : matte) at(front.disparity, texel.at) = texel.near;
+  // The moat of a nearer surface takes a texel whole.
+  std::erase_if(matte, [&](const MatteTexel& texel) { return at(moats.cleared, texel.at) != 0; });
   for (const Brink& brink : moats.skirt) at(front.disparity, brink.at) = brink.near;
   peeled.skirt = parallel_map(moats.skirt, [](const Brink& brink) { return brink.at; });
   clear_round(front, band_ends(front));
@@ -163,7 +164,6 @@ Peeled peel(Sheet sheet, const std::vector<Cliff>& cliffs, std::vector<MatteTexe
   parallel_each(peeled.matte, [&](const MatteTexel& texel) {
     const std::optional<Rgba8> background = visible_background(texel);
     at(front.colour, texel.at) = texel.foreground;
-    at(front.disparity, texel.at) = texel.near;
     at(behind.colour, texel.at) = background.value_or(to_texel(rgb(texel.seen)));
     at(behind.disparity, texel.at) = texel.far;
     at(peeled.holes, texel.at) = background ? 0 : 1;
