@@ -39,7 +39,7 @@ COLUMNS = 2
 
 def render(photo: Path, motion: str, output: Path, *options: str) -> None:
     subprocess.run(
-        [PROGRAM, "render", photo, "--motion", motion, "--quiet", "-o", output, *options], check=True
+        [PROGRAM, "render", photo, "--motion", motion, "-o", output, *options], check=True
     )
 
 

@@ -124,7 +124,7 @@ void trim_band(const Sheet& sheet, const Band& band, int fringe_px, Matte& matte
     // has none.
     const bool may_glow = estimate.ground.grain + estimate.ground.stray > 0;
     if (may_glow && at(fringe, p) != 0) estimate.ground.stray = std::max(estimate.ground.stray, glow);
-    const bool is_plain = may_glow && estimate.ground.grain < std::max(plain_grain, glow / 2);
+    const bool is_plain = may_glow && estimate.ground.grain < std::max(plain_grain, glow / 3);
     if (sides.share == 0 && at(is_plain ? fringe : beside, p) == 0) sides = Sides::single(sides.far);
   });
 }

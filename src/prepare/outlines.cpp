@@ -17,7 +17,7 @@ constexpr float hair_reach = 0.04f;
 constexpr float least_hair_px = 8;
 
 /// A camera's matte, from 0 to 1, for each texel of a picture of `size`.
-Image<float> placed_matte(ImageView<const std::uint8_t> matte, const Placement& placement, Size size) {
+Image<float> placed_matte(ImageView<const std::uint8_t> matte, const GridMapping& placement, Size size) {
   Image<float> placed(size);
   parallel_texels(size, [&](Point p) {
     at(placed, p) = bilinear(matte.size(), placement.of(p),
@@ -89,8 +89,8 @@ OutlinedDepth enlarged(const Matte& matte, const Image<Rgba8>& small, ImageView<
       if (at(surfaces, p).jump() > 0) at(enlarger.gains, p) = alpha_gain(small, surfaces, p);
     });
   }
-  const Placement placement =
-      Placement::stretching(small.size(), {.width = colour.width(), .height = colour.height()});
+  const GridMapping placement =
+      GridMapping::stretching(small.size(), {.width = colour.width(), .height = colour.height()});
   OutlinedDepth outlined{.disparity = Image<float>(colour.size())};
   outlined.matte = collect_rows<MatteTexel>(colour.height(), [&](int y, std::vector<MatteTexel>& found) {
     walk_sides(surfaces, placement, y, colour.width(), [&](Point p, const Sides& sides) {
@@ -113,9 +113,9 @@ OutlinedDepth place_outlines(const PhotoPart& photo, const DisparityScale& scale
   const float map_side = side_of(map.surfaces.size());
   const float reduction = std::max(1.0f, side_of(whole) / std::max(matte_side_px, map_side));
   const Size size = reduced_by(photo.colour.size(), reduction);
-  const Placement on_photo =
-      Placement::stretching(photo.colour.size(), {.width = size.width, .height = size.height});
-  const Placement on_map = on_photo.then(Placement::stretching(map.surfaces.size(), photo.depth_area));
+  const GridMapping on_photo =
+      GridMapping::stretching(photo.colour.size(), {.width = size.width, .height = size.height});
+  const GridMapping on_map = on_photo.then(GridMapping::stretching(map.surfaces.size(), photo.depth_area));
 
   Sheet sheet{.colour = averaged_down(photo.colour, size), .disparity = Image<float>(size)};
   Image<float> given(size);
@@ -128,7 +128,7 @@ OutlinedDepth place_outlines(const PhotoPart& photo, const DisparityScale& scale
   });
   if (photo.people.width() > 0)
     hints.people = placed_matte(
-        photo.people, on_photo.then(Placement::stretching(photo.people.size(), photo.depth_area)), size);
+        photo.people, on_photo.then(GridMapping::stretching(photo.people.size(), photo.depth_area)), size);
 
   const float side_px = side_of(whole) / reduction;
   const BandWidths widths{.blur_px = std::max(1.0f, map.edges.width * side_px / map_side),

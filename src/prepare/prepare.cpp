@@ -136,6 +136,7 @@ Result<std::vector<Layer>> layers_of(Sheet sheet, Mask invented, std::vector<Mat
     layers.push_back(layer_of(std::move(peeled.front), peeling.nearest));
     sheet = std::move(peeled.behind);
     invented = std::move(peeled.holes);
+    for (const MatteTexel& texel : peeled.matte) at(invented, texel.at) = 0;
   }
   if (!layers.empty()) clear_band_ends(sheet);
   layers.push_back(layer_of(std::move(sheet), peeling.nearest));

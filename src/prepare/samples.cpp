@@ -27,8 +27,9 @@ std::vector<Point> spiral(float reach_px) {
   for (int i = 0; i < count; ++i) {
     const auto turn = static_cast<float>(i);
     const float radius_px = reach_px * std::pow(turn / count, 0.7f);
-    offsets.emplace_back(
+    const Point offset(
         glm::round(radius_px * vec2(std::cos(golden_angle * turn), std::sin(golden_angle * turn))));
+    if (!std::ranges::contains(offsets, offset)) offsets.push_back(offset);
   }
   return offsets;
 }
@@ -93,11 +94,18 @@ Palettes palettes_at(const Sampler& sampler, const Band& band, Point p) {
 }
 
 Ground ground_of(const Palette& far, vec3 colour) {
-  std::array<float, Palette::count> squares{};
-  for (int i = 0; i < Palette::count; ++i)
-    squares[i] = length_squared(vec3(far.r[i], far.g[i], far.b[i]) - colour);
-  return {.grain = to_level((far.spread - noise_levels) / spread_per_grain),
-          .stray = to_level(std::min(std::sqrt(std::ranges::min(squares)), most_stray_levels))};
+  const auto sample = [&](int i) { return vec3(far.r[i], far.g[i], far.b[i]); };
+  vec3 mean(0);
+  float closest = most_stray_levels * most_stray_levels;
+  for (int i = 0; i < Palette::count; ++i) {
+    mean += sample(i) / float{Palette::count};
+    closest = std::min(closest, length_squared(sample(i) - colour));
+  }
+  // Grey noise and patterns of few colours always have a like sample, yet no fill can foresee them.
+  float deviation = 0;
+  for (int i = 0; i < Palette::count; ++i) deviation += glm::length(sample(i) - mean) / Palette::count;
+  return {.grain = to_level(std::max((far.spread - noise_levels) / spread_per_grain, deviation / 2)),
+          .stray = to_level(std::sqrt(closest))};
 }
 
 /// The mean and variance of alpha by Bayes' rule.

@@ -11,6 +11,8 @@ namespace {
 
 /// A map that was enlarged is reduced again until its edges are about this wide, in texels.
 constexpr float natural_edge_width = 2.5f;
+/// Narrower still where nothing will smooth the ripples that compression leaves on a wide ramp.
+constexpr float quick_edge_width = 1.7f;
 /// Edges that follow each other more closely than this are noise, or a pattern too fine to move by itself.
 constexpr float least_edge_spacing = 6;
 /// A map of this side is quick to settle whatever it holds, and however small the output is.
@@ -27,7 +29,8 @@ constexpr DepthNoise blurred_noise{.bend = 1.5f, .bend_at_outline = 20};
 
 /// Picks texels, so that no value is made up between two surfaces.
 Image<float> picked_down(ImageView<const float> map, Size size) {
-  const Placement placement = Placement::stretching(map.size(), {.width = size.width, .height = size.height});
+  const GridMapping placement =
+      GridMapping::stretching(map.size(), {.width = size.width, .height = size.height});
   Image<float> picked(size);
   parallel_texels(size, [&](Point p) { at(picked, p) = at(map, texel_near(map.size(), placement.of(p))); });
   return picked;
@@ -57,7 +60,8 @@ DisparityScale disparity_scale(ImageView<const float> inverse_depth, float least
 
 SettledMap settle(ImageView<const float> inverse_depth, const DisparityScale& scale, Size photo, Care care) {
   EdgeSurvey survey = survey_edges(inverse_depth, scale.per_unit);
-  const float enlargement = std::max(1.0f, std::round(survey.width / natural_edge_width));
+  const float enlargement =
+      std::max(1.0f, std::round(survey.width / (care == Care::full ? natural_edge_width : quick_edge_width)));
   const float excess = side_of(inverse_depth.size()) / std::clamp(side_of(photo), preview_side, largest_side);
   const Size size = reduced_by(inverse_depth.size(), std::max(enlargement, excess));
   Image<float> map = enlargement == 1 && excess > 1 && survey.spacing >= least_edge_spacing

@@ -44,18 +44,18 @@ using Surfaces = Image<Sides>;
 }
 
 /// Where the pixels of one picture lie among the texels of another.
-struct Placement {
+struct GridMapping {
   vec2 origin{0};
   vec2 scale{1};
 
   /// For texels of the size `texels` that are stretched over `area` of the pixels.
-  [[nodiscard]] static Placement stretching(Size texels, Rect area) {
+  [[nodiscard]] static GridMapping stretching(Size texels, Rect area) {
     const vec2 scale = extent_of(texels) / extent_of(area.size());
     return {.origin = (0.5f - vec2(area.x, area.y)) * scale - 0.5f, .scale = scale};
   }
   [[nodiscard]] vec2 of(vec2 pixel) const { return origin + scale * pixel; }
   /// First this, then `next`.
-  [[nodiscard]] Placement then(const Placement& next) const {
+  [[nodiscard]] GridMapping then(const GridMapping& next) const {
     return {.origin = next.of(origin), .scale = next.scale * scale};
   }
 };
@@ -82,7 +82,7 @@ struct Quad {
 
 /// Calls `work(pixel, sides)` along row `y` of a picture that is `width` pixels wide.
 template <class Work>
-void walk_sides(const Surfaces& surfaces, const Placement& placement, int y, int width, const Work& work) {
+void walk_sides(const Surfaces& surfaces, const GridMapping& placement, int y, int width, const Work& work) {
   // Most of a row has no outline, and is interpolated from one line of values. NaN marks the others.
   const Quad rows = quad_at(surfaces.size(), placement.of({0, y}));
   const Sides* const above = surfaces.row(rows.texels[0].y);
@@ -104,7 +104,7 @@ void walk_sides(const Surfaces& surfaces, const Placement& placement, int y, int
 
 /// The same for every row of a picture of `size`, in no order.
 template <class Work>
-void for_each_side(const Surfaces& surfaces, const Placement& placement, Size size, const Work& work) {
+void for_each_side(const Surfaces& surfaces, const GridMapping& placement, Size size, const Work& work) {
   parallel_for(size.height, [&](int y) { walk_sides(surfaces, placement, y, size.width, work); });
 }
 

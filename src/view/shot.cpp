@@ -10,9 +10,10 @@
 namespace oriel {
 namespace {
 
-/// The photo is extended by at most this share of its longer side, and a thin one by no more than its own
-/// thickness. Beyond that a frame is black.
+/// The photo is extended by at most this share of its longer side. Beyond that a frame is black.
 constexpr float widest_margin = 0.25f;
+/// A thin strip is extended by at most this many times its thickness.
+constexpr float widest_strip_margin = 4;
 /// The cubic filter hides this much reduction, and resampling twice would only soften the picture.
 constexpr float least_unfiltered_scale = 0.9f;
 
@@ -111,8 +112,7 @@ Span span_of(float least, float most, int extent, float widest_margin_px) {
   const auto first = static_cast<int>(std::clamp(least - spare_px, 0.0f, std::max(0.0f, last - spare_px)));
   const auto end = static_cast<int>(std::clamp(most + spare_px, std::min(last, spare_px), last)) + 1;
   const auto margin = [&](float excess) {
-    return static_cast<int>(
-        std::ceil(std::clamp(excess, 0.0f, std::min(widest_margin_px, static_cast<float>(extent)))));
+    return static_cast<int>(std::ceil(std::clamp(excess, 0.0f, widest_margin_px)));
   };
   return {.first = first, .count = end - first, .before = margin(-least), .after = margin(most - last)};
 }
@@ -131,7 +131,9 @@ Coverage coverage_of(std::span<const View> views, Size frame, const PhotoCamera&
 
   const Lens lens = resized(photo.lens, photo.size, scaled);
   const Demand demand = demand_of(views, frame, lens, depth);
-  const float widest_px = widest_margin * static_cast<float>(std::max(scaled.width, scaled.height));
+  const float widest_px =
+      std::min(widest_margin * static_cast<float>(std::max(scaled.width, scaled.height)),
+               widest_strip_margin * static_cast<float>(std::min(scaled.width, scaled.height)));
   const Span x = span_of(demand.least_px.x, demand.most_px.x, scaled.width, widest_px);
   const Span y = span_of(demand.least_px.y, demand.most_px.y, scaled.height, widest_px);
   return {.scaled = scaled,
