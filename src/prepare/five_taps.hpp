@@ -33,12 +33,12 @@ template <class Combine>
 /// The greatest value, and the least, in the square of five texels round each.
 [[nodiscard]] inline Image<float> dilated(const Image<float>& image) {
   return filtered(image, [](const FiveTaps& t) {
-    return std::max(std::max(std::max(t[0], t[1]), std::max(t[3], t[4])), t[2]);
+    return glm::max(glm::max(glm::max(t[0], t[1]), glm::max(t[3], t[4])), t[2]);
   });
 }
 [[nodiscard]] inline Image<float> eroded(const Image<float>& image) {
   return filtered(image, [](const FiveTaps& t) {
-    return std::min(std::min(std::min(t[0], t[1]), std::min(t[3], t[4])), t[2]);
+    return glm::min(glm::min(glm::min(t[0], t[1]), glm::min(t[3], t[4])), t[2]);
   });
 }
 

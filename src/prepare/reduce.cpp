@@ -28,7 +28,7 @@ template <class Level, class Sum, class Texel, class Write>
 Image<Texel> box_filtered(ImageView<const Texel> picture, Size size, const Write& write) {
   const std::vector across = footprints(picture.width(), size.width);
   const std::vector down = footprints(picture.height(), size.height);
-  const std::size_t levels = picture.width() * (sizeof(Sum) / sizeof(float));
+  const std::size_t levels = picture.width() * std::size_t{std::is_same_v<Level, Texel> ? 1 : 4};
   Image<Texel> result(size);
   parallel_for(size.height, [&](int y) {
     std::vector line(picture.width(), Sum(0));

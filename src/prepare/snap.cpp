@@ -59,7 +59,7 @@ Image<float> snapped_depth(ImageView<const Rgba8> colour, ImageView<const float>
   // A map as sharp as the picture leaves the colours no say, so its near side grows to take the mixed ones
   // along.
   if (map.edges.is_blurred() || on_map.scale.x < sharp_scale) return depth;
-  return filtered(depth, [](const FiveTaps& t) { return std::max(std::max(t[1], t[2]), t[3]); });
+  return filtered(depth, [](const FiveTaps& t) { return glm::max(glm::max(t[1], t[2]), t[3]); });
 }
 
 }  // namespace oriel

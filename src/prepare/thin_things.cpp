@@ -67,7 +67,7 @@ std::optional<ThinTexel> measured(const Scene& scene, Point p, const Sides& own,
   }
 
   if (least_px > lowered_widths * blur_px) return ThinTexel{.at = p, .sides = own, .height = own.near};
-  ends += static_cast<int>(spill_widths * blur_px / glm::length(vec2(across)) + 0.5f);
+  ends += static_cast<int>(std::lround(spill_widths * blur_px / glm::length(vec2(across))));
   float area = 0;
   float width = 0;
   for (int i = -ends.x; i <= ends.y; ++i) {

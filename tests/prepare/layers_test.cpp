@@ -64,7 +64,8 @@ Still ridge_behind_card(int px) {
   const Rect card{.x = 96 + px, .y = 10, .width = 130, .height = 170};
   return photograph({.width = 256, .height = 192}, [&](int x, int y) {
     if (card.contains(x, y)) return Spot{card_colour, card_depth};
-    const bool on_ridge = static_cast<float>(y) > 170 - 0.7f * static_cast<float>(x - px / 4);
+    const bool on_ridge =
+        static_cast<float>(y) > 170 - 0.7f * (static_cast<float>(x) - static_cast<float>(px) / 4);
     return on_ridge ? Spot{{60, 210, 70}, glm::mix(wall_depth, card_depth, 0.25f)}
                     : Spot{wall_colour, wall_depth};
   });
