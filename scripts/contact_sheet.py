@@ -110,8 +110,10 @@ def main() -> None:
     if args.sheets.resolve() == args.photos.resolve():
         parser.error("the sheets need a folder of their own")
     args.sheets.mkdir(parents=True, exist_ok=True)
-    for photo in sorted(args.photos.iterdir()):
-        if photo.suffix.lower() in SUFFIXES and not photo.stem.lower().endswith("depth"):
+    files = sorted(args.photos.iterdir())
+    maps = {f"{file.stem}{joint}depth".lower() for file in files for joint in "_-."}
+    for photo in files:
+        if photo.suffix.lower() in SUFFIXES and photo.stem.lower() not in maps:
             sheet = args.sheets / f"{photo.name}.sheet.png"
             contact_sheet(photo, options).save(sheet)
             print(sheet)
