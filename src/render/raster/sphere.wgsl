@@ -111,7 +111,9 @@ fn within_outline(in: Fragment) -> @location(0) vec4f {
 @fragment
 fn outline(in: Fragment) -> @location(0) vec4f {
   let at = texel_at(in.direction);
-  return vec4f(shown(in, cubic_colour(in.layer, at)), linear_sample(in.layer, at).a);
+  let alpha = linear_sample(in.layer, at).a;
+  // A blend of two depths is the depth of nothing, so a pixel has that of the surface it shows most of.
+  return vec4f(shown(in, cubic_colour(in.layer, at)), select(alpha, step(0.5, alpha), draws_depth));
 }
 
 @vertex
