@@ -38,9 +38,7 @@ COLUMNS = 2
 
 
 def render(photo: Path, motion: str, output: Path, *options: str) -> None:
-    subprocess.run(
-        [PROGRAM, "render", photo, "--motion", motion, "-o", output, *options], check=True
-    )
+    subprocess.run([PROGRAM, "render", photo, "--motion", motion, "-o", output, *options], check=True)
 
 
 def uncovered(frame: Path) -> NDArray[np.bool_]:
