@@ -149,7 +149,7 @@ void restore_thin_things(Surfaces& matte, const Image<float>& given, const Image
       }
     }
   });
-  const int reach = static_cast<int>(straight_reach * side_of(size));
+  const int reach = std::max(1, static_cast<int>(straight_reach * side_of(size)));
   parallel_each(thin, [&](ThinTexel& texel) { texel.height = straightened(scene, heights, texel, reach); });
 
   // The soft rim of each thing follows it.
