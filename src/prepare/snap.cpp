@@ -50,15 +50,19 @@ Image<float> snapped_depth(ImageView<const Rgba8> colour, ImageView<const float>
   });
 
   const int reach = std::max(2, static_cast<int>(std::lround(map.edges.width)));
+  // A map as sharp as the picture is trusted, and its near side grows to take the mixed colours along.
+  const bool is_sharp = !map.edges.is_blurred() && on_map.scale.x >= sharp_scale;
   Image<float> depth(colour.size());
   for_each_side(surfaces, on_map, colour.size(), [&](Point p, const Sides& sides) {
+    if (is_sharp) {
+      at(depth, p) = scale.inverse_depth_of(sides.blended());
+      return;
+    }
     const bool is_near = sides.jump() > 0 && voted_share(surfaces, guide, texel_near(size, on_map.of(p)),
                                                          sides, rgb(at(colour, p)), reach) > least_near_share;
     at(depth, p) = scale.inverse_depth_of(is_near ? sides.near : sides.far);
   });
-  // A map as sharp as the picture leaves the colours no say, so its near side grows to take the mixed ones
-  // along.
-  if (map.edges.is_blurred() || on_map.scale.x < sharp_scale) return depth;
+  if (!is_sharp) return depth;
   return filtered(depth, [](const FiveTaps& t) { return glm::max(glm::max(t[1], t[2]), t[3]); });
 }
 
