@@ -5,6 +5,7 @@ oriel_module(prepare
   SOURCES
     band.cpp
     cliffs.cpp
+    cut_out.cpp
     deblur.cpp
     debug_pictures.cpp
     disparity.cpp
@@ -14,6 +15,7 @@ oriel_module(prepare
     hidden_depth.cpp
     junctions.cpp
     learned_fill.cpp
+    least_cut.cpp
     matte.cpp
     mesher.cpp
     outlines.cpp
@@ -33,6 +35,7 @@ oriel_module(prepare
     snap.cpp
     sphere_depth.cpp
     sphere_layers.cpp
+    subject_region.cpp
     surfaces.cpp
     thin_things.cpp
     unmix.cpp

@@ -56,6 +56,15 @@ Result<Subject> PhotoSource::subject(const Context& context) const {
   return subject_.emplace(find_subject(photo.inverse_depth, small, faces));
 }
 
+Result<SubjectRegion> PhotoSource::subject_region(const SceneOptions& options, const Context& context) const {
+  ORIEL_TRY(const Subject found, options.focus_at
+                                     ? subject_at(photo.inverse_depth, vector_of(*options.focus_at))
+                                     : subject(context));
+  const Size size = survey_size(photo.size);
+  ORIEL_TRY(const Image<Rgba8> small, photo.colours.read(size, {.width = size.width, .height = size.height}));
+  return find_subject_region(photo.inverse_depth, small, found);
+}
+
 Result<> PhotoSource::plan(ScenePlan& plan, const Context& context, const Monitor& monitor) const {
   const SceneOptions& options = plan.options;
   if (is_in_window(info, options)) return Impl::plan(plan, context, monitor);

@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "engine/source.hpp"
+#include "prepare/subject_region.hpp"
 #include "source/photo/layers.hpp"
 #include "view/subject.hpp"
 #include "view/window_photo.hpp"
@@ -49,6 +50,10 @@ class PhotoSource final : public Source::Impl {
   /// Sets it behind the plan's glass, at a zoom of 1, and gives its relief.
   [[nodiscard]] Result<PhotoInWindow> place(const ScenePlan& plan, Image<float>& relief,
                                             const Context& context) const;
+
+  /// The subject is what lies at the options' `focus_at`, or else the one that moves and crops keep.
+  [[nodiscard]] Result<SubjectRegion> subject_region(const SceneOptions& options,
+                                                     const Context& context) const;
 
   const PhotoData photo;
 
