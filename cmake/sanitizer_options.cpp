@@ -10,15 +10,16 @@ const char* __ubsan_default_options() { return "exitcode=86:print_stacktrace=1";
 const char* __tsan_default_options() { return "exitcode=86:ignore_noninstrumented_modules=1"; }
 
 // lavapipe never frees the profiler hook that it makes for each shader, ONNX Runtime its description of the
-// processor, x264 and x265 a few bytes for each encoder, assimp what it has parsed of a damaged FBX file, nor
-// libavformat the first of two spherical boxes that it reads.
+// processor, x264 and x265 a few bytes for each encoder, assimp what it has parsed of a damaged FBX or STL
+// file, nor libavformat the first of two spherical boxes that it reads.
 const char* __lsan_default_suppressions() {
   return "leak:llvm::JITEventListener::createIntelJITEventListener\n"
          "leak:cpuinfo_*_linux_init\n"
          "leak:x264_malloc\n"
          "leak:x265::x265_malloc\n"
          "leak:av_spherical_alloc\n"
-         "leak:Assimp::FBX::";
+         "leak:Assimp::FBX::\n"
+         "leak:Assimp::STLImporter::";
 }
 const char* __lsan_default_options() { return "print_suppressions=0"; }
 

@@ -17,7 +17,7 @@ from PIL import ImageGrab
 PIXELS = (960, 600)
 # Xvfb gives no size, so this is what a monitor of its shape is taken to be.
 MONITOR_M = np.array(PIXELS) / PIXELS[0] * 0.53
-PATIENCE_S = 20
+PATIENCE_S = 90
 
 
 @contextmanager

@@ -182,8 +182,8 @@ def test_the_depth_model_is_opened_once(oriel, hub):
         assert process.stderr.readlines()[-1] == "20 written, 0 already finished\n"
 
 
+@pytest.mark.no_sanitizer  # Its allocator holds on to what is freed.
 def test_200_photos_take_no_more_memory_than_20(oriel):
-    oriel.env["ASAN_OPTIONS"] = oriel.env.get("ASAN_OPTIONS", "") + ":quarantine_size_mb=1"
     for number in range(220):
         photo(oriel.folder / f"{'few' if number < 20 else 'many'}/{number}.png", size=(320, 200))
     few, many = (

@@ -73,6 +73,8 @@ def test_a_read_only_folder_is_named(oriel, output):
 @pytest.mark.parametrize("call", ["vkQueueSubmit", "vkWaitSemaphores"])
 @pytest.mark.parametrize("scene", ["a.png", "builtin:void"])
 def test_a_lost_gpu_keeps_the_earlier_file(oriel, call, scene):
+    # wgpu gives up in the middle of a call, and what that call held cannot be freed.
+    oriel.env["ASAN_OPTIONS"] = "detect_leaks=0"
     # Frames are read back late, so a clip may wait for the GPU only once, at its last frame.
     oriel.env |= failing_gpu(PROGRAM, oriel.folder, call, calls_that_work=8 if call == "vkQueueSubmit" else 0)
     (oriel.folder / "out.mp4").write_bytes(b"earlier")

@@ -293,6 +293,10 @@ def test_keyframes_that_are_saved_render_what_was_on_screen(oriel, start):
         for mark in (SPOT, CARD):
             assert offset(picture, mark) == pytest.approx(offset(seen, mark), abs=0.003)
 
+    window = start("view", "a.png", "--path", "oriel-002.toml", *LIGHT_WORK, "--track", "mouse")
+    window.shows(lambda seen: np.abs(offset(seen) - offset(on_screen[0])).max() < 0.003)
+    quit_cleanly(window)
+
 
 def test_calibration_measures_the_screen_and_the_lens(oriel, start):
     # A lens of 70 degrees, just above the screen, films someone who is level with the screen's centre.

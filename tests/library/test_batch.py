@@ -127,6 +127,13 @@ def test_a_worker_that_is_killed_in_mid_clip_costs_no_output(folder):
         assert Path(f"out/{name}.mp4").read_bytes() == Path(f"local/{name}.mp4").read_bytes()
 
 
+def listening_hosts(pid):
+    family = [psutil.Process(pid), *psutil.Process(pid).children(recursive=True)]
+    return [
+        each.laddr.ip for member in family for each in member.net_connections() if each.status == "LISTEN"
+    ]
+
+
 def test_a_local_cluster_stays_on_loopback_and_stops_on_ctrl_c(folder):
     write_photos("a.png")
     Path("list.csv").write_text("input,output,duration\na.png,day,86400\n")
@@ -135,12 +142,9 @@ def test_a_local_cluster_stays_on_loopback_and_stops_on_ctrl_c(folder):
         *BATCH, "list.csv", "-o", "out", *SMALL, stderr=subprocess.PIPE, text=True, **default_ctrl_c
     ) as batch:
         wait_for(lambda: any(folder.glob("out/.oriel-batch-1/**/*.part")))
-        family = [psutil.Process(batch.pid), *psutil.Process(batch.pid).children(recursive=True)]
-        hosts = [
-            each.laddr.ip for member in family for each in member.net_connections() if each.status == "LISTEN"
-        ]
-        assert len(hosts) >= 3
-        assert set(hosts) == {"127.0.0.1"}
+        # The system's table of sockets is not read in one piece, so one reading may miss some.
+        wait_for(lambda: len(listening_hosts(batch.pid)) >= 3)
+        assert set(listening_hosts(batch.pid)) <= {"127.0.0.1"}
         os.killpg(batch.pid, signal.SIGINT)
         said = batch.communicate(timeout=240)[1]
     assert batch.returncode == 1
