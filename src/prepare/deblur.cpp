@@ -17,6 +17,12 @@ constexpr float least_noise = 0.3f;
 // A coarsely quantised slope has terraces, which must not be sharpened into edges.
 constexpr float highest_terrace = 3;
 constexpr float lowest_edge = 7;
+// A hill rises as far as an edge does, but bends less. One that bends like a jump between these is sharpened
+// in part, for sharpening would turn its ripples into stairs.
+constexpr float hill_jump = 4;
+constexpr float edge_jump = 10;
+/// Blurring an edge again by its own variance moves its foot and its top together by this share of its jump.
+constexpr float bend_per_jump = 0.18f;
 
 /// The map with what `levelled` lacks of it, its ridges or its valleys, at twice the height.
 Image<float> doubled(const Image<float>& map, Image<float> levelled) {
@@ -24,9 +30,20 @@ Image<float> doubled(const Image<float>& map, Image<float> levelled) {
   return levelled;
 }
 
+/// The jump of the edge round each texel, judged by how the map bends one way and then the other. `again` is
+/// the map blurred by `share` of its edges' own variance.
+Image<float> jumps_by_bend(const Image<float>& map, Image<float> again, float share) {
+  for (std::ptrdiff_t i = 0; i < map.size().area(); ++i)
+    again[i] = (again[i] - map[i]) / (bend_per_jump * share);
+  Image<float> jumps = dilated(again);
+  const Image<float> least = eroded(again);
+  for (std::ptrdiff_t i = 0; i < map.size().area(); ++i) jumps[i] -= least[i];
+  return jumps;
+}
+
 /// Most of a map is no edge, so the usual change is its noise, made larger. Takes back changes of that size,
 /// and any where the map has no edge.
-void spare_noise(const Image<float>& map, Image<float>& sharp) {
+void spare_noise(const Image<float>& map, const Image<float>& jumps, Image<float>& sharp) {
   const Image<float> most = dilated(map);
   const Image<float> least = eroded(map);
   std::vector<float> changes;
@@ -35,8 +52,9 @@ void spare_noise(const Image<float>& map, Image<float>& sharp) {
     changes.push_back(std::abs(sharp[i] - map[i]));
   const float noise = std::clamp(noise_medians * quantile(changes, 0.5f), least_noise, least_cliff);
   for (std::ptrdiff_t i = 0; i < map.size().area(); ++i) {
-    const float change =
-        (sharp[i] - map[i]) * glm::smoothstep(highest_terrace, lowest_edge, most[i] - least[i]);
+    const float change = (sharp[i] - map[i]) *
+                         glm::smoothstep(highest_terrace, lowest_edge, most[i] - least[i]) *
+                         glm::smoothstep(hill_jump, edge_jump, jumps[i]);
     sharp[i] = std::max(0.0f, map[i] + change * change * change / (change * change + noise * noise));
   }
 }
@@ -68,7 +86,10 @@ Image<float> deblurred(Image<float> map, float edge_width, int steps) {
       }
     });
   }
-  spare_noise(map, sharp);
+  const float share = 1 - sampled_width * sampled_width / (edge_width * edge_width);
+  // The bend is taken after a first blur, which noise does not get through.
+  const Image<float> calm = filtered(map, gaussian);
+  spare_noise(map, jumps_by_bend(calm, filtered(calm, gaussian), share / (1 + share)), sharp);
   return sharp;
 }
 

@@ -2,6 +2,7 @@
 
 #include <glm/matrix.hpp>
 
+#include "prepare/heal.hpp"
 #include "prepare/matte.hpp"
 #include "prepare/poles.hpp"
 #include "prepare/reduce.hpp"
@@ -137,7 +138,7 @@ OutlinedDepth place_outlines(const PhotoPart& photo, const DisparityScale& scale
   Matte matte = solve_matte(sheet, hints, widths);
   if (map.edges.is_blurred())
     restore_thin_things(matte.surfaces, given, sheet.disparity, widths.blur_px, scale.most);
-  even_outlines(matte.surfaces, map.noise);
+  heal_steps(matte.surfaces, sheet.colour, map.noise, widths.blur_px);
   return enlarged(matte, sheet.colour, photo.colour);
 }
 

@@ -31,6 +31,7 @@ struct Match {
 /// The patch round a cell of the grid.
 struct Patch {
   float disparity = -1;  ///< Of the surface that it fills; negative if the cell has no hole.
+  float tolerance = 0;   ///< The cost at which its match is half trusted.
   Match match;
 };
 
@@ -38,7 +39,6 @@ struct Patch {
 struct Search {
   const Level* source;
   Level* target;
-  float tolerance;
   Image<Patch> patches;
   std::vector<Point> cells;  ///< Those that have a hole.
   bool by_roughness = true;
@@ -49,11 +49,27 @@ struct Search {
   }
 };
 
-Search start_search(const Level& source, Level& target, float tolerance) {
+/// A poor match is hedged with the smooth fill, which is the better guess beside the rim. Farther in no guess
+/// is right, and blur would show as a halo, so the texture is trusted more and more.
+struct Tolerances {
+  float at_rim;
+  Image<Ring> rings;  ///< Of the finest level.
+
+  [[nodiscard]] float of(Point p) const {
+    constexpr float doubling_share = 0.025f;  // Of the picture's side.
+    constexpr float most_gain = 16;
+    const float inward =
+        static_cast<float>(at(rings, clamped(rings.size(), p))) / (doubling_share * side_of(rings.size()));
+    return at_rim * std::min(1 + inward * inward * inward, most_gain);
+  }
+};
+
+/// `halvings` counts from the finest level to `target`.
+Search start_search(const Level& source, Level& target, const Tolerances& tolerances, int halvings) {
   const Size size = target.size();
   const Size grid{.width = (size.width + cell_px - 1) / cell_px,
                   .height = (size.height + cell_px - 1) / cell_px};
-  Search search{.source = &source, .target = &target, .tolerance = tolerance, .patches = Image<Patch>(grid)};
+  Search search{.source = &source, .target = &target, .patches = Image<Patch>(grid)};
   search.cells = collect_rows<Point>(grid.height, [&](int row, std::vector<Point>& found) {
     for (int y = row * cell_px; y < std::min((row + 1) * cell_px, size.height); ++y)
       for (int x = 0; x < size.width; ++x)
@@ -62,6 +78,8 @@ Search start_search(const Level& source, Level& target, float tolerance) {
     for (int column = 0; column < grid.width; ++column)
       if (search.patches(column, row).disparity >= 0) found.emplace_back(column, row);
   });
+  for (const Point cell : search.cells)
+    at(search.patches, cell).tolerance = tolerances.of((cell * cell_px + cell_px / 2) << halvings);
   return search;
 }
 
@@ -189,7 +207,8 @@ Blend blend_at(const Search& search, Point p) {
   }
   if (blend.count == 0) return blend;
   for (float& weight : blend.weights) weight /= total;
-  blend.trust = search.tolerance / (covered / total - even + search.tolerance);
+  const float tolerance = at(search.patches, cell).tolerance;
+  blend.trust = tolerance / (covered / total - even + tolerance);
   return blend;
 }
 
@@ -286,11 +305,11 @@ enum class Start : std::uint8_t { from_the_rim, from_the_guess };
 
 /// Searches and votes from the coarsest of `levels` to the finest, and paints the sheet's holes from that.
 void synthesise(Sheet& sheet, const Mask& holes, std::vector<Level> levels, const PatchLibrary& library,
-                Start start, float tolerance) {
+                Start start, const Tolerances& tolerances) {
   Search search{};
   for (auto index = static_cast<int>(levels.size()) - 1; index >= 0; --index) {
     const Image<Patch> coarse = std::move(search.patches);
-    search = start_search(library.levels[index], levels[index], tolerance);
+    search = start_search(library.levels[index], levels[index], tolerances, index);
     if (!coarse.empty()) {
       inherit_matches(search, coarse);
       vote(search, search.cells);
@@ -336,12 +355,14 @@ PatchLibrary patch_library(const Sheet& sheet, const Mask& unfit, ImageView<cons
 void fill_with_patches(Sheet& sheet, const Mask& holes, const PatchLibrary& library, float tolerance) {
   std::vector<Level> levels;
   Level& finest = levels.emplace_back(reduced_level(sheet, holes, library.halvings));
+  const Tolerances tolerances{.at_rim = tolerance,
+                              .rings = fill_smoothly(finest.features, finest.disparity, finest.unknown)};
   // A hole between two known sides is twice as wide as it has rings.
-  const int rings = fill_smoothly(finest.features, finest.disparity, finest.unknown);
+  const int rings = std::ranges::max(tolerances.rings.pixels());
   while (levels.size() < library.levels.size() &&
          std::ssize(levels) < levels_for(static_cast<float>(2 * rings)))
     levels.push_back(halved(levels.back()));
-  synthesise(sheet, holes, std::move(levels), library, Start::from_the_rim, tolerance);
+  synthesise(sheet, holes, std::move(levels), library, Start::from_the_rim, tolerances);
 }
 
 void add_fine_texture(Sheet& sheet, const Mask& holes, const PatchLibrary& library) {
@@ -349,9 +370,10 @@ void add_fine_texture(Sheet& sheet, const Mask& holes, const PatchLibrary& libra
   Level& finest = levels.emplace_back(reduced_level(sheet, holes, library.halvings));
   // The guess keeps its colours, and takes the roughness of its surroundings.
   Image<Rgba8> spread = finest.features.clone();
-  fill_smoothly(spread, finest.disparity, finest.unknown);
+  const Tolerances tolerances{.at_rim = 2 * hidden_tolerance,
+                              .rings = fill_smoothly(spread, finest.disparity, finest.unknown)};
   for (const Point p : points_of(finest.unknown)) at(finest.features, p).a = at(spread, p).a;
-  synthesise(sheet, holes, std::move(levels), library, Start::from_the_guess, 2 * hidden_tolerance);
+  synthesise(sheet, holes, std::move(levels), library, Start::from_the_guess, tolerances);
 }
 
 }  // namespace oriel

@@ -20,9 +20,9 @@ struct PatchLibrary {
 [[nodiscard]] PatchLibrary patch_library(const Sheet& sheet, const Mask& unfit, ImageView<const Rgba8> photo,
                                          Point corner, float widest_hole_px);
 
-/// A match that costs this much, in squared levels, is mixed half and half with a smooth fill. What is seen
-/// only in glimpses behind an outline is safer smooth. Past a border it stays in view, and smooth would look
-/// like stripes.
+/// A match that costs this much, in squared levels, is mixed half and half with a smooth fill at a hole's
+/// rim. What is seen only in glimpses behind an outline is safer smooth. Past a border it stays in view, and
+/// smooth would look like stripes.
 inline constexpr float hidden_tolerance = 600;
 inline constexpr float border_tolerance = 3000;
 

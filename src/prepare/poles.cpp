@@ -103,6 +103,25 @@ Pole centred(const Image<Rgba8>& colour, const Pole& pole, float reach_px, float
   return best;
 }
 
+/// Whether things of its own colour keep leaving a track. It is then one leg of a lattice, which is better
+/// left whole on the ground than pulled apart.
+bool has_struts(const Image<Rgba8>& colour, std::span<const Pole> track) {
+  constexpr float strut_share = 0.04f;
+  constexpr std::array gaps_px{3.0f, 5.0f, -3.0f, -5.0f};
+  constexpr float like_share = 0.7f;  // Of the pole's contrast with the ground.
+  float struts = 0;
+  for (const Pole& pole : track) {
+    const Section own = section_at(colour, pole);
+    for (const float gap_px : gaps_px) {
+      const vec2 beside =
+          pole.centre + (std::copysign(pole.half_px, gap_px) + gap_px) * perpendicular(pole.along);
+      const vec3 seen = rgb(at(colour, texel_near(colour.size(), beside)));
+      struts += glm::length(seen - own.colour) < like_share * own.contrast ? 1.0f : 0.0f;
+    }
+  }
+  return struts > strut_share * static_cast<float>(gaps_px.size() * track.size());
+}
+
 /// Follows a pole through the photo, and adds its track if that goes on well past where the depth ends.
 void follow(const Sheet& sheet, const Pole& start, float blur_px, std::vector<Pole>& found) {
   const Size size = sheet.size();
@@ -141,7 +160,8 @@ void follow(const Sheet& sheet, const Pole& start, float blur_px, std::vector<Po
              .contrast = glm::mix(usual.contrast, contrast, 0.05f)};
   }
   if (unseen_px > std::max(2 * blur_px + 2 * longest_gap_px,
-                           (static_cast<float>(sure) - static_cast<float>(lost_px)) / 2))
+                           (static_cast<float>(sure) - static_cast<float>(lost_px)) / 2) &&
+      !has_struts(sheet.colour, std::span(track).first(sure)))
     found.append_range(std::span(track).first(sure));
 }
 

@@ -57,8 +57,8 @@ Mask outside_of(Rect area, Size size) {
 }
 
 /// The margin, and the texels that show more than one surface.
-Mask unfit_to_copy(const Sheet& sheet, const std::vector<MatteTexel>& matte, Rect area) {
-  Mask unfit = outside_of(area, sheet.size());
+Mask unfit_to_copy(const Sheet& sheet, const std::vector<MatteTexel>& matte, const Mask& margin) {
+  Mask unfit = margin.clone();
   for (const Cliff& cliff : find_cliffs(sheet)) at(unfit, cliff.at) = at(unfit, cliff.across) = 1;
   for (const MatteTexel& texel : matte) at(unfit, texel.at) = 1;
   return unfit;
@@ -190,11 +190,11 @@ Result<LayeredImage> prepare(const PhotoPart& photo, const PrepareOptions& optio
   Sheet sheet = padded(photo.colour, std::exchange(depth.disparity, {}),
                        layer_size(area.size(), options.margins), area);
   const float px_per_disparity = options.shift_px_m / scale.per_unit;
+  Mask margin = outside_of(area, sheet.size());
   const Filler filler(options, [&] {
-    return patch_library(sheet, unfit_to_copy(sheet, depth.matte, area), photo.colour, corner,
+    return patch_library(sheet, unfit_to_copy(sheet, depth.matte, margin), photo.colour, corner,
                          full_disparity * px_per_disparity);
   });
-  Mask margin = outside_of(area, sheet.size());
   ORIEL_CHECK(filler.fill(sheet, margin, 0));
   filler.mark(sheet, margin, nullptr);
 

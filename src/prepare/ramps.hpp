@@ -17,6 +17,8 @@ struct EdgeSurvey {
 
   /// Whether they are wider than the texels' own area makes them.
   [[nodiscard]] bool is_blurred() const { return width > 1.5f; }
+  /// Edges that follow each other so closely are noise, or a pattern too fine to move by itself.
+  [[nodiscard]] bool is_crowded() const { return spacing < 6; }
 };
 
 /// Looks along a few rows and columns. `per_unit` turns the map's values into disparity.

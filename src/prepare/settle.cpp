@@ -13,8 +13,6 @@ namespace {
 constexpr float natural_edge_width = 2.5f;
 /// Narrower still where nothing will smooth the ripples that compression leaves on a wide ramp.
 constexpr float quick_edge_width = 1.7f;
-/// Edges that follow each other more closely than this are noise, or a pattern too fine to move by itself.
-constexpr float least_edge_spacing = 6;
 /// A map of this side is quick to settle whatever it holds, and however small the output is.
 constexpr float small_side = 256;
 constexpr float preview_side = 1000;
@@ -24,8 +22,8 @@ constexpr float largest_side = 2880;
 constexpr int full_deblur_steps = 10;
 constexpr int quick_deblur_steps = 5;
 // A blurred map holds fewer true bends than a sharp one, and its surfaces are less sure at an outline.
-constexpr DepthNoise sharp_noise{.bend = 1, .bend_at_outline = 5};
-constexpr DepthNoise blurred_noise{.bend = 1.5f, .bend_at_outline = 20};
+constexpr DepthNoise sharp_noise{.bend = 1, .bend_at_outline = 5, .step = 0};
+constexpr DepthNoise blurred_noise{.bend = 1.5f, .bend_at_outline = 20, .step = 9};
 
 /// Picks texels, so that no value is made up between two surfaces.
 Image<float> picked_down(ImageView<const float> map, Size size) {
@@ -60,15 +58,22 @@ DisparityScale disparity_scale(ImageView<const float> inverse_depth, float least
 
 SettledMap settle(ImageView<const float> inverse_depth, const DisparityScale& scale, Size photo, Care care) {
   EdgeSurvey survey = survey_edges(inverse_depth, scale.per_unit);
+  // Repeating texels turns a ramp into stairs, each of which passes for a narrow edge. No true edge is wider,
+  // in texels, at half the size.
+  if (care == Care::full && side_of(inverse_depth.size()) > small_side) {
+    const float halved =
+        survey_edges(averaged_down(inverse_depth, reduced_by(inverse_depth.size(), 2)), scale.per_unit).width;
+    if (halved > std::max(natural_edge_width, survey.width)) survey.width = 2 * halved;
+  }
   const float enlargement =
       std::max(1.0f, std::round(survey.width / (care == Care::full ? natural_edge_width : quick_edge_width)));
   const float excess = side_of(inverse_depth.size()) / std::clamp(side_of(photo), preview_side, largest_side);
   const Size size = reduced_by(inverse_depth.size(), std::max(enlargement, excess));
-  Image<float> map = enlargement == 1 && excess > 1 && survey.spacing >= least_edge_spacing
+  Image<float> map = enlargement == 1 && excess > 1 && !survey.is_crowded()
                          ? picked_down(inverse_depth, size)
                          : averaged_down(inverse_depth, size);
   if (size != inverse_depth.size()) survey = survey_edges(map, scale.per_unit);
-  while (survey.spacing < least_edge_spacing && side_of(map.size()) > small_side) {
+  while (survey.is_crowded() && side_of(map.size()) > small_side) {
     map = averaged_down(map, reduced_by(map.size(), 2));
     survey = survey_edges(map, scale.per_unit);
   }

@@ -77,6 +77,9 @@ template <class Picture>
 
 [[nodiscard]] inline vec3 rgb(Rgba8 texel) { return {texel.r, texel.g, texel.b}; }
 
+/// A bilateral filter's weight: 1 for the same colour, and a half for ones 16 levels apart.
+[[nodiscard]] inline float likeness(vec3 a, vec3 b) { return 1 / (1 + length_squared((a - b) / 16.0f)); }
+
 [[nodiscard]] inline std::uint8_t to_level(float value) {
   return static_cast<std::uint8_t>(std::clamp(value + 0.5f, 0.0f, 255.0f));
 }

@@ -5,7 +5,6 @@
 namespace oriel {
 namespace {
 
-using Ring = std::uint16_t;
 constexpr Ring unreached = std::numeric_limits<Ring>::max();
 
 struct Canvas {
@@ -66,7 +65,7 @@ void spread(Canvas& canvas, const std::vector<Point>& holes, float tolerance, Ri
 
 }  // namespace
 
-int fill_smoothly(Image<Rgba8>& colour, const Image<float>& disparity, const Mask& holes) {
+Image<Ring> fill_smoothly(Image<Rgba8>& colour, const Image<float>& disparity, const Mask& holes) {
   Canvas canvas{.colour = &colour, .disparity = &disparity, .ring = Image<Ring>(holes.size(), 0)};
   std::vector<Point> left = points_of(holes);
   for (const Point p : left) at(canvas.ring, p) = unreached;
@@ -77,7 +76,7 @@ int fill_smoothly(Image<Rgba8>& colour, const Image<float>& disparity, const Mas
     spread(canvas, left, tolerance, ring);
     std::erase_if(left, [&](Point p) { return at(canvas.ring, p) != unreached; });
   }
-  return ring - 1;
+  return std::move(canvas.ring);
 }
 
 }  // namespace oriel

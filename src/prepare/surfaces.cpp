@@ -92,30 +92,4 @@ void smooth_surfaces(Surfaces& surfaces, const DepthNoise& noise) {
   }
 }
 
-void even_outlines(Surfaces& surfaces, const DepthNoise& noise) {
-  const Size size = surfaces.size();
-  const std::vector texels = collect_rows<Point>(size.height, [&](int y, std::vector<Point>& found) {
-    for (int x = 0; x < size.width; ++x)
-      if (surfaces(x, y).jump() > 0) found.emplace_back(x, y);
-  });
-  for (const int stride : {3, 2, 1}) {
-    const std::vector evened = parallel_map(texels, [&](Point p) {
-      const Sides& own = at(surfaces, p);
-      const vec2 both(own.near, own.far);
-      vec2 sum = both;
-      vec2 count(1);
-      for (const Point way : eight_ways) {
-        const Sides& other = at(surfaces, clamped(size, p + way * stride));
-        const vec2 value(other.closest_to(own.near), other.closest_to(own.far));
-        const vec2 agrees =
-            glm::step(glm::abs(value - both), vec2(std::min(own.jump() / 4, noise.bend_at_outline)));
-        sum += agrees * value;
-        count += agrees;
-      }
-      return Sides{.near = sum.x / count.x, .far = sum.y / count.y, .share = own.share};
-    });
-    parallel_each(texels, [&](const Point& p) { at(surfaces, p) = evened[&p - texels.data()]; });
-  }
-}
-
 }  // namespace oriel

@@ -112,13 +112,10 @@ void for_each_side(const Surfaces& surfaces, const GridMapping& placement, Size 
 struct DepthNoise {
   float bend;
   float bend_at_outline;
+  float step;  ///< A lower one is more often an error of the map than an outline.
 };
 
 /// Takes noise and terraces out of each surface. Outlines and slopes stay as they are.
 void smooth_surfaces(Surfaces& surfaces, const DepthNoise& noise);
-
-/// Makes the texels along each outline agree on the depth of its two surfaces, which each took from
-/// elsewhere. A step that they left between them would tear.
-void even_outlines(Surfaces& surfaces, const DepthNoise& noise);
 
 }  // namespace oriel

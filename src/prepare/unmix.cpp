@@ -13,6 +13,11 @@ constexpr float alpha_error = 0.15f;
 /// levels.
 constexpr float farthest_share = 1.25f;
 constexpr float farthest_levels = 100;
+// What is wrongly left in the ground traces the outline in colours that the ground does not have, and so
+// shows far more than a fill that is as wrong. These bound its likely error, and how far it is moved from the
+// fill.
+constexpr float most_ground_error = 16;
+constexpr float most_ground_shift = 20;
 
 float squared(float value) { return value * value; }
 
@@ -38,7 +43,9 @@ std::optional<Rgba8> visible_background(const MatteTexel& texel) {
   // A texel that is left to the fill also takes its context away, so that error counts double.
   const Variances variances =
       variances_of(texel, 2 * std::max<float>(texel.ground.grain, 1), glm::length(change));
-  if (variances.behind <= variances.front + variances.alpha) return std::nullopt;
+  if (variances.front + variances.alpha >=
+      std::min(variances.behind, squared((1 - alpha) * most_ground_error)))
+    return std::nullopt;
   return to_texel(rgb(texel.foreground) + change);
 }
 
@@ -55,7 +62,8 @@ void unmix(const MatteTexel& texel, Rgba8& front, Rgba8& behind) {
   const vec3 from_behind =
       variances.behind * (along / (variances.behind + variances.front + variances.alpha) +
                           (excess - along) / (variances.behind + variances.front));
-  behind = to_texel(rgb(behind) + from_behind / (1 - guess), behind.a);
+  const vec3 shift = from_behind / (1 - guess);
+  behind = to_texel(rgb(behind) + shift / std::max(1.0f, glm::length(shift) / most_ground_shift), behind.a);
 
   // The front's colour stays in gamut, and about as far from the background as it was guessed to be.
   const vec3 back = rgb(behind);

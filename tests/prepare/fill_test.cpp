@@ -84,6 +84,22 @@ TEST(Fill, PatchesKeepTheGrainThatASmoothFillLoses) {
   EXPECT_GE(patches, 1.5f * grain(after_slide(still, {uncovered_px, 0}, Fill::smooth), uncovered));
 }
 
+TEST(Fill, AWideGapInABusyGroundIsNotABlur) {
+  Dice dice(5);
+  const Image<float> blotches =
+      generated({.width = 64, .height = 48}, [&](int, int) { return dice(-1.2f, 1.2f); });
+  const auto wall = [&](int x, int y) { return blotches(x / 2, y / 2); };
+  constexpr int wide_px = 30;
+  const Image<Rgba8> frame = after_slide(patterned_wall(covering_card, wall), {wide_px, 0});
+  const Rect middle{
+      .x = covering_card.x + 10, .y = covering_card.y + 10, .width = wide_px - 12, .height = 28};
+  const Still plain = patterned_wall({}, [](int, int) { return 0.0f; });
+  const auto contrast = [&](const Image<Rgba8>& picture) {
+    return green_distance(picture.view().crop(middle), plain.colour.view().crop(middle));
+  };
+  EXPECT_GE(contrast(frame), 0.4f * contrast(patterned_wall({}, wall).colour));
+}
+
 TEST(Fill, ThePatternGoesOnPastTheBorderAsFarAsAsked) {
   // Slanted, so that repeating or mirroring the border would not do.
   const auto wall = stripes({0.07f, 0.09f});

@@ -69,5 +69,19 @@ TEST(Thin, APoleThatTheDepthOnlyHalfSeesStaysWhole) {
   EXPECT_LE(errors_px.y, 1);
 }
 
+TEST(Thin, OneLegIsNotPulledOutOfALatticeThatTheDepthMisses) {
+  constexpr int width_px = 6;
+  constexpr int seen_from_y = 200;
+  Still still = pole_and_card(width_px, 0);
+  for (int y = 0; y < seen_from_y; ++y) {
+    std::fill_n(still.inverse_depth.row(y), 200, wall_depth);
+    if (y >= 30 && y % 12 < 2) std::fill_n(&still.colour(100 + y / 9, y), 40, pixel_of(card_colour));
+  }
+  const Rect lattice{.x = 60, .width = 140, .height = seen_from_y - 40};
+  const Image<Rgba8> photo = still.colour.clone();
+  const Image<Rgba8> frame = after_slide(with_soft_depth(std::move(still)), {slide_px, 0});
+  EXPECT_EQ(count_differing(frame.view().crop(lattice), photo.view().crop(lattice), 3), 0);
+}
+
 }  // namespace
 }  // namespace oriel::test
