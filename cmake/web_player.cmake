@@ -4,6 +4,7 @@ set(web_folder ${PROJECT_BINARY_DIR}/web)
 set(web_source ${PROJECT_SOURCE_DIR}/web)
 if(NOT ORIEL_WEB_PLAYER)
   file(CONFIGURE OUTPUT ${web_folder}/web_player.inc CONTENT "")
+  file(CONFIGURE OUTPUT ${web_folder}/web_gaussians.inc CONTENT "")
   add_custom_target(web_player)
   return()
 endif()
@@ -23,7 +24,7 @@ add_custom_command(
   COMMENT "Fetching three.js"
   VERBATIM)
 add_custom_command(
-  OUTPUT ${web_folder}/web_player.inc
+  OUTPUT ${web_folder}/web_player.inc ${web_folder}/web_gaussians.inc
   COMMAND ${ORIEL_NODE} bundle.js ${PROJECT_SOURCE_DIR} ${PROJECT_VERSION}
   DEPENDS ${web_folder}/installed ${web_folder}/bundle.js ${web_sources}
   WORKING_DIRECTORY ${web_folder}

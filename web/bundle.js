@@ -6,11 +6,11 @@ import { join, resolve } from "node:path";
 import { buildSync } from "esbuild";
 
 const [checkout, version] = process.argv.slice(2);
-const script = "package/oriel-view.js";
 buildSync({
-  entryPoints: [join(checkout, "web/src/oriel-view.ts")],
+  entryPoints: ["oriel-view", "oriel-gaussians"].map((name) => join(checkout, `web/src/${name}.ts`)),
+  external: ["./oriel-gaussians.js"],
   nodePaths: [resolve("node_modules")],
-  outfile: script,
+  outdir: "package",
   bundle: true,
   minify: true,
   format: "esm",
@@ -33,4 +33,5 @@ copyFileSync(join(checkout, "web/src/oriel-view.css"), "package/oriel-view.css")
 copyFileSync(join(checkout, "LICENSE"), "package/LICENSE");
 copyFileSync("node_modules/three/LICENSE", "package/LICENSE.three");
 copyFileSync(join(checkout, "docs/web.md"), "package/README.md");
-writeFileSync("web_player.inc", `${readFileSync(script).join(",")},\n`);
+writeFileSync("web_gaussians.inc", `${readFileSync("package/oriel-gaussians.js").join(",")},\n`);
+writeFileSync("web_player.inc", `${readFileSync("package/oriel-view.js").join(",")},\n`);

@@ -80,9 +80,10 @@ Run add_view_command(CLI::App& command) {
 
 Run add_export_command(CLI::App& command) {
   const auto job = std::make_shared<Job>();
-  add_input(command, *job, "A photo, a panorama, a 3D model or a built-in scene")->required();
-  add_output(command, *job, "A page (.html), a scene (.glb), or with --tracking a folder")->required();
-  return with_table(command, command::export_scene, job, export_scene);
+  add_input(command, *job, "A photo, a panorama, a 3D model, Gaussians or a built-in scene")->required();
+  add_output(command, *job, "A page (.html), a scene (.glb), or with --layers or --tracking a folder")
+      ->required();
+  return with_table(command, command::any_export, job, export_scene);
 }
 
 Run add_depth_command(CLI::App& command) {

@@ -70,6 +70,9 @@ struct Job {
   bool force = false;  ///< A batch also renders what is finished, and replaces files that no batch left.
   bool debug_layers = false;   ///< Also writes a photo's layers as pictures beside the output.
   bool depth_preview = false;  ///< `save_depth` writes false colours, for looking at.
+  bool refine_depth =
+      false;            ///< `save_depth` writes the map at the photo's size, with its edges on the outlines.
+  bool layers = false;  ///< An export is a folder with the subject, its plate and the depth.
 };
 
 /// `oriel render`. Without a context, a batch makes its own and one input keeps nothing that it has done

@@ -8,7 +8,9 @@
 #include "io/web/page.hpp"
 #include "io/web/preview.hpp"
 #include "job/options.hpp"
+#include "job/viewpoints.hpp"
 #include "output/job_files.hpp"
+#include "output/subject_files.hpp"
 #include "output/web/export_scene.hpp"
 #include "source/faces/face_models.hpp"
 #include "source/registry.hpp"
@@ -17,6 +19,8 @@ namespace oriel {
 namespace {
 
 constexpr const char* tracker_folder_name = "oriel-tracker";
+
+bool has_move(const Job& job) { return job.scene.motion || !job.path.empty(); }
 
 Path installed_tracker() { return face_models_folder() / "web-tracker"; }
 
@@ -31,6 +35,7 @@ std::map<Path, Path> companions_of(const Job& job) {
 
 JobFiles files_of(const Job& job, const Path& page) {
   JobFiles files{.reads = files_read_for(job.inputs.front(), job.load, {}), .writes = {page}};
+  if (!job.path.empty()) files.reads.push_back(job.path);
   for (const auto& [name, original] : companions_of(job)) files.writes.push_back(page.parent_path() / name);
   return files;
 }
@@ -39,12 +44,14 @@ Result<> check_export(const Job& job, const Path& file) {
   const std::string extension = extension_of(file);
   const bool is_page = extension == ".html" || extension == ".htm";
   if (!is_page && extension != ".glb")
-    return fail(Errc::bad_option, "{}: end the name in .html or .glb, or with --tracking give a folder",
-                utf8(file));
-  if (is_video_name(job.inputs.front()))
     return fail(Errc::bad_option,
-                "{}: is a video, which cannot be exported; save one frame of it with `oriel render --time`",
-                utf8(job.inputs.front()));
+                "{}: end the name in .html or .glb, or with --layers or --tracking give a folder",
+                utf8(file));
+  if (has_move(job) && (is_page || job.page.tracking))
+    return fail(
+        Errc::bad_option,
+        "a page follows its visitor, so it takes no --motion or --path; for an animated camera, export a "
+        ".glb without --tracking");
   if (!is_page && job.page.serve)
     return fail(Errc::bad_option, "--serve shows a page; end the name in .html");
   if (is_page && web_player().empty())
@@ -53,7 +60,6 @@ Result<> check_export(const Job& job, const Path& file) {
   if (std::error_code absent; job.page.tracking && !std::filesystem::exists(installed_tracker(), absent))
     return fail(Errc::unavailable, "{}: is missing; keep share/oriel beside the program's folder",
                 utf8(installed_tracker()));
-  ORIEL_CHECK(check_options(job, command::export_scene));
   return check_spares_inputs(files_of(job, file));
 }
 
@@ -71,7 +77,10 @@ Result<> copy_companions(const Job& job, const Path& folder) {
 
 std::string page_of(const Job& job, const ExportedScene& scene) {
   const PageOptions& options = job.page;
-  Page page{.title = options.title.value_or(""), .glb = scene.glb, .poster = scene.poster};
+  Page page{.title = options.title.value_or(""),
+            .glb = scene.glb,
+            .poster = scene.poster,
+            .has_gaussians = scene.has_gaussians};
   if (page.title.empty()) page.title = utf8(job.inputs.front().stem());
   page.attributes = {
       {"alt", options.alt.value_or(page.title)},
@@ -87,6 +96,21 @@ std::string page_of(const Job& job, const ExportedScene& scene) {
   return html_of(page);
 }
 
+/// The photo that a source holds. `option` is the one that needs it.
+Result<const PhotoSource*> photo_for(const char* option, const Source& source) {
+  if (const auto* photo = dynamic_cast<const PhotoSource*>(&source.impl())) return photo;
+  return fail(Errc::bad_option, "{}: is a {}, and an export with {} takes a flat photo",
+              source.impl().info.name, source.kind(), option);
+}
+
+Result<ExportedScene> exported_with_move(const Job& given, const Monitor& monitor) {
+  ORIEL_TRY(const Job job, with_path_read(given));
+  ORIEL_TRY(const Source source, open_source(job.inputs.front(), job.load, {}, monitor));
+  ORIEL_TRY(const PhotoSource* photo, photo_for("--motion or --path", source));
+  ORIEL_CHECK(check_use(job, command::export_move, photo->info, monitor));
+  return export_move(source, *photo, job, monitor);
+}
+
 Result<ExportedScene> exported(const Job& job, const Monitor& monitor) {
   ORIEL_TRY(const Source loaded, open_source(job.inputs.front(), job.load, {}, monitor));
   const Source::Impl* const source = &loaded.impl();
@@ -95,30 +119,60 @@ Result<ExportedScene> exported(const Job& job, const Monitor& monitor) {
   if (const auto* sphere = dynamic_cast<const PanoramaSource*>(source))
     return export_panorama(sphere->panorama, job, monitor);
   if (const auto* model = dynamic_cast<const ModelSource*>(source)) return export_model(*model, job, monitor);
+  if (const auto* cloud = dynamic_cast<const GaussianSource*>(source)) return export_gaussians(*cloud, job);
   return fail(Errc::bad_option, "{}: is a {}, which cannot be exported", source->info.name,
               source->info.kind);
 }
 
 Result<> write_export(const Job& job, const Path& path, const Monitor& monitor) {
   ORIEL_TRY(StagedFile file, StagedFile::create(path));
-  ORIEL_TRY(const ExportedScene scene, exported(job, monitor));
+  ORIEL_TRY(const ExportedScene scene, (has_move(job) ? exported_with_move : exported)(job, monitor));
   ORIEL_CHECK(write_text(file, extension_of(path) == ".glb" ? scene.glb : page_of(job, scene)));
   if (monitor.cancelled()) return fail(Errc::cancelled, "{}: stopped before it was written", utf8(path));
   ORIEL_CHECK(copy_companions(job, path.parent_path()));
   return file.commit();
 }
 
+Result<> write_layers(const Job& job, const Monitor& monitor) {
+  ORIEL_TRY(const Source source, open_source(job.inputs.front(), job.load, {}, monitor));
+  ORIEL_TRY(const PhotoSource* photo, photo_for("--layers", source));
+  ORIEL_CHECK(check_use(job, command::export_layers, photo->info, monitor));
+  return write_subject_files(*photo, job, monitor);
+}
+
+/// A folder that is made for `write` goes again if that fails.
+Result<> in_folder(const Path& folder, const std::function<Result<>()>& write) {
+  std::error_code ignored;  // Staging a file reports a folder that cannot be made.
+  const bool is_new = std::filesystem::create_directory(folder, ignored);
+  Result<> written = write();
+  if (!written && is_new) std::filesystem::remove_all(folder, ignored);
+  return written;
+}
+
 }  // namespace
 
 Result<> export_scene(const Job& job, const Monitor& monitor) {
-  std::error_code ignored;  // Staging the file reports a folder that cannot be made.
-  const bool to_folder = job.page.tracking &&
-                         (!job.output.has_extension() || std::filesystem::is_directory(job.output, ignored));
+  if (is_video_name(job.inputs.front()))
+    return fail(Errc::bad_option,
+                "{}: is a video, which cannot be exported; save one frame of it with `oriel render --time`",
+                utf8(job.inputs.front()));
+  ORIEL_CHECK(check_options(job, command::any_export));
+  std::error_code absent;
+  const bool names_folder = !job.output.has_extension() || std::filesystem::is_directory(job.output, absent);
+  if (job.layers) {
+    if (!names_folder)
+      return fail(Errc::bad_option, "{}: --layers writes several files; give a folder, such as layers/",
+                  utf8(job.output));
+    const std::array names = subject_file_names(job);
+    ORIEL_CHECK(check_spares_inputs(
+        {.reads = files_read_for(job.inputs.front(), job.load, {}), .writes = {names.begin(), names.end()}}));
+    return in_folder(job.output, [&] { return write_layers(job, monitor); });
+  }
+  const bool to_folder = job.page.tracking && names_folder;
   const Path path = to_folder ? job.output / "index.html" : job.output;
   ORIEL_CHECK(check_export(job, path));
-  const bool made_folder = to_folder && std::filesystem::create_directory(job.output, ignored);
-  Result<> written = write_export(job, path, monitor);
-  if (!written && made_folder) std::filesystem::remove_all(job.output, ignored);
+  const auto write = [&] { return write_export(job, path, monitor); };
+  Result<> written = to_folder ? in_folder(job.output, write) : write();
   if (!written || !job.page.serve) return written;
   return serve_page(path, companions_of(job), job.page.port.value_or(0), monitor);
 }

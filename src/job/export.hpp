@@ -4,7 +4,7 @@
 
 namespace oriel {
 
-/// `oriel export`: one photo, panorama or model to a .glb or an .html file, or with tracking to a folder. A
+/// `oriel export`: one still source to a .glb or an .html file, or with tracking or as layers to a folder. A
 /// page that is served stays so until the monitor cancels.
 [[nodiscard]] Result<> export_scene(const Job& job, const Monitor& monitor);
 

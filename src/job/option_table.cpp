@@ -19,9 +19,10 @@ constexpr Commands offline = command::render | command::prepare;
 constexpr Commands live = command::view | command::prepare_window;
 constexpr Commands drawn = offline | live;
 constexpr Commands shown = drawn | command::export_scene;
-constexpr Commands timed = offline | command::view;
+constexpr Commands along_a_path = offline | command::export_move;
+constexpr Commands timed = along_a_path | command::view;
 constexpr Commands loading =
-    command::render | command::view | command::export_scene | command::depth | command::info | command::load;
+    command::render | command::view | command::any_export | command::depth | command::info | command::load;
 constexpr Commands with_webcam = command::view | command::track | command::calibrate;
 
 namespace need {
@@ -57,11 +58,12 @@ constexpr Need estimate{[](const Use& use) { return !use.job.load.depth && !use.
 
 // Of the viewpoint.
 constexpr Need free_look{[](const Use& use) {
-                           return !use.source.traits.flat || !use.in_window() || (use.command & offline) == 0;
+                           return !use.source.traits.flat || !use.in_window() ||
+                                  (use.command & along_a_path) == 0;
                          },
                          "for a {} in a window, where the eye alone sets the view; leave it out", true};
 constexpr Need live_look{
-    [](const Use& use) { return !use.source.traits.flat || (use.command & offline) != 0; },
+    [](const Use& use) { return !use.source.traits.flat || (use.command & along_a_path) != 0; },
     "on a {} in a window, where the eye alone sets the view"};
 constexpr Need no_window{
     [](const Use& use) { return !use.in_window(); },
@@ -106,8 +108,8 @@ constexpr Need audio{[](const Use& use) { return !use.job.video.sound->file.empt
 
 // Of an export.
 constexpr Need no_export{[](const Use& use) { return use.command != command::export_scene; }, "on an export"};
-constexpr Need any_method{no_export.is_met, "in an export, which is always made of layers; leave it out",
-                          true};
+constexpr Need any_method{[](const Use& use) { return (use.command & command::any_export) == 0; },
+                          "in an export, which is always made of layers; leave it out", true};
 constexpr Need own_scale{[](const Use& use) { return no_export.is_met(use) || !use.source.traits.sphere; },
                          "on an exported panorama, which is at true scale"};
 constexpr Need exported_look{[](const Use& use) { return no_export.is_met(use) || use.source.traits.sphere; },
@@ -244,7 +246,7 @@ Rows photo_rows(Job& job) {
     {"focus", number(scene.focus_m, {1e-4, infinity}, "METRES|inf"),
      "The distance that stays still (default: the subject's)", {need::own_scale}},
     {"focus-at", numbers(scene.focus_at, "X,Y", shares, shares_hint),
-     "The point that stays still; 0,0 is the top left, 1,1 the bottom right", {need::borders}, {"focus"}},
+     "The point that stays still; 0,0 is the top left, 1,1 the bottom right", {need::borders}, {"focus"}, shown | command::any_export},
     {"zoom", number(scene.zoom, {0.1, 100}), "1 is no crop (default: the least that hides the borders)", {need::lens}},
     {"strength", number(scene.window.strength, {0, 100}),
      "Depth in a window; 1 is true scale (default: 15 cm slides 6% of the width)", {need::own_scale}},
@@ -253,7 +255,7 @@ Rows photo_rows(Job& job) {
      "How the photo is warped (default: layers)", {need::depth_map, need::any_method}},
     {"fill", choice(scene.fill, {{"patches", Fill::patches}, {"smooth", Fill::smooth}, {"lama", Fill::learned},
                                  {"holes", Fill::holes}}),
-     "How hidden surfaces are coloured (default: patches)", {need::layers}},
+     "How hidden surfaces are coloured (default: patches)", {need::layers}, {}, shown | command::any_export},
     {"show-holes", flag(scene.show_holes), "Paint in magenta what the photo never saw", {need::depth_map}},
     {"debug", choice(job.debug_layers, {{"layers", true}}), "Also write the edges, matte and hidden layers as pictures",
      {need::layers, need::flat}, {}, command::render},
@@ -324,7 +326,7 @@ Rows motion_rows(Job& job) {
 
 Rows camera_rows(SceneOptions& scene) {
   return {
-    {"eye", numbers(scene.eye_m, "X,Y,Z"), "One exact viewpoint in metres: right, up and back", {need::no_trace}, {}, offline},
+    {"eye", numbers(scene.eye_m, "X,Y,Z"), "One exact viewpoint in metres: right, up and back", {need::no_trace}, {}, along_a_path},
     {"look", numbers(scene.look, "YAW,PITCH[,ROLL]"), "Degrees to the right, up and clockwise",
      {need::exported_look, need::free_look, need::live_look}},
   };
@@ -417,8 +419,9 @@ Rows output_rows(Job& job) {
     {"size", numbers(job.scene.size, "WxH", frame_sides_px), "The picture covers it (default: its own; video at most 1920 long)",
      {}, {}, offline},
     {"size", numbers(job.scene.size, "WxH", frame_sides_px), "The largest sharp view (default: 2 MP), or a whole sphere (4096x2048)",
-     {need::depth_map}, {}, command::export_scene},
-    {"fps", number(video.fps, {0.1, 1000}), "Frames a second (default: 30, or a video's own)"},
+     {need::depth_map}, {}, command::any_export},
+    {"fps", number(video.fps, {0.1, 1000}), "Frames a second (default: 30, or a video's own)", {}, {},
+     command::render | command::encode | command::export_move},
     {"codec", choice(video.codec, {{"h264", CodecId::h264}, {"h265", CodecId::h265}, {"av1", CodecId::av1}, {"vp9", CodecId::vp9},
                                    {"prores", CodecId::prores}, {"prores-4444", CodecId::prores_4444}}),
      "The video's codec (default: h264, or vp9 for .webm)", {need::clip}},
@@ -434,6 +437,8 @@ Rows output_rows(Job& job) {
     {"force", flag(job.force), "For several inputs: also render what is finished, and replace files that no batch wrote",
      {}, {}, command::render},
     {"preview", flag(job.depth_preview), "Write it in false colour, for looking at", {}, {}, command::depth},
+    {"refine", flag(job.refine_depth), "Write it at the photo's size, with its edges on the photo's outlines", {}, {}, command::depth},
+    {"layers", flag(job.layers), "Write the subject, the plate behind it and the depth into a folder", {}, {}, command::export_layers},
   };
 }
 
@@ -441,13 +446,13 @@ Rows framing_rows(SceneOptions& scene) {
   LayoutOptions& layout = scene.layout;
   const char* const aspect_help = "The frame's shape, such as 9:16, 1:1 or 2.39:1";
   return {
-    {"aspect", aspect_value(layout.aspect), aspect_help, {need::part_of_sphere}, {"size"}, offline},
+    {"aspect", aspect_value(layout.aspect), aspect_help, {need::part_of_sphere}, {"size"}, along_a_path},
     {"aspect", aspect_value(layout.aspect), aspect_help, {}, {}, command::view},
     {"fit", choice(layout.contain, {{"cover", false}, {"contain", true}}),
      "Crop round the subject (the default), or show all on a ground", {need::shape}},
     {"ground", ground_value(layout), "Contain on this colour, not on the blurred picture", {need::shape}},
     {"crop-at", numbers(scene.crop_at, "X,Y", shares, shares_hint), "Centre the crop on this point (default: the subject)",
-     {need::borders, need::flat}},
+     {need::borders, need::flat}, {}, drawn | command::export_move},
   };
 }
 
@@ -490,7 +495,7 @@ Rows page_rows(Job& job) {
 
 }  // namespace
 
-bool Use::in_window() const { return (command & offline) == 0 || is_in_window(source, job.scene); }
+bool Use::in_window() const { return (command & along_a_path) == 0 || is_in_window(source, job.scene); }
 
 std::vector<Option> options_of(Job& job) {
   std::vector<Option> all;
@@ -507,12 +512,12 @@ std::vector<Option> options_of(Job& job) {
   add("Page", command::export_scene, {}, page_rows(job));
   add("Window", command::view, {}, window_rows(job));
   add("Motion", timed, {}, motion_rows(job));
-  add("Camera", shown, {}, camera_rows(scene));
+  add("Camera", shown | command::export_move, {}, camera_rows(scene));
   add("Framing", drawn, {}, framing_rows(scene));
   add("Effects", drawn, {}, effect_rows(scene.effects));
   add("Stereo", offline | command::prepare_window, {}, stereo_rows(scene.layout));
   add("Photo and depth", loading, {need::depth_map}, depth_rows(job.load));
-  add("Photo rendering", shown, {need::filmed}, photo_rows(job));
+  add("Photo rendering", shown | command::export_move, {need::filmed}, photo_rows(job));
   add("Panoramas", offline, {need::not_flat, need::sphere}, panorama_rows(scene.panorama));
   add("3D models", shown, {need::placed}, model_rows(scene.model));
   add("Eyes", shown, {need::eyes}, gaze_rows(scene.gaze));

@@ -76,6 +76,14 @@ Result<> check_viewpoint(const Use& use) {
   return {};
 }
 
+/// Where an option that `command` lacks has no effect. Only a typed call, or an export of another kind, sets
+/// one.
+std::string_view where_lacking(Commands command) {
+  if (command == command::export_scene) return "on an export without --motion or --path";
+  if (command == command::export_move) return "on a GLB with a move";
+  return command == command::export_layers ? "with --layers" : "in this call";
+}
+
 }  // namespace
 
 std::vector<Option> options_of(Job& job, Commands command) {
@@ -148,9 +156,8 @@ Result<> check_use(Job job, Commands command, const SourceInfo& source, const Mo
   const std::vector<Option> taken = options_of(job, command);
   for (const Option& option : options_set_in(job)) {
     if ((option.commands & command) == 0) {
-      // Only a typed call can set one that its command lacks.
       if (!std::ranges::contains(taken, option.name, &Option::name))
-        monitor.warn(formatted("--{} has no effect in this call", option.name));
+        monitor.warn(formatted("--{} has no effect {}", option.name, where_lacking(command)));
       continue;
     }
     const auto unmet =

@@ -3,6 +3,8 @@ oriel_test(clip SOURCES output/clip_test.cpp LINK oriel_output decode_video)
 
 if(ORIEL_PROGRAM)
   oriel_module(web_export PLUMBING
-    SOURCES web/export_layers.cpp web/export_model.cpp web/export_portrait.cpp
+    SOURCES
+      subject_files.cpp web/export_gaussians.cpp web/export_layers.cpp web/export_model.cpp web/export_move.cpp
+      web/export_portrait.cpp
     PUBLIC oriel_sources oriel_web)
 endif()

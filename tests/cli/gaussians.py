@@ -8,6 +8,28 @@ import numpy as np
 WIDTH, HEIGHT, FOCAL = 160, 120, 150.0
 
 
+def write_cloud(file: Path) -> None:
+    """Long Gaussians at all angles, whose colours change with the view, far from the origin."""
+    random, count = np.random.default_rng(3), 300
+    columns = {name: random.normal(5000, 100, count) for name in "xyz"}
+    columns |= {f"f_dc_{k}": random.uniform(-1, 1, count) for k in range(3)}
+    columns |= {f"f_rest_{k}": random.uniform(-0.3, 0.3, count) for k in range(24)}
+    columns |= {"opacity": random.uniform(-1, 2, count)}
+    columns |= {f"scale_{k}": np.log(np.full(count, size)) for k, size in enumerate((4, 30, 8))}
+    columns |= {f"rot_{k}": random.normal(0, 1, count) for k in range(4)}
+    header = f"ply\nformat binary_little_endian 1.0\nelement vertex {count}\n"
+    header += "".join(f"property float {name}\n" for name in columns) + "end_header\n"
+    file.write_bytes(header.encode() + np.column_stack(list(columns.values())).astype("<f4").tobytes())
+
+
+def write_picture_ply(file: Path, colours: np.ndarray, metres: np.ndarray) -> None:
+    """A Gaussian for each pixel of a picture of the camera's size."""
+    rows, columns = np.indices(metres.shape) + 0.5
+    rays = np.dstack([(columns - WIDTH / 2) / FOCAL, (rows - HEIGHT / 2) / FOCAL, np.ones(metres.shape)])
+    centres = (rays * metres[..., None]).reshape(-1, 3)
+    write_ply(file, centres, 0.7 * metres.ravel() / FOCAL, colours.reshape(-1, 3), camera=True)
+
+
 def write_ply(
     file: Path, centres: np.ndarray, sigmas: np.ndarray, colours: np.ndarray, camera: bool = False
 ) -> None:

@@ -99,6 +99,6 @@ def test_what_cannot_apply_to_gaussians_is_named(oriel: Oriel) -> None:
         "render", "a.ply", "--place", "bust", "-o", "b.png", status=2
     )
     assert "has no depth map" in oriel.refuses("depth", "a.ply", "-o", "b.png", status=2)
-    assert "cannot be exported" in oriel.refuses("export", "a.ply", "-o", "b.glb", status=2)
+    assert "takes a flat photo" in oriel.refuses("export", "photo.ply", "--layers", "-o", "out", status=2)
     (oriel.folder / "cut.ply").write_bytes((oriel.folder / "a.ply").read_bytes()[:-1])
     assert "cut.ply: is damaged or cut short" in oriel.refuses("render", "cut.ply", "-o", "b.png")

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 from faces import Head, photograph, write_face_video
+from gaussians import write_cloud, write_picture_ply
 from phone_jpegs import packet
 from PIL import Image
 from portraits import write_portrait
@@ -19,6 +20,9 @@ if __name__ == "__main__":
     photo[88:104, 120:136] = (30, 230, 30)
     Image.fromarray(photo).save(folder / "card.png")
     np.save(folder / "card_depth.npy", nearness)
+    middle = np.s_[68:188, 48:208]
+    write_picture_ply(folder / "sharp.ply", photo[middle] / 255, 5 - 3 * nearness[middle])
+    write_cloud(folder / "cloud.ply")
     colour, distance = trace(sphere_rays(1024))
     Image.fromarray(colour).save(folder / "room.png")
     np.save(folder / "room_metres.npy", distance)

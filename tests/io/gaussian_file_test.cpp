@@ -4,6 +4,7 @@
 #include <zlib.h>
 #include <zstd.h>
 
+#include "io/gaussians/spz_writer.hpp"
 #include "io/gaussians/stored.hpp"
 #include "support/near.hpp"
 #include "support/scratch_folder.hpp"
@@ -243,6 +244,30 @@ TEST(GaussianFiles, AreSoundOrRefusedAfterAnyDamage) {
                       : scene.error().message.starts_with(utf8(name) + ": "));
   }
   EXPECT_GT(read, 2000);
+}
+
+TEST(GaussianFiles, ComeBackFromTheSpzThatIsWrittenEvenIfFlat) {
+  Gaussians scene{.harmonic_terms = 3, .antialiased = true};
+  for (const vec3 sigma : {vec3(0.1f, 0.5f, 0.2f), vec3(0, 0.5f, 0.2f), vec3(0, 0, 0.5f), vec3(0)}) {
+    scene.items.push_back({.centre = {-spz_reach, 0.25f, 3},
+                           .opacity = 0.4f,
+                           .axes = gaussian_io::axes_of({0.2f, -0.9f, 0.3f, sigma.y}, sigma),
+                           .colour = {0.1f, 0.5f, 1}});
+    scene.harmonics.append_range(std::vector<std::int16_t>{0, 1024, -2048, 0, 0, 0, 0, 0, 512});
+  }
+  const Gaussians read = parse_gaussians("a.spz", to_spz(scene).value()).value();
+  ASSERT_EQ(read.items.size(), scene.items.size());
+  EXPECT_TRUE(read.antialiased);
+  EXPECT_EQ(read.harmonics, scene.harmonics);
+  for (std::size_t i = 0; i < read.items.size(); ++i) {
+    const Gaussian& given = scene.items[i];
+    const Gaussian& found = read.items[i];
+    EXPECT_EQ(found.centre, given.centre);
+    EXPECT_NEAR(found.opacity, given.opacity, 0.003);
+    EXPECT_LT(glm::distance(found.colour, given.colour), 0.01f);
+    const mat3 error = found.axes * glm::transpose(found.axes) - given.axes * glm::transpose(given.axes);
+    for (int k = 0; k < 3; ++k) EXPECT_LT(glm::length(error[k]), 0.015f) << i;
+  }
 }
 
 TEST(GaussianBounds, KeepThinPartsAndIgnoreStrays) {

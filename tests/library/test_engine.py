@@ -8,6 +8,7 @@ import oriel
 import pytest
 from cards import write_card_photo, write_trace
 from films import CARD_PX, COLOUR, DEPTH, card_px, film, frames_of
+from gaussians import write_cloud
 from PIL import Image
 from tiled_room import sphere_rays, trace, view_rays, write_room
 
@@ -21,6 +22,7 @@ SOURCES: dict[str, tuple[str, dict[str, object]]] = {
     "video": ("clip.mp4", {}),
     "360 video": ("sphere.mp4", {"projection": "equirect"}),
     "model": ("builtin:box", {}),
+    "Gaussians": ("cloud.ply", {}),
 }
 VIEWPOINTS: dict[str, dict[str, object]] = {
     "preset": {"motion": "orbit", "intensity": 3},
@@ -41,7 +43,10 @@ EFFECTS: dict[str, dict[str, object]] = {
 }
 # The option that is named, for each combination that has no meaning.
 REFUSED = {
-    **{(kind, "whole sphere"): "--view" for kind in ("photo", "splatted photo", "video", "model")},
+    **{
+        (kind, "whole sphere"): "--view"
+        for kind in ("photo", "splatted photo", "video", "model", "Gaussians")
+    },
     ("splatted photo", "out.glb"): "--method",
     ("video", "out.glb"): "is a video",
     ("360 video", "out.glb"): "is a video",
@@ -51,6 +56,7 @@ REFUSED = {
 @pytest.fixture(autouse=True)
 def inputs(folder: Path) -> None:
     write_card_photo(folder / "photo.png")
+    write_cloud(folder / "cloud.ply")
     write_room(folder / "room.png", *trace(sphere_rays(256)))
     for name, rows in (("clip", 96), ("sphere", 80)):
         film(folder / f"{name}.mp4", COLOUR[:, :rows])
@@ -101,7 +107,7 @@ def test_every_viewpoint_effect_and_output_works_or_is_refused_by_name(kind: str
         assert Path("out.glb").read_bytes().startswith(b"glTF")
 
 
-@pytest.mark.parametrize("kind", ["photo", "panorama", "video", "model"])
+@pytest.mark.parametrize("kind", ["photo", "panorama", "video", "model", "Gaussians"])
 def test_typed_calls_give_the_commands_clip(kind: str) -> None:
     file, options = SOURCES[kind]
     words = [f"--{name.replace('_', '-')}={value}" for name, value in options.items()]

@@ -3,7 +3,8 @@
 export type Pair = [number, number];
 export type Triple = [number, number, number];
 
-export const formatVersion = 1;
+/** Only a file with Gaussians has version 2. */
+export const formatVersion = 2;
 
 /** On the asset. */
 export interface AssetExtras {
@@ -49,6 +50,8 @@ export interface PhotoExtras {
   coverZoom?: number;
   /** What keeps the subject in elements of several shapes, narrowest first: CSS's `object-position`, in shares. */
   coverPositions?: { aspect: number; position: Pair }[];
+  /** For a scene that keeps its true shape: how many times as far the eye moves, to give that parallax. */
+  strength?: number;
   portrait?: TargetExtras & { people: PersonExtras[] };
 }
 
@@ -91,7 +94,21 @@ export interface ModelExtras {
   gaze?: GazeExtras;
 }
 
-export type SceneExtras = { version: number } & (PhotoExtras | PanoramaExtras | ModelExtras);
+/** In place of the meshes of a photo or a model. */
+export interface GaussianExtras {
+  /** Holds an SPZ file of version 3. */
+  bufferView: number;
+  matrix: number[];
+  /** Of what no Gaussian covers, in sRGB from 0 to 1. */
+  background: Triple;
+}
+
+/** A file with an animated camera is for editors, and the player does not show it. */
+export interface MoveExtras {
+  kind: "move";
+}
+
+export type SceneExtras = { version: number; gaussians?: GaussianExtras } & (PhotoExtras | PanoramaExtras | ModelExtras | MoveExtras);
 
 /** On a layer's material: how a point of the mesh finds its place in the texture. */
 export interface LayerExtras {

@@ -4,9 +4,10 @@ import { Mesh, type Object3D, Texture } from "three";
 import { GLTFLoader, type GLTFParser } from "three/addons/loaders/GLTFLoader.js";
 
 import { type AssetExtras, formatVersion, type SceneExtras } from "./format.ts";
+import { withGaussians } from "./gaussians.ts";
 import { panoramaShow, photoShow } from "./layers.ts";
 import { modelShow } from "./model.ts";
-import type { Show } from "./show.ts";
+import type { Drawable, Show } from "./show.ts";
 
 interface Gltf {
   asset?: { generator?: string; extras?: { oriel?: AssetExtras } };
@@ -121,13 +122,19 @@ export async function openGlb({ extras, blob }: Glb): Promise<Show> {
   }));
   const gltf = await loader.parseAsync(await blob.arrayBuffer(), "");
   checkTriangles(gltf.scene);
+  const show = async (drawable: Drawable): Promise<Show> => {
+    const whole = extras.gaussians ? await withGaussians(drawable, gltf, extras.gaussians) : drawable;
+    return { ...whole, extras, pictures };
+  };
   switch (extras.kind) {
     case "photo":
-      return { ...photoShow(gltf.scene, extras, pictures), extras, pictures };
+      return show(photoShow(gltf.scene, extras, pictures));
     case "panorama":
-      return { ...panoramaShow(gltf.scene, extras), extras, pictures };
+      return show(panoramaShow(gltf.scene, extras));
     case "model":
-      return { ...(await modelShow(gltf, extras)), extras, pictures };
+      return show(await modelShow(gltf, extras));
+    case "move":
+      throw new Error("it holds a camera's move for an editor; export it again without --motion or --path");
     default:
       throw new Error("it needs a newer player");
   }

@@ -103,8 +103,9 @@ export function photoShow(root: Object3D, photo: PhotoExtras, pictures: Texture[
       const [x, y, z] = moment.exact ? moment.eye : easedEye(nominalGlass(moment), moment.eye, nominalRestM, photo.widthsPerM);
       // Parallax is a share of what is shown. At rest the eye is on the axis, where the photo was taken from.
       const { size, middle } = shownGlass(photo, moment);
-      const sideways = ((size[0] / photo.glass[0]) * nominalRestM) / z;
-      const along = 1 / (1 - ((1 - nominalRestM / z) * nominalWidthM) / photo.glass[0]);
+      const { strength = 1 } = photo;
+      const sideways = (strength * (size[0] / photo.glass[0]) * nominalRestM) / z;
+      const along = 1 / Math.max(1 - (strength * (1 - nominalRestM / z) * nominalWidthM) / photo.glass[0], 0.05);
       aimThrough(camera, size, new Vector3(x * sideways, y * sideways, photo.restM).sub(middle).multiplyScalar(along).toArray());
       camera.position.add(middle);
     },

@@ -71,13 +71,25 @@ function watchPage() {
     window.contexts.add(this);
     drawElements.apply(this, args);
   };
-  const request = window.requestAnimationFrame;
+  const { drawElementsInstanced } = WebGL2RenderingContext.prototype;
+  WebGL2RenderingContext.prototype.drawElementsInstanced = function (...args) {
+    window.instancing = this; // The context that draws Gaussians.
+    drawElementsInstanced.apply(this, args);
+  };
+  const { requestAnimationFrame: request, cancelAnimationFrame: cancel } = window;
+  const due = new Set();
+  const drop = (id) => due.delete(id) && --window.framesDue;
   window.requestAnimationFrame = (callback) => {
-    ++window.framesDue;
-    return request((nowMs) => {
-      --window.framesDue;
+    const id = request((nowMs) => {
+      drop(id);
       callback(nowMs);
     });
+    window.framesDue = due.add(id).size;
+    return id;
+  };
+  window.cancelAnimationFrame = (id) => {
+    drop(id);
+    cancel(id);
   };
   const keep = ({ target, type, message }) => target.localName === "oriel-view" && window.events.push(message ?? type);
   for (const type of ["load", "error"]) document.addEventListener(type, keep, { capture: true });
@@ -107,7 +119,7 @@ export async function open(test, place, { beforeLoad, expected, undrawn, permiss
   const hear = (error) => expected?.test(error) || faults.push(error);
   page.on("pageerror", ({ message }) => hear(message));
   page.on("console", (message) => message.type() === "error" && hear(message.text()));
-  page.on("request", (request) => request.url().startsWith(own) || request.url().startsWith("data:") || faults.push(request.url()));
+  page.on("request", (request) => request.url().replace(/^blob:/, "").startsWith(own) || request.url().startsWith("data:") || faults.push(request.url()));
   test.after(async () => {
     await context.close();
     assert.deepEqual(faults, []);

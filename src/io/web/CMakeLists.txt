@@ -6,7 +6,8 @@ find_package(nlohmann_json REQUIRED)
 find_package(ZLIB REQUIRED)
 
 oriel_module(web PLUMBING
-  SOURCES first_view.cpp glb.cpp glb_materials.cpp layer_model.cpp page.cpp preview.cpp
+  SOURCES
+    camera_move.cpp first_view.cpp glb.cpp glb_materials.cpp layer_model.cpp page.cpp preview.cpp straight_textures.cpp
   PUBLIC oriel_io oriel_model nlohmann_json::nlohmann_json
   PRIVATE PkgConfig::GLIB ZLIB::ZLIB)
 target_include_directories(oriel_web SYSTEM PRIVATE ${HTTPLIB_FOLDER})

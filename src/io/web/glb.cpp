@@ -248,6 +248,11 @@ Result<std::string> GlbDocument::finish() {
          std::string("BIN\0", 4) + binary_;
 }
 
+GlbJson perspective_json(float half_height, float aspect) {
+  return {{"type", "perspective"},
+          {"perspective", {{"yfov", 2 * std::atan(half_height)}, {"aspectRatio", aspect}, {"znear", 0.05}}}};
+}
+
 int glb_mesh_node(const Model3d& model, int node) {
   std::size_t number = model.nodes.size() + 1;
   for (int i = 0; i < node; ++i) number += model.nodes[i].meshes.size();
@@ -256,12 +261,15 @@ int glb_mesh_node(const Model3d& model, int node) {
 
 Result<std::string> to_glb(const Model3d& model, const GlbOptions& options) {
   GlbDocument document;
+  if (!options.attachment.empty()) document.add_view(std::span(options.attachment));
   ORIEL_CHECK(add_materials(document, model, options));
   for (const Mesh& mesh : model.meshes)
     document.add("meshes", mesh_json(document, mesh, model.materials[mesh.material]));
   GlbJson in_scene = add_nodes(document, model);
   for (const Animation& animation : model.animations) add_animation(document, model, animation);
-  if (!options.camera.is_null())
+  if (options.camera_node)
+    document.json["nodes"][*options.camera_node]["camera"] = document.add("cameras", options.camera);
+  else if (!options.camera.is_null())
     in_scene.push_back(document.add("nodes", {{"camera", document.add("cameras", options.camera)},
                                               {"translation", json_numbers(options.camera_at)}}));
   document.json["scene"] = document.add("scenes", {{"nodes", in_scene}, {"extras", options.extras}});

@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <nlohmann/json.hpp>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -22,7 +23,12 @@ struct GlbOptions {
   std::set<int> lossless_images;  ///< Those that hold numbers and not colours.
   GlbJson camera;                 ///< A glTF camera, or null.
   vec3 camera_at{0};
+  std::optional<int> camera_node;  ///< One of the model's that holds the camera, in place of `camera_at`.
+  std::string_view attachment;     ///< Bytes that only the extras name. They become the first buffer view.
 };
+
+/// A glTF camera, from the tangent of half its height.
+[[nodiscard]] GlbJson perspective_json(float half_height, float aspect);
 
 /// Nodes and materials keep their numbers. Each of a node's meshes gets a further node, and this is the
 /// first.

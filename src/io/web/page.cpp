@@ -44,6 +44,16 @@ std::string poster_style(const Page& page) {
   return style;
 }
 
+/// The player imports the renderer by its file's name, which this maps to the script itself.
+std::string gaussian_import_map() {
+  static constexpr unsigned char script[] = {
+#include "web_gaussians.inc"
+      0};
+  return formatted(
+      R"(<script type="importmap">{{"imports": {{"./oriel-gaussians.js": "{}"}}}}</script>)",
+      data_address("text/javascript", {reinterpret_cast<const char*>(script), sizeof script - 1}));
+}
+
 }  // namespace
 
 std::string_view web_player() {
@@ -70,7 +80,7 @@ html {{ height: 100%; background: #000 center / contain no-repeat }}
 {}oriel-view {{ position: fixed; inset: 0; width: 100%; height: 100%; touch-action: none }}
 </style>
 <oriel-view{} src="{}"></oriel-view>
-<script type="module">{}</script>
+{}<script type="module">{}</script>
 <script>
 onkeydown = (event) => {{
   if (event.target === document.body) document.querySelector("oriel-view").dispatchEvent(new KeyboardEvent(event.type, event));
@@ -79,7 +89,8 @@ onkeydown = (event) => {{
 </html>
 )",
                    as_html_text(page.title), poster_style(page), attributes,
-                   data_address("model/gltf-binary", page.glb), web_player());
+                   data_address("model/gltf-binary", page.glb),
+                   page.has_gaussians ? gaussian_import_map() : "", web_player());
 }
 
 }  // namespace oriel

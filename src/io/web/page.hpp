@@ -13,6 +13,7 @@ struct Page {
   std::string title;
   std::string_view glb;
   Poster poster;
+  bool has_gaussians = false;  ///< Their renderer then goes into the page too.
   std::vector<std::pair<std::string, std::string>> attributes;  ///< Of the element.
 };
 

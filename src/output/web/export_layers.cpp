@@ -19,15 +19,7 @@ namespace {
 
 /// The player's `nominalWidthM`.
 constexpr float exported_glass_m = 0.5f;
-constexpr float sky_m = 1000;
 constexpr float most_exported_reach_m = 0.5f;
-constexpr int poster_px = 640;
-constexpr int poster_quality = 50;
-
-GlbJson camera_json(float half_height, float aspect) {
-  return {{"type", "perspective"},
-          {"perspective", {{"yfov", 2 * std::atan(half_height)}, {"aspectRatio", aspect}, {"znear", 0.05}}}};
-}
 
 /// The photo's own size, or its shape with as many pixels as a 1080p frame.
 Size default_view(Size photo) {
@@ -80,28 +72,46 @@ Result<Poster> panorama_poster(const PanoramaData& panorama, const FirstView& fi
 
 }  // namespace
 
+Result<PhotoOnPage> put_on_page(const PhotoSource& source, const Job& job, const Context& context) {
+  const vec2 glass_m = exported_glass_m * extent_of(source.info.size) / extent_of(source.info.size).x;
+  Image<float> relief;
+  ORIEL_TRY(PhotoInWindow placed, source.place({.options = job.scene}, relief, context));
+  // The file holds the whole photo. The player hides the borders only where it crops anyway.
+  placed.zoom = job.scene.zoom.value_or(1);
+  ORIEL_TRY(const float cover_zoom, job.scene.zoom ? 1.0f : zoom_for_budget(placed, relief));
+  Poster poster{.aspect = glass_m.x / glass_m.y,
+                .cover_zoom = cover_zoom,
+                .cover_positions = cover_positions(placed, glass_m, cover_zoom)};
+  GlbJson extras{{"version", export_format_version},
+                 {"kind", "photo"},
+                 {"glass", json_numbers(glass_m)},
+                 {"restM", placed.viewing_distance_m},
+                 {"widthsPerM", parallax_per_m(placed, glass_m)},
+                 {"coverZoom", cover_zoom}};
+  for (const auto& [aspect, position] : poster.cover_positions)
+    extras["coverPositions"].push_back({{"aspect", aspect}, {"position", json_numbers(position)}});
+  return PhotoOnPage{.placed = std::move(placed),
+                     .relief = std::move(relief),
+                     .glass_m = glass_m,
+                     .poster = std::move(poster),
+                     .extras = std::move(extras)};
+}
+
 Result<ExportedScene> export_photo(const PhotoSource& source, const Job& job, const Monitor& monitor) {
   const Context context;
   const PhotoData& photo = source.photo;
   const Size frame = job.scene.size.value_or(default_view(source.info.size));
-  const vec2 glass_m = exported_glass_m * extent_of(source.info.size) / extent_of(source.info.size).x;
-  Image<float> whole_relief;
-  ORIEL_TRY(PhotoInWindow placed, source.place({.options = job.scene}, whole_relief, context));
-  // The file holds the whole photo. The player hides the borders only where it crops anyway.
-  placed.zoom = job.scene.zoom.value_or(1);
+  ORIEL_TRY(const PhotoOnPage page, put_on_page(source, job, context));
+  const PhotoInWindow& placed = page.placed;
+  const vec2 glass_m = page.glass_m;
   ORIEL_TRY(const Coverage coverage, coverage_for_budget(placed, frame));
   LayerOptions on_cpu = layer_options(job.scene);
   on_cpu.backend = Backend::cpu;
   ORIEL_TRY(const PhotoLayers layers,
-            photo.make_layers(photo.colours, whole_relief, coverage, on_cpu, context, monitor));
+            photo.make_layers(photo.colours, page.relief, coverage, on_cpu, context, monitor));
   const LayeredImage& scene = *layers.scene;
   const float shift_px_m = std::max(coverage.shift_px_m, 1.0f);
   const LayerMesh mesh = mesh_layers(scene, {.shift_px_m = shift_px_m});
-
-  ORIEL_TRY(const float cover_zoom, job.scene.zoom ? 1.0f : zoom_for_budget(placed, whole_relief));
-  ExportedScene exported{.poster = {.aspect = glass_m.x / glass_m.y,
-                                    .cover_zoom = cover_zoom,
-                                    .cover_positions = cover_positions(placed, glass_m, cover_zoom)}};
 
   const vec3 rest_m(0, 0, placed.viewing_distance_m);
   const auto place = [&](vec2 texel, float relief) {
@@ -110,18 +120,10 @@ Result<ExportedScene> export_photo(const PhotoSource& source, const Job& job, co
         (texel - scene.lens.centre_px) / scene.lens.focal_px * lens.focal_px + lens.centre_px;
     return place_in_room(placed, glass_m, photo_px, relief) - rest_m;
   };
-  GlbJson extras{{"version", export_format_version},
-                 {"kind", "photo"},
-                 {"glass", json_numbers(glass_m)},
-                 {"restM", rest_m.z},
-                 {"widthsPerM", parallax_per_m(placed, glass_m)},
-                 {"coverZoom", cover_zoom}};
-  for (const auto& [aspect, position] : exported.poster.cover_positions)
-    extras["coverPositions"].push_back({{"aspect", aspect}, {"position", json_numbers(position)}});
-  GlbOptions options{.extras = {{"oriel", extras}},
+  GlbOptions options{.extras = {{"oriel", page.extras}},
                      .webp = true,
                      .quality = job.page.quality,
-                     .camera = camera_json(glass_m.y / 2 / rest_m.z, glass_m.x / glass_m.y),
+                     .camera = perspective_json(glass_m.y / 2 / rest_m.z, glass_m.x / glass_m.y),
                      .camera_at = rest_m};
   Model3d model;
   add_layer_stack({.size = scene.size,
@@ -134,10 +136,11 @@ Result<ExportedScene> export_photo(const PhotoSource& source, const Job& job, co
                   model, options);
   if (job.scene.gaze.is_asked_for()) {
     ORIEL_TRY(const Portrait portrait,
-              Portrait::find(photo, whole_relief, scene, job.scene.gaze.seed, monitor));
+              Portrait::find(photo, page.relief, scene, job.scene.gaze.seed, monitor));
     add_portrait(portrait, placed, glass_m, job.scene.gaze, model, options);
   }
 
+  ExportedScene exported{.poster = page.poster};
   ORIEL_TRY(exported.glb, to_glb(model, options));
   Image<Rgba8> poster(size_in_shape(glass_m, poster_px));
   ORIEL_TRY(const View at_rest, view_through(placed, {.screen_m = glass_m, .eye_m = rest_m}, poster.size()));
@@ -171,14 +174,11 @@ Result<ExportedScene> export_panorama(const PanoramaData& panorama, const Job& j
   GlbOptions options{.extras = {{"oriel", extras}},
                      .webp = true,
                      .quality = job.page.quality,
-                     .camera = camera_json(9.0f / 16, 16.0f / 9)};
+                     .camera = perspective_json(9.0f / 16, 16.0f / 9)};
   Model3d model;
   for (const Chart& chart : scene.charts) {
-    // What would be past the sky is kept in order, ever closer to twice its distance.
     const auto place = [&](vec2 texel, float inverse_depth) {
-      const float beyond = std::max(0.0f, 1 - inverse_depth * sky_m);
-      const float distance_m = beyond > 0 ? sky_m * (1 + beyond / (1 + beyond)) : 1 / inverse_depth;
-      return direction_of(chart.grid.angles_at(texel)) * distance_m;
+      return direction_of(chart.grid.angles_at(texel)) * distance_within_sky(inverse_depth, exported_sky_m);
     };
     add_layer_stack({.size = chart.size,
                      .colour = chart.colour,

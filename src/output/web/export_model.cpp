@@ -65,13 +65,18 @@ GlbJson gaze_target_json(const GazeOptions& options) {
   return json;
 }
 
+std::vector<vec2> exported_glass_shapes_m() {
+  std::vector<vec2> shapes_m;
+  for (const float aspect : {0.4f, 0.55f, 0.75f, 1.0f, 1.3f, 1.7f, 2.3f})
+    shapes_m.push_back(0.5f * vec2(aspect, 1) / std::max(aspect, 1.0f));
+  return shapes_m;
+}
+
 Result<ExportedScene> export_model(const ModelSource& source, const Job& job, const Monitor& monitor) {
   ORIEL_TRY(const ModelScene scene, source.arranged(job.scene, monitor));
 
-  // The player cannot fit a model as the program does, so it is handed the answers for several shapes.
   GlbJson settings;
-  for (const float aspect : {0.4f, 0.55f, 0.75f, 1.0f, 1.3f, 1.7f, 2.3f}) {
-    const vec2 glass_m = 0.5f * vec2(aspect, 1) / std::max(aspect, 1.0f);
+  for (const vec2 glass_m : exported_glass_shapes_m()) {
     const ModelPlacement placement = scene.placement(glass_m);
     settings.push_back(
         {{"glass", json_numbers(glass_m)}, {"matrix", json_numbers(placement.world_from_model)}});

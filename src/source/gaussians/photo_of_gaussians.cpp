@@ -66,16 +66,18 @@ Result<GaussianSurvey> survey_of(const Path& input, const std::shared_ptr<const 
   return survey;
 }
 
-class PhotoOfGaussians final : public Source::Impl {
+class PhotoOfGaussians final : public GaussianSource {
  public:
-  PhotoOfGaussians(const Path& input, std::shared_ptr<const Gaussians> scene, GaussianSurvey survey)
-      : Impl({.name = utf8(input),
-              .kind = "photo of Gaussians",
-              .traits = {.flat = true},
-              .size = scene->photo->size,
-              .fov_deg = fov_deg_of(extent_of(scene->photo->size).x / (2 * scene->photo->focal_px)),
-              .files = {input}}),
-        scene_(std::move(scene)),
+  PhotoOfGaussians(const Path& input, const std::shared_ptr<const Gaussians>& gaussians,
+                   GaussianSurvey survey)
+      : GaussianSource(
+            {.name = utf8(input),
+             .kind = "photo of Gaussians",
+             .traits = {.flat = true},
+             .size = gaussians->photo->size,
+             .fov_deg = fov_deg_of(extent_of(gaussians->photo->size).x / (2 * gaussians->photo->focal_px)),
+             .files = {input}},
+            gaussians),
         survey_(std::move(survey)),
         framed_(info, photo()) {}
 
@@ -93,6 +95,10 @@ class PhotoOfGaussians final : public Source::Impl {
   }
 
   [[nodiscard]] ImageView<const float> inverse_depth() const override { return survey_.inverse_depth; }
+
+  [[nodiscard]] std::optional<FilmedGaussians> filmed() const override {
+    return FilmedGaussians{.photo = &framed_, .gap_colour = survey_.mean_colour};
+  }
 
  private:
   [[nodiscard]] PhotoData photo() const {
@@ -114,12 +120,12 @@ class PhotoOfGaussians final : public Source::Impl {
                         {.scaled = size, .crop = {0, 0, size.width, size.height}, .lens = survey_.lens},
                         *flat));
     ORIEL_TRY(GaussianRenderer loaded,
-              load_gaussians(scene_, vec3(0, 0, -1) * scene_->upright, plan, context, monitor));
+              load_gaussians(scene, vec3(0, 0, -1) * scene->upright, plan, context, monitor));
     // A window counts depth from the farthest point.
     const float zero = plan.in_window ? summarise(survey_.inverse_depth).all.farthest : 0;
     const auto draw = [renderer = std::make_shared<GaussianRenderer>(std::move(loaded)), zero,
                        near_m = survey_.near_m, background = survey_.mean_colour,
-                       upright = scene_->upright](const View& view, const RenderTarget& target) {
+                       upright = scene->upright](const View& view, const RenderTarget& target) {
       GaussianView seen = gaussian_view(view, zero, near_m, upright);
       seen.background = background;
       return renderer->draw(seen, target);
@@ -127,7 +133,6 @@ class PhotoOfGaussians final : public Source::Impl {
     return PhotoLayers{.scene = std::move(flat), .draw = draw};
   }
 
-  std::shared_ptr<const Gaussians> scene_;
   GaussianSurvey survey_;
   PhotoSource framed_;
 };

@@ -5,21 +5,6 @@
 namespace oriel {
 namespace {
 
-struct GaussianPlacement {
-  mat3 turn;
-  BoundingBox bounds;  ///< After the turn.
-  bool fits;
-
-  /// A capture brings its own surroundings, so it takes the space of a model's box but not its walls or
-  /// floor.
-  [[nodiscard]] mat4 world_from_turned(vec2 glass_m) const {
-    if (!fits) return mat4(1);
-    const mat4 fitted = fitted_into(Room{.glass_m = glass_m}, bounds);
-    return shapes::moved({0, -(fitted * vec4(bounds.centre(), 1)).y, 0}) * fitted;
-  }
-  [[nodiscard]] vec3 in_scene(vec3 direction) const { return glm::normalize(direction * turn); }
-};
-
 class PlacedGaussiansDrawable final : public Drawable {
  public:
   PlacedGaussiansDrawable(GaussianRenderer renderer, const GaussianPlacement& placement, Rgba8 background)
@@ -58,37 +43,43 @@ class PlacedGaussiansDrawable final : public Drawable {
   vec3 background_;
 };
 
-class PlacedGaussians final : public Source::Impl {
+class PlacedGaussians final : public GaussianSource {
  public:
-  PlacedGaussians(const Path& input, Gaussians scene)
-      : Impl({.name = utf8(input),
-              .kind = "scene of Gaussians",
-              .traits = {.placed = true},
-              .files = {input}}),
-        scene_(std::make_shared<const Gaussians>(std::move(scene))) {}
+  PlacedGaussians(const Path& input, Gaussians gaussians)
+      : GaussianSource(
+            {.name = utf8(input), .kind = "scene of Gaussians", .traits = {.placed = true}, .files = {input}},
+            std::make_shared<const Gaussians>(std::move(gaussians))) {}
 
   [[nodiscard]] Result<std::unique_ptr<Drawable>> prepare(const ScenePlan& plan, const Context& context,
                                                           const Monitor& monitor) const override {
     const ModelOptions& options = plan.options.model;
-    if (options.place == Placement::bust)
-      return fail(Errc::bad_option,
-                  "{}: --place bust goes by a model's eyes, and Gaussians have none; leave it out",
-                  info.name);
-    const mat3 turn = mat3(shapes::turned(glm::radians(options.turn_deg), shapes::y_axis)) * scene_->upright;
-    const auto [least, most] = bounds_without_strays(scene_->items, turn);
-    const GaussianPlacement placement{
-        .turn = turn, .bounds = {least, most}, .fits = options.place == Placement::fit};
+    ORIEL_TRY(const GaussianPlacement placement, place_gaussians(*this, options));
     ORIEL_TRY(GaussianRenderer renderer,
-              load_gaussians(scene_, placement.in_scene({0, 0, -1}), plan, context, monitor));
+              load_gaussians(scene, placement.in_scene({0, 0, -1}), plan, context, monitor));
     return std::make_unique<PlacedGaussiansDrawable>(std::move(renderer), placement,
                                                      options.background.value_or(Rgba8()));
   }
-
- private:
-  std::shared_ptr<const Gaussians> scene_;
 };
 
 }  // namespace
+
+// A capture brings its own surroundings, so it takes the space of a model's box but not its walls or floor.
+mat4 GaussianPlacement::world_from_turned(vec2 glass_m) const {
+  if (!fits) return mat4(1);
+  const mat4 fitted = fitted_into(Room{.glass_m = glass_m}, bounds);
+  return shapes::moved({0, -(fitted * vec4(bounds.centre(), 1)).y, 0}) * fitted;
+}
+
+Result<GaussianPlacement> place_gaussians(const GaussianSource& source, const ModelOptions& options) {
+  if (options.place == Placement::bust)
+    return fail(Errc::bad_option,
+                "{}: --place bust goes by a model's eyes, and Gaussians have none; leave it out",
+                source.info.name);
+  const mat3 turn =
+      mat3(shapes::turned(glm::radians(options.turn_deg), shapes::y_axis)) * source.scene->upright;
+  const auto [least, most] = bounds_without_strays(source.scene->items, turn);
+  return GaussianPlacement{.turn = turn, .bounds = {least, most}, .fits = options.place == Placement::fit};
+}
 
 Source placed_gaussians(const Path& input, Gaussians scene) {
   return Source(std::make_shared<PlacedGaussians>(input, std::move(scene)));

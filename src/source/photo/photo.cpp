@@ -21,6 +21,13 @@ void keep_bars(ScenePlan& plan, Size with_bars) {
   layout.contain = true;
 }
 
+std::vector<vec3> outermost_eyes_m(const ScenePlan& plan) {
+  std::vector<vec3> eyes_m;
+  eyes_m.reserve(plan.path.extremes.size());
+  for (const FrameState& state : plan.path.extremes) eyes_m.push_back(state.camera.eye_m);
+  return eyes_m;
+}
+
 Result<float> default_zoom(const PhotoInWindow& placed, const ScenePlan& plan, std::span<const vec3> eyes_m,
                            ImageView<const float> relief) {
   if (eyes_m.empty()) return zoom_for_budget(placed, relief);
@@ -163,21 +170,27 @@ Result<PhotoInWindow> PhotoSource::place(const ScenePlan& plan, Image<float>& re
       .subject = follows ? std::optional(found) : std::nullopt};
 }
 
+Result<PhotoInWindow> PhotoSource::place_for_path(const ScenePlan& plan, Image<float>& relief,
+                                                  const Context& context) const {
+  const std::optional<float> zoom = plan.options.zoom;
+  const vec2 screen_m = plan.screen_m.value_or(extent_of(plan.drawn_size()));
+  ORIEL_TRY(PhotoInWindow placed, place(plan, relief, context));
+  ORIEL_TRY(placed.zoom, zoom ? *zoom : default_zoom(placed, plan, outermost_eyes_m(plan), relief));
+  if (placed.crop_at && !zoom)
+    placed.crop_at = within_rim(*placed.crop_at, crop_size(info.size, screen_m, placed.zoom));
+  return placed;
+}
+
 Result<std::unique_ptr<Drawable>> PhotoSource::prepare_in_window(const ScenePlan& plan,
                                                                  const Context& context,
                                                                  const Monitor& monitor) const {
   const SceneOptions& options = plan.options;
   const Size frame = plan.drawn_size();
   const vec2 screen_m = plan.screen_m.value_or(extent_of(frame));
-  std::vector<vec3> eyes_m;
-  eyes_m.reserve(plan.path.extremes.size());
-  for (const FrameState& state : plan.path.extremes) eyes_m.push_back(state.camera.eye_m);
+  const std::vector<vec3> eyes_m = outermost_eyes_m(plan);
 
   Image<float> relief;
-  ORIEL_TRY(PhotoInWindow placed, place(plan, relief, context));
-  ORIEL_TRY(placed.zoom, options.zoom ? *options.zoom : default_zoom(placed, plan, eyes_m, relief));
-  if (placed.crop_at && !options.zoom)
-    placed.crop_at = within_rim(*placed.crop_at, crop_size(info.size, screen_m, placed.zoom));
+  ORIEL_TRY(const PhotoInWindow placed, place_for_path(plan, relief, context));
   if (!eyes_m.empty()) ORIEL_CHECK(check_eyes(placed, screen_m, eyes_m, monitor));
 
   ORIEL_TRY(const Coverage coverage, eyes_m.empty() ? coverage_for_budget(placed, frame)

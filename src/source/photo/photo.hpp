@@ -51,6 +51,10 @@ class PhotoSource final : public Source::Impl {
   [[nodiscard]] Result<PhotoInWindow> place(const ScenePlan& plan, Image<float>& relief,
                                             const Context& context) const;
 
+  /// The same, with the zoom and the crop that suit the plan's path.
+  [[nodiscard]] Result<PhotoInWindow> place_for_path(const ScenePlan& plan, Image<float>& relief,
+                                                     const Context& context) const;
+
   /// The subject is what lies at the options' `focus_at`, or else the one that moves and crops keep.
   [[nodiscard]] Result<SubjectRegion> subject_region(const SceneOptions& options,
                                                      const Context& context) const;
