@@ -29,6 +29,8 @@ constexpr auto examples = std::to_array<Example>({
     {"export photo.jpg -o page.html", "A web page", true},
     {"export photo.jpg -o photo.glb", "A scene for your own page, or any glTF viewer"},
     {"export photo.jpg --tracking -o site --serve", "With head tracking, and a preview"},
+    {"export photo.jpg --layers -o layers", "The subject, its clean plate and the depth"},
+    {"export photo.jpg --motion circle -o shot.glb", "With an animated camera, for Blender"},
     {"depth photo.jpg -o depth.png", "A 16-bit depth map", true},
     {"track webcam.mp4 -o eyes.csv", "Eye positions from a recording"},
     {"info photo.heic", "Its size, lens and depth"},

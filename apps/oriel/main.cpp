@@ -23,7 +23,7 @@ Result<> run_command(int argc, char** argv) {
   };
   add("render", add_render_command, "Make a video or a still from a photo, a video or a 3D model");
   add("view", add_view_command, "Open a window in which the scene follows your head");
-  add("export", add_export_command, "Make a web page or a glTF file");
+  add("export", add_export_command, "Make a web page, a glTF file or layers for an editor");
   add("calibrate", add_calibrate_command, "Measure the screen and the webcam, and save a profile");
   add("depth", add_depth_command, "Save the depth that would be used for a photo or a video");
   add("track", add_track_command, "Record where a viewer's eyes are, from a camera or a video");

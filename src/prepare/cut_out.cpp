@@ -6,6 +6,9 @@
 namespace oriel {
 namespace {
 
+/// Between the two surfaces of `subject_as_depth`.
+constexpr float halfway = full_disparity / 2;
+
 /// A depth map of two surfaces, the subject at 1 and all else at 0, whose edges are as unsure as the photo's
 /// own map's. The photo can then place the whole outline, even where depth has no step.
 Image<float> subject_as_depth(ImageView<const float> inverse_depth, const SubjectRegion& region) {
@@ -19,6 +22,20 @@ Image<float> subject_as_depth(ImageView<const float> inverse_depth, const Subjec
   return shares;
 }
 
+/// Leaves the texels where the subject meets the rest. A render also takes a wide fringe along, so that no
+/// glow stays behind, but over another background that fringe would show as a haze.
+void keep_outline(OutlinedDepth& outlined) {
+  constexpr float rim_share = 0.001f;
+  const Size size = outlined.disparity.size();
+  std::erase_if(outlined.matte,
+                [](const MatteTexel& texel) { return texel.near < halfway || texel.far > halfway; });
+  Mask shown(size);
+  parallel_texels(size, [&](Point p) { at(shown, p) = at(outlined.disparity, p) > halfway ? 1 : 0; });
+  for (const MatteTexel& texel : outlined.matte) at(shown, texel.at) = texel.foreground.a > 0 ? 1 : 0;
+  const Mask rim = dilated(shown, 1 + static_cast<int>(rim_share * side_of(size)));
+  std::erase_if(outlined.matte, [&](const MatteTexel& texel) { return at(rim, texel.at) == 0; });
+}
+
 }  // namespace
 
 Image<float> refined_depth(const PhotoPart& photo) {
@@ -30,20 +47,18 @@ Image<float> refined_depth(const PhotoPart& photo) {
 
 Result<SubjectAndPlate> cut_out(const PhotoPart& photo, const SubjectRegion& region,
                                 const PrepareOptions& options, const Monitor& monitor) {
-  constexpr float middle = full_disparity / 2;
   const Size size = photo.colour.size();
   const Image<float> shares = subject_as_depth(photo.inverse_depth, region);
   PhotoPart two_surfaces = photo;
   two_surfaces.inverse_depth = shares;
   OutlinedDepth outlined = place_outlines(two_surfaces, {.per_unit = full_disparity, .most = full_disparity});
   if (monitor.cancelled()) return fail(Errc::cancelled, "stopped while the subject was being cut out");
-  std::erase_if(outlined.matte,
-                [](const MatteTexel& texel) { return texel.near < middle || texel.far > middle; });
+  keep_outline(outlined);
 
   Sheet subject{.colour = Image<Rgba8>(size)};
   Mask holes(size);
   parallel_texels(size, [&](Point p) {
-    at(holes, p) = at(outlined.disparity, p) > middle ? 1 : 0;
+    at(holes, p) = at(outlined.disparity, p) > halfway ? 1 : 0;
     at(subject.colour, p) = at(holes, p) != 0 ? to_texel(rgb(at(photo.colour, p))) : Rgba8();
   });
   // The fill goes by colour alone. So far from an outline, hidden depth is too much of a guess to help it.
