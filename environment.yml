@@ -21,6 +21,7 @@ dependencies:
   # Pictures and video
   - libvips=8.18
   - glib
+  - pango
   - expat
   - libheif
   - openexr=3

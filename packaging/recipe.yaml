@@ -34,6 +34,7 @@ requirements:
     - wgpu-native 27.0.4.0.*
     - webgpu-headers
     - libvips 8.18.*
+    - pango
     - glib
     - expat
     - libheif

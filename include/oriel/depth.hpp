@@ -6,6 +6,7 @@
 #include <string>
 
 #include "oriel/formats.hpp"
+#include "oriel/repair.hpp"
 
 namespace oriel {
 
@@ -55,6 +56,9 @@ struct LoadOptions {
   std::optional<NetworkKind> depth_model_kind{};  ///< Default: told from the network's input and its name.
   std::optional<std::filesystem::path> model_folder{};  ///< Default: ORIEL_MODEL_DIR, or the user's cache.
   std::optional<double> until_s{};  ///< No more of a video than this will be shown, so the rest is not read.
+
+  MaskImage matte{};              ///< The subject's alpha in a photo, which then places its outline.
+  std::vector<Repair> repairs{};  ///< Of a photo or a panorama. They come after the matte.
 };
 
 }  // namespace oriel

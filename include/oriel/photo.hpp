@@ -19,6 +19,9 @@ struct PhotoOptions {
   /// stairs.
   float depth_step = 0;
   std::optional<float> fov_deg{};  ///< Horizontal. Default: as for a file.
+  // As in `LoadOptions`. For `make_photo`, which reads no files, each mask needs its pixels.
+  MaskImage matte{};
+  std::vector<Repair> repairs{};
 };
 
 /// Copies both pictures, which may differ in size. Alpha is ignored. Depth that is NaN, or a distance of 0,

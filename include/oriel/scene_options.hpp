@@ -8,6 +8,7 @@
 #include "oriel/gaze.hpp"
 #include "oriel/layout.hpp"
 #include "oriel/motion.hpp"
+#include "oriel/overlay.hpp"
 
 namespace oriel {
 
@@ -82,6 +83,8 @@ struct SceneOptions {
   /// camera.
   std::optional<bool> still{};
   std::optional<double> time_s{};  ///< Makes a still show this moment of the clip.
+
+  std::vector<Overlay> overlays{};
 };
 
 }  // namespace oriel

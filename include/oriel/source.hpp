@@ -26,11 +26,15 @@ class ORIEL_API Source {
 
   // For Oriel's own use.
   class Impl;
+  struct Media;
   explicit Source(std::shared_ptr<const Impl> impl) : impl_(std::move(impl)) {}
+  Source(Source source, const Media& media) : impl_(std::move(source.impl_)), media_(&media) {}
+  [[nodiscard]] const Media* media() const { return media_; }
   [[nodiscard]] const Impl& impl() const { return *impl_; }
 
  private:
   std::shared_ptr<const Impl> impl_;
+  const Media* media_ = nullptr;
 };
 
 }  // namespace oriel

@@ -51,7 +51,9 @@ PhotoOptions photo_options(const LoadOptions& load, float depth_step) {
   return {.depth_kind = load.depth_kind.value_or(DepthKind::disparity),
           .depth_range = load.depth_range,
           .depth_step = depth_step,
-          .fov_deg = load.fov_deg};
+          .fov_deg = load.fov_deg,
+          .matte = load.matte,
+          .repairs = load.repairs};
 }
 
 /// For a picture or a map in an array, which takes only the options that say what a map means.
@@ -61,7 +63,9 @@ PhotoOptions photo_options(const Words& words, float depth_step) {
   const Job used{.load = {.depth_model = job.load.depth_model,
                           .depth_kind = job.load.depth_kind,
                           .depth_range = options.depth_range,
-                          .fov_deg = options.fov_deg}};
+                          .fov_deg = options.fov_deg,
+                          .matte = options.matte,
+                          .repairs = options.repairs}};
   for (const auto& option : given_options(job, command::load))
     if (!std::ranges::contains(given_options(used, command::load), option))
       raise_error(

@@ -17,6 +17,7 @@ from oriel.errors import (
     UnavailableError,
 )
 from oriel.jobs import render_file, track_file
+from oriel.parts import Mark, Overlay, Repair
 from oriel.photos import load, save
 from oriel.scenes import Effects, Scene, WindowScene, prepare, prepare_window
 from oriel.tracking import Eyes, EyeTracker
@@ -31,11 +32,14 @@ __all__ = [
     "Error",
     "EyeTracker",
     "Eyes",
+    "Mark",
     "NotFoundError",
     "OptionError",
     "OrielWarning",
+    "Overlay",
     "Photo",
     "ReadWriteError",
+    "Repair",
     "Scene",
     "Source",
     "TooLargeError",

@@ -1,6 +1,7 @@
 """Pictures in, and stills out."""
 
 import os
+from collections.abc import Iterable
 from typing import Literal
 
 from numpy.typing import ArrayLike
@@ -10,6 +11,7 @@ from oriel._arguments import File, Listener, Progress, depth_values, real, rgba,
 from oriel._core import Source
 from oriel._pillow import turned_with
 from oriel.errors import OptionError
+from oriel.parts import Repair, listed
 
 
 def load(
@@ -23,6 +25,8 @@ def load(
     metres_per_unit: float = 1,
     invert_depth: bool = False,
     fov_deg: float | None = None,
+    matte: File | None = None,
+    repairs: Iterable[Repair] = (),
     progress: Progress | None = None,
     **options: object,
 ) -> Source:
@@ -40,6 +44,8 @@ def load(
         "depth_scale": real("metres_per_unit", metres_per_unit),
         "invert_depth": bool(invert_depth),
         "fov": real("fov_deg", fov_deg),
+        "matte": matte,
+        "repair": listed(repairs),
     } | options
     if depth is not None and depth_model is not None:
         raise OptionError("give only one of depth and depth_model")

@@ -19,6 +19,7 @@ from oriel._arguments import (
     words_of,
 )
 from oriel._core import Source
+from oriel.parts import Overlay, listed
 from oriel.video import VideoOptions, video_words
 
 type Motion = Literal[
@@ -133,6 +134,7 @@ def prepare(
     fill: Fill = "patches",
     backend: Backend = "auto",
     keys: Mapping[str, Iterable[tuple[float, float]]] | None = None,
+    overlays: Iterable[Overlay] = (),
     progress: Progress | None = None,
     **options: object,
 ) -> Scene:
@@ -154,6 +156,7 @@ def prepare(
         "method": method,
         "fill": fill,
         "backend": backend,
+        "overlay": listed(overlays),
     }
     words = words_of(named | _effect_options(effects) | options)
     curves = {name: list(curve) for name, curve in (keys or {}).items()}
@@ -173,6 +176,7 @@ def prepare_window(
     fill: Fill = "patches",
     backend: Backend = "auto",
     effects: Effects | None = None,
+    overlays: Iterable[Overlay] = (),
     progress: Progress | None = None,
     **options: object,
 ) -> WindowScene:
@@ -186,6 +190,7 @@ def prepare_window(
         "method": method,
         "fill": fill,
         "backend": backend,
+        "overlay": listed(overlays),
     }
     words = words_of(named | _effect_options(effects) | options)
     return WindowScene(_core.WindowScene(_checked(photo), screen_width_m, words, Listener(progress)))

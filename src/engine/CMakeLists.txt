@@ -1,1 +1,3 @@
-oriel_module(engine PLUMBING SOURCES context.cpp drawable.cpp movement.cpp scene.cpp window_plan.cpp PUBLIC oriel_render)
+oriel_module(engine PLUMBING
+  SOURCES context.cpp drawable.cpp movement.cpp overlay_placement.cpp overlays.cpp scene.cpp window_plan.cpp
+  PUBLIC oriel_render PRIVATE oriel_prepare)

@@ -33,8 +33,9 @@ Result<> draw_frame(const RenderContext& context, Drawable& drawable, const Layo
       .depth = depth.range,
       .inverse_focus = depth.focus,
       .wraps = middle.camera.projection == Projection::equirect};
+  const float sharp = effects.sharp_at_m > 0 ? 1 / effects.sharp_at_m : depth.focus;
   const auto draw_view = [&](float side, float frames, const RenderTarget& target) {
-    return drawable.draw(state_at(side, frames), target);
+    return draw_with_overlays(context, drawable, state_at(side, frames), sharp, target);
   };
   return compose(context, layout, settings, draw_view, frame);
 }

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "engine/frame_state.hpp"
+#include "engine/overlays.hpp"
 #include "oriel/monitor.hpp"
 #include "render/compose.hpp"
 #include "scene/layered_image.hpp"
@@ -47,6 +48,10 @@ class Drawable {
   /// How many pictures motion blur takes. Without knowing how far things move, a fixed number for each frame.
   [[nodiscard]] virtual int count_shutter_samples(const StateAt& state_at, const Effects& effects,
                                                   Size frame) const;
+  /// The camera in the space that drawn depth measures. In a window, that may be other than the viewer's.
+  [[nodiscard]] virtual Result<Camera> camera_in_scene(const FrameState& state, Size /*frame*/) const {
+    return state.camera;
+  }
   /// A photo's layers, for looking into.
   [[nodiscard]] virtual const LayeredImage* layers() const { return nullptr; }
 
@@ -63,6 +68,7 @@ class Drawable {
   bool animated = false;               ///< Whether it changes with time alone.
   std::optional<Size> sharpest_frame;  ///< A larger frame would show no more detail. Unset for geometry.
   std::unique_ptr<Playhead> playhead;  ///< Null unless it is a video.
+  Overlays overlays;
 };
 
 /// Draws every view of one frame, with its effects, and lays them out in `frame`.

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "engine/movement.hpp"
+#include "engine/overlay_placement.hpp"
 #include "engine/window_plan.hpp"
 
 namespace oriel {
@@ -45,6 +46,8 @@ Result<> Scene::Impl::draw(double time_s, double fps, const RenderTarget& frame,
 Result<ScenePlan> plan_scene(const Source& source, const SceneOptions& options, const Context& context,
                              const Monitor& monitor) {
   ScenePlan plan{.source = source.impl().info, .options = options};
+  for (const Overlay& overlay : options.overlays)
+    if (!overlay.picture.empty()) plan.source.files.push_back(overlay.picture);
   ORIEL_CHECK(source.impl().plan(plan, context, monitor));
   return plan;
 }
@@ -54,6 +57,7 @@ Result<Scene> prepare_scene(const Source& source, const ScenePlan& plan, const C
   auto scene = std::make_unique<Scene::Impl>(plan, keyframes_of(plan.options));
   ORIEL_TRY(scene->drawable, source.impl().prepare(plan, context, monitor));
   ORIEL_TRY(scene->context, render_context(context, plan.options.backend));
+  ORIEL_CHECK(place_overlays(source, plan, *scene->drawable, context, monitor));
   return Scene(std::move(scene));
 }
 

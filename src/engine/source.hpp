@@ -40,7 +40,8 @@ struct SourceInfo {
   float fov_deg = 0;  ///< Horizontal.
   Look first_look;    ///< Where a viewer looks unless told otherwise.
   std::optional<Timeline> timeline;
-  std::vector<Path> files;  ///< All that it is read from, which no output may replace.
+  std::vector<Path> files;      ///< All that it is read from, which no output may replace.
+  std::vector<Overlay> pinned;  ///< What repairs lifted out of a photo, on a frame that is the photo.
 };
 
 /// All that is settled about a scene before the slow work begins.
@@ -70,8 +71,19 @@ class Source::Impl {
                                                                   const Context& context,
                                                                   const Monitor& monitor) const = 0;
   [[nodiscard]] virtual ImageView<const float> inverse_depth() const { return {}; }
+  /// In 1/m, of a plane just behind the subject, if the source knows better than a view of it could tell.
+  [[nodiscard]] virtual Result<std::optional<float>> behind_subject(const SceneOptions&,
+                                                                    const Context&) const {
+    return std::nullopt;
+  }
 
   const SourceInfo info;
+};
+
+/// What overlays need of the media libraries. A source that was made without those has none.
+struct Source::Media {
+  Result<Image<Rgba8>> (*draw_text)(const Overlay& overlay, float size_px);
+  Result<Image<Rgba8>> (*read_artwork)(const Path& file);
 };
 
 }  // namespace oriel

@@ -1,5 +1,5 @@
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(VIPS REQUIRED IMPORTED_TARGET vips-cpp glib-2.0)
+pkg_check_modules(VIPS REQUIRED IMPORTED_TARGET vips-cpp glib-2.0 pangocairo)
 pkg_check_modules(HEIF REQUIRED IMPORTED_TARGET libheif)
 find_package(OpenEXR REQUIRED)
 find_package(pugixml REQUIRED)
@@ -9,6 +9,7 @@ oriel_module(io
     input_file.cpp
     image/colour_tags.cpp image/cylinder.cpp image/encode.cpp
     image/exr.cpp image/gpano.cpp image/jpeg_layout.cpp image/picture.cpp image/still.cpp image/vips.cpp image/xmp.cpp
+    image/artwork.cpp image/text.cpp
     depth/depth_file.cpp depth/depth_output.cpp depth/embedded_depth.cpp depth/heif_depth.cpp
     depth/false_colour.cpp depth/jpeg_depth.cpp depth/raw_array.cpp
   PUBLIC oriel_depth_map oriel_view

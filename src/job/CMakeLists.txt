@@ -1,8 +1,8 @@
 # The table of options, and the calls that need no files.
 oriel_module(api PLUMBING
-  SOURCES option_table.cpp option_values.cpp options.cpp scenes.cpp spelling.cpp
+  SOURCES option_table.cpp option_values.cpp options.cpp parts.cpp scenes.cpp spelling.cpp
   PUBLIC oriel_photo)
-oriel_test(api SOURCES job/api_test.cpp job/options_test.cpp LINK oriel_api)
+oriel_test(api SOURCES job/api_test.cpp job/options_test.cpp job/parts_test.cpp LINK oriel_api)
 if(ORIEL_RENDERER_ONLY)
   return()
 endif()

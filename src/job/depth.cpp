@@ -52,6 +52,8 @@ Result<> save_depth_of_video(const Job& job, const Monitor& monitor) {
   if (job.refine_depth)
     return fail(Errc::bad_option, "{}: is a video, and --refine takes a flat photo; leave it out",
                 utf8(job.inputs.front()));
+  if (!job.load.repairs.empty() || !job.load.matte.empty())
+    monitor.warn("--repair and --matte have no effect on a video");
   if (!is_video_path(job.output))
     return fail(Errc::bad_option, "{}: a video's depth is a video; end the name in .mp4 or .mkv",
                 utf8(job.output));

@@ -10,6 +10,7 @@
 #include "output/job_files.hpp"
 #include "output/output.hpp"
 #include "source/depth/depth_estimate.hpp"
+#include "source/depth/picture_repairs.hpp"
 #include "source/depth/sphere_placement.hpp"
 #include "source/photo/photo_file.hpp"
 #include "source/photo/resample.hpp"
@@ -38,21 +39,26 @@ Result<Source> load(const Path& file, const LoadOptions& options, const Monitor&
 }
 
 Result<Photo> load(const Path& file, ImageView<const float> depth, const PhotoOptions& options) {
-  const LoadOptions wanted{.fov_deg = options.fov_deg};
+  const LoadOptions wanted{.fov_deg = options.fov_deg, .matte = options.matte, .repairs = options.repairs};
   RgbdPicture rgbd;
   ORIEL_TRY(const Picture picture, open_picture(anchored_path(file)));
   ORIEL_TRY(rgbd.picture, placed_on_sphere(picture, wanted, {}));
   ORIEL_TRY(rgbd.inverse_depth, inverse_depth_of(depth, options));
+  rgbd.size = rgbd.picture.region.size();
+  ORIEL_CHECK(repair_picture(rgbd, wanted, {}));
   if (picture.is_cylinder)
     rgbd.inverse_depth = equirect_from_cylinder(rgbd.inverse_depth.view(), *picture.part);
-  rgbd.size = rgbd.picture.region.size();
   rgbd.fov_deg = field_of_view_deg(rgbd.picture, wanted);
-  return still_source(std::move(rgbd), wanted, {picture.file});
+  std::vector<Path> files{picture.file};
+  files.append_range(mask_files(wanted));
+  return with_media(still_source(std::move(rgbd), wanted, std::move(files)));
 }
 
 Result<Photo> load(ImageView<const Rgba8> colour, ImageView<const float> depth, const PhotoOptions& options) {
-  ORIEL_TRY(PhotoData photo, photo_data_of(colour, depth, options));
-  return photo_source(with_faces(std::move(photo)));
+  PhotoOptions whole = options;
+  ORIEL_CHECK(read_masks(whole.repairs, whole.matte));
+  ORIEL_TRY(PhotoData photo, photo_data_of(colour, depth, whole));
+  return with_media(photo_source(with_faces(std::move(photo))));
 }
 
 Result<Image<float>> estimate_depth(ImageView<const Rgba8> picture, const std::optional<std::string>& model,

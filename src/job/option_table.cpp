@@ -4,6 +4,7 @@
 
 #include "engine/movement.hpp"
 #include "io/video/video_format.hpp"
+#include "job/parts.hpp"
 
 namespace oriel {
 namespace {
@@ -114,6 +115,12 @@ constexpr Need own_scale{[](const Use& use) { return no_export.is_met(use) || !u
                          "on an exported panorama, which is at true scale"};
 constexpr Need exported_look{[](const Use& use) { return no_export.is_met(use) || use.source.traits.sphere; },
                              "on an exported {}"};
+constexpr Need no_pins{[](const Use& use) {
+                         return any_method.is_met(use) ||
+                                !std::ranges::contains(use.job.load.repairs, RepairKind::pinned,
+                                                       &Repair::make);
+                       },
+                       "as pinned in an export, which has no frame; leave that one out", true};
 constexpr Need serving{[](const Use& use) { return use.job.page.serve; }, "without --serve", true};
 
 }  // namespace need
@@ -237,6 +244,22 @@ Rows depth_rows(LoadOptions& load) {
      "A photo, a 360 panorama or its front half (from its tags)"},
     {"input-stereo", choice(load.input_stereo, {{"over-under", EyeLayout::over_under}, {"side-by-side", EyeLayout::side_by_side}}),
      "The panorama holds two eyes, the left first"},
+  };
+}
+
+Rows repair_rows(LoadOptions& load) {
+  return {
+    {"matte", mask_value(load.matte), "The subject's alpha, as a grey picture or a cut-out"},
+    {"repair", repairs_value(load.repairs),
+     "Make a region rigid, sky, nearer, farther, level, smooth or pinned, as in 'rigid stroke=0.5,0.3,0.5,0.9'", {need::no_pins}},
+  };
+}
+
+Rows overlay_rows(SceneOptions& scene) {
+  return {
+    {"title", title_value(scene.overlays), "Set this text in the scene, behind the subject"},
+    {"overlay", overlays_value(scene.overlays),
+     "A title or a picture with its place and time, as in 'text=Lemur at=0.5,0.2 fade-in=1' or 'picture=logo.png'"},
   };
 }
 
@@ -517,6 +540,8 @@ std::vector<Option> options_of(Job& job) {
   add("Effects", drawn, {}, effect_rows(scene.effects));
   add("Stereo", offline | command::prepare_window, {}, stereo_rows(scene.layout));
   add("Photo and depth", loading, {need::depth_map}, depth_rows(job.load));
+  add("Repairs", loading & ~command::info, {need::layers}, repair_rows(job.load));
+  add("Titles", drawn, {}, overlay_rows(scene));
   add("Photo rendering", shown | command::export_move, {need::filmed}, photo_rows(job));
   add("Panoramas", offline, {need::not_flat, need::sphere}, panorama_rows(scene.panorama));
   add("3D models", shown, {need::placed}, model_rows(scene.model));

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "core/arguments.hpp"
+#include "job/parts.hpp"
 
 namespace oriel {
 namespace {
@@ -42,6 +43,14 @@ Result<> check_keys(const KeyCurves& keys) {
         return fail(Errc::bad_option, "the keys of {} are out of order; sort them by time", called);
     }
   }
+  return {};
+}
+
+template <class Part>
+Result<> check_parts(std::string_view called, const std::vector<Part>& parts) {
+  for (const Part& part : parts)
+    if (const Result<> checked = check_part(part); !checked)
+      return fail(Errc::bad_option, "--{}: {}", called, checked.error().message);
   return {};
 }
 
@@ -135,6 +144,8 @@ GivenOptions given_options(Job job, Commands command) {
 }
 
 Result<> check_options(Job job, Commands command) {
+  ORIEL_CHECK(check_parts("repair", job.load.repairs));
+  ORIEL_CHECK(check_parts("overlay", job.scene.overlays));
   // A typed value is in range if its own spelling would be taken.
   Job scratch;
   ORIEL_CHECK(set_options(scratch, command, given_options(job, command)));

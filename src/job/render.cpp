@@ -92,6 +92,8 @@ JobFiles files_of(const Job& job, const Path& input, const Path& output, const C
   const Path file = with_quilt_tag(output, job.scene.layout, job.scene.size);
   JobFiles files{.reads = files_read_for(input, job.load, context), .writes = {file}};
   if (!job.path.empty()) files.reads.push_back(job.path);
+  for (const Overlay& overlay : job.scene.overlays)
+    if (!overlay.picture.empty()) files.reads.push_back(overlay.picture);
   if (job.video.sound) files.reads.push_back(job.video.sound->file);
   if (job.debug_layers) {
     std::vector<std::string> pictures{"edges", "depth", "matte"};

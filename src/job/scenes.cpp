@@ -41,7 +41,8 @@ Result<Image<float>> inverse_depth_of(ImageView<const float> depth, const PhotoO
   ORIEL_CHECK(check_pixels("depth", depth));
   ORIEL_CHECK(check_options({.load = {.depth_kind = options.depth_kind,
                                       .depth_range = options.depth_range,
-                                      .fov_deg = options.fov_deg}},
+                                      .fov_deg = options.fov_deg,
+                                      .repairs = options.repairs}},
                             command::load));
   ORIEL_CHECK(check_between("depth_step", options.depth_step, 0, std::numeric_limits<float>::max()));
   std::optional<Image<float>> inverse_depth =
@@ -66,6 +67,9 @@ Result<PhotoData> photo_data_of(ImageView<const Rgba8> colour, ImageView<const f
   photo.colours.open_inpaint = [](const Context&, const Monitor&) -> Result<Inpaint> {
     return fail(Errc::bad_option, "the learned fill is for a photo that was loaded from a file");
   };
+  const RepairSubject marked{
+      .name = "the picture", .size = photo.size, .area = {.photo = photo.size}, .read = photo.colours.read};
+  ORIEL_TRY(photo.cutouts, make_repairs(photo.inverse_depth, options.repairs, options.matte, marked, {}));
   return photo;
 }
 

@@ -22,6 +22,7 @@ oriel_module(prepare
     outlines.cpp
     patch_fill.cpp
     peel.cpp
+    pinned.cpp
     plateaus.cpp
     poles.cpp
     prepare.cpp
@@ -29,6 +30,8 @@ oriel_module(prepare
     pyramid.cpp
     ramps.cpp
     reduce.cpp
+    region.cpp
+    repair.cpp
     samples.cpp
     settle.cpp
     sheet.cpp

@@ -10,6 +10,7 @@
 #include "prepare/flood.hpp"
 #include "prepare/least_cut.hpp"
 #include "prepare/reduce.hpp"
+#include "prepare/region.hpp"
 #include "prepare/settle.hpp"
 
 namespace oriel {
@@ -147,24 +148,19 @@ class ColourShares {
   std::vector<float> shares_ = std::vector<float>(bins * bins * bins);
 };
 
-Mask all_but(Mask mask) {
-  for (std::uint8_t& cell : mask.pixels()) cell = cell == 0 ? 1 : 0;
-  return mask;
-}
-
 /// Near the outline of `taken`, favours the side whose inner part has far more of a cell's colour.
 void add_colour_gains(const Image<Rgba8>& colour, const Mask& taken, Image<float>& gains) {
   constexpr int doubt_cells = 8;
   constexpr int reach_cells = 24;
   constexpr float rare_share = 1e-4f;
   constexpr float colour_gain = 0.15f;
-  const Mask left = all_but(taken.clone());
-  const Mask core = all_but(dilated(left, doubt_cells));
+  const Mask left = complement_of(taken.clone());
+  const Mask core = complement_of(dilated(left, doubt_cells));
   // A thin subject has too little that is surely its own.
   if (4 * std::ranges::count(core.pixels(), 1) < std::ranges::count(taken.pixels(), 1)) return;
   const ColourShares own(colour, core);
   const Mask within_reach = dilated(taken, reach_cells);
-  const ColourShares other(colour, all_but(dilated(taken, doubt_cells)));
+  const ColourShares other(colour, complement_of(dilated(taken, doubt_cells)));
   parallel_texels(taken.size(), [&](Point p) {
     if (at(core, p) != 0 || at(within_reach, p) == 0) return;
     const float odds =
@@ -302,6 +298,17 @@ SubjectRegion find_subject_region(ImageView<const float> inverse_depth, ImageVie
   const auto count = std::ranges::count(taken.pixels(), 1);
   if (count == 0 || count == size.area()) return {.behind = subject.inverse_depth};
   return region_of(taken, disparity, scale);
+}
+
+SubjectRegion subject_region_of_matte(ImageView<const float> inverse_depth,
+                                      const Image<std::uint8_t>& matte) {
+  const Size size = reduced_by(matte.size(), std::max(1.0f, side_of(matte.size()) / region_side));
+  const DisparityScale scale = disparity_scale(inverse_depth, 0);
+  Mask taken = mask_on_grid(matte, {.photo = matte.size()}, size);
+  for (std::uint8_t& cell : taken.pixels()) cell = cell > 127 ? 1 : 0;
+  const auto count = std::ranges::count(taken.pixels(), 1);
+  if (count == 0 || count == size.area()) return {.behind = scale.farthest};
+  return region_of(taken, settled_grid(settle(inverse_depth, scale, size, Care::quick), size), scale);
 }
 
 }  // namespace oriel

@@ -35,4 +35,8 @@ struct SubjectRegion {
 [[nodiscard]] SubjectRegion find_subject_region(ImageView<const float> inverse_depth,
                                                 ImageView<const Rgba8> picture, const Subject& subject);
 
+/// The same for a subject whose alpha is known. The matte is stretched over the photo.
+[[nodiscard]] SubjectRegion subject_region_of_matte(ImageView<const float> inverse_depth,
+                                                    const Image<std::uint8_t>& matte);
+
 }  // namespace oriel

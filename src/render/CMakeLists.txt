@@ -12,7 +12,7 @@ oriel_shaders(yuv_shaders.inc gpu/yuv.wgsl)
 
 oriel_module(render
   SOURCES
-    compose.cpp context.cpp image_renderer.cpp pool.cpp target.cpp yuv_readback.cpp
+    compose.cpp context.cpp image_renderer.cpp placard.cpp pool.cpp target.cpp yuv_readback.cpp
     effects/effects.cpp effects/effects_gpu.cpp effects/effects_reference.cpp
     gpu/abort_guard.cpp gpu/device.cpp gpu/kernel.cpp gpu/scene_textures.cpp
     layout/layout.cpp

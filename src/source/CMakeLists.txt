@@ -1,6 +1,6 @@
 # A photo in memory needs no media library, so it is part of the renderer.
 oriel_module(photo
-  SOURCES photo/layers.cpp photo/photo.cpp photo/photo_drawable.cpp photo/resample.cpp
+  SOURCES photo/layers.cpp photo/photo.cpp photo/photo_drawable.cpp photo/repairs.cpp photo/resample.cpp
   PUBLIC oriel_depth_map oriel_engine oriel_prepare)
 if(ORIEL_RENDERER_ONLY)
   return()
@@ -16,8 +16,8 @@ add_dependencies(oriel_faces face_models)
 oriel_module(depth_source
   SOURCES
     depth/depth_choice.cpp depth/depth_estimate.cpp depth/depth_meaning.cpp depth/margins.cpp depth/rgbd_picture.cpp
-    depth/sphere_placement.cpp
-  PUBLIC oriel_engine oriel_infer oriel_io oriel_prepare)
+    depth/picture_repairs.cpp depth/sphere_placement.cpp
+  PUBLIC oriel_engine oriel_infer oriel_io oriel_photo oriel_prepare)
 oriel_module(photo_file SOURCES photo/photo_file.cpp photo/portrait.cpp PUBLIC oriel_depth_source oriel_faces oriel_photo)
 oriel_module(panorama_source PLUMBING
   SOURCES panorama/panorama.cpp panorama/panorama_layers.cpp panorama/panorama_plan.cpp

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "io/image/artwork.hpp"
+#include "io/image/text.hpp"
 #include "io/model/model_file.hpp"
 #include "source/gaussians/gaussians.hpp"
 #include "source/model/model.hpp"
@@ -68,7 +70,12 @@ std::vector<Path> files_read_for(const Path& input, const LoadOptions& options, 
 
 Result<Source> open_source(const Path& input, const LoadOptions& options, const Context& context,
                            const Monitor& monitor) {
-  return type_of(input).open(input, options, context, monitor);
+  return type_of(input).open(input, options, context, monitor).transform(with_media);
+}
+
+Source with_media(Source source) {
+  static constexpr Source::Media media{.draw_text = draw_text, .read_artwork = read_artwork};
+  return {std::move(source), media};
 }
 
 Result<std::optional<SourceSurvey>> survey_source(const Path& input, const LoadOptions& options,

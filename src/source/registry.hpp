@@ -29,4 +29,7 @@ struct SourceSurvey {
 [[nodiscard]] Result<std::optional<SourceSurvey>> survey_source(const Path& input, const LoadOptions& options,
                                                                 const Monitor& monitor);
 
+/// The same source, whose overlays can now be text and files. `open_source` has done this.
+[[nodiscard]] Source with_media(Source source);
+
 }  // namespace oriel

@@ -1,7 +1,7 @@
 find_package(glm REQUIRED)
 oriel_module(view
   SOURCES
-    camera.cpp composition.cpp effects.cpp framing.cpp keyframes.cpp layout.cpp motion.cpp shot.cpp
+    camera.cpp composition.cpp effects.cpp facing_plane.cpp framing.cpp keyframes.cpp layout.cpp motion.cpp shot.cpp
     sphere.cpp sphere_shot.cpp sphere_window.cpp subject.cpp window.cpp window_photo.cpp
   PUBLIC oriel_core glm::glm-header-only)
 oriel_test(view

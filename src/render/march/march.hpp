@@ -1,5 +1,6 @@
 #pragma once
 
+#include "render/march/plan.hpp"
 #include "render/method.hpp"
 #include "render/sample/sample.hpp"
 #include "scene/layered_image.hpp"
@@ -18,6 +19,17 @@ inline constexpr float refinement_steps = 0.75f;
 inline constexpr float least_facing = 0.25f;
 /// Halvings of the depth range for a ray that got past every layer.
 inline constexpr int backstop_halvings = 12;
+
+/// What a ray has passed through so far. Colour and nearness are premultiplied.
+struct Nearer {
+  vec3 colour{0};
+  float nearness = 0;
+  float transmittance = 1;
+};
+
+/// One ray of the plan's tile, as far as the nearness `floor`.
+[[nodiscard]] Nearer march_down_to(const LayeredImage& scene, const EpipolarLine& line, const TilePlan& plan,
+                                   float floor);
 
 void march_reference(const LayeredImage& scene, const SceneView& view, HostPixels frame);
 void march_simd(const LayeredImage& scene, const SceneView& view, HostPixels frame);

@@ -36,10 +36,11 @@ vec4 backstop_colour(const LayeredImage& scene, const EpipolarLine& line, float 
   return {cubic_sample(scene, layer, line.at(behind + span + step)).colour, 0};
 }
 
-vec4 marched_colour(const LayeredImage& scene, const EpipolarLine& line, const TilePlan& plan, float top) {
-  vec4 colour(0);
-  float transmittance = 1;
-  for (std::uint32_t left = plan.occupied(); left != 0;) {
+/// Calls `take(layer, nearness)` at each crossing within `slices`, from near to far, until it returns false.
+template <class Take>
+void march_ray(const LayeredImage& scene, const EpipolarLine& line, const TilePlan& plan,
+               std::uint32_t slices, const Take& take) {
+  for (std::uint32_t left = plan.occupied() & slices; left != 0;) {
     const Run run = nearest_run(left);
     left &= ~run.bits();
     std::array<bool, max_layers> in_front{};
@@ -53,19 +54,45 @@ vec4 marched_colour(const LayeredImage& scene, const EpipolarLine& line, const T
         const float guess = t + plan.step / 2;
         const float leeway = refinement_steps * plan.step;
         const float hit = std::clamp(refined(scene, layer, line, guess), guess - leeway, guess + leeway);
-        const Sample sample = cubic_sample(scene, layer, line.at(hit));
-        const float weight = transmittance * sample.alpha / 255;
-        colour += weight * vec4(sample.colour, hit);
-        transmittance -= weight;
-        if (transmittance < least_transmittance) return colour;
+        if (!take(layer, hit)) return;
       }
       if (t == run.bottom()) break;
     }
   }
-  return colour + transmittance * backstop_colour(scene, line, top, plan.step);
+}
+
+/// Returns whether any light still gets through.
+bool add_hit(Nearer& sum, const Sample& sample, float hit, float share) {
+  const float weight = share * sum.transmittance * sample.alpha / 255;
+  sum.colour += weight * sample.colour;
+  sum.nearness += weight * hit;
+  sum.transmittance -= weight;
+  return sum.transmittance >= least_transmittance;
+}
+
+vec4 marched_colour(const LayeredImage& scene, const EpipolarLine& line, const TilePlan& plan, float top) {
+  Nearer sum;
+  march_ray(scene, line, plan, ~0U, [&](int layer, float hit) {
+    return add_hit(sum, cubic_sample(scene, layer, line.at(hit)), hit, 1);
+  });
+  const vec4 colour(sum.colour, sum.nearness);
+  if (sum.transmittance < least_transmittance) return colour;
+  return colour + sum.transmittance * backstop_colour(scene, line, top, plan.step);
 }
 
 }  // namespace
+
+Nearer march_down_to(const LayeredImage& scene, const EpipolarLine& line, const TilePlan& plan, float floor) {
+  const int last_slice = std::clamp(static_cast<int>(floor) / slice_nearness - 1, 0, slice_count - 1);
+  Nearer sum;
+  march_ray(scene, line, plan, slice_bits(last_slice, slice_count - 1), [&](int layer, float hit) {
+    // Where a slope passes through the floor, the edge is a texel wide.
+    const DepthPlane plane = linear_depth(scene, layer, line.at(hit));
+    const float share = 0.5f + (plane.nearness - floor) / std::max(glm::length(plane.gradient), 1.0f);
+    return share <= 0 || add_hit(sum, cubic_sample(scene, layer, line.at(hit)), hit, std::min(share, 1.0f));
+  });
+  return sum;
+}
 
 void march_reference(const LayeredImage& scene, const SceneView& view, HostPixels frame) {
   parallel_for(tile_grid(frame.size()).height, [&](int row) {

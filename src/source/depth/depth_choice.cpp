@@ -9,6 +9,7 @@
 #include "io/input_file.hpp"
 #include "source/depth/depth_estimate.hpp"
 #include "source/depth/margins.hpp"
+#include "source/depth/picture_repairs.hpp"
 #include "source/depth/sphere_placement.hpp"
 
 namespace oriel {
@@ -57,6 +58,7 @@ std::vector<Path> files_with_depth(const Path& input, const LoadOptions& options
   } else if (!options.packing) {
     if (const std::optional<Path> map = find_neighbour(input, context)) files.push_back(*map);
   }
+  files.append_range(mask_files(options));
   return files;
 }
 

@@ -33,7 +33,7 @@ struct DepthChoice {
 /// the most.
 [[nodiscard]] std::optional<Path> find_neighbour(const Path& photo, const Context& context);
 
-/// The input, and its depth map or the files of its depth network. Decodes nothing.
+/// The input, its depth map or the files of its depth network, and its masks. Decodes nothing.
 [[nodiscard]] std::vector<Path> files_with_depth(const Path& input, const LoadOptions& options,
                                                  const Context& context);
 

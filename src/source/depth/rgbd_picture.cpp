@@ -6,6 +6,7 @@
 #include "io/image/cylinder.hpp"
 #include "source/depth/depth_meaning.hpp"
 #include "source/depth/margins.hpp"
+#include "source/depth/picture_repairs.hpp"
 #include "view/camera.hpp"
 
 namespace oriel {
@@ -21,6 +22,7 @@ Result<RgbdPicture> read_source(const Path& photo, const LoadOptions& options, c
   RgbdPicture source{
       .size = picture.region.size(), .fov_deg = field_of_view_deg(picture, options), .picture = picture};
   ORIEL_TRY(source.inverse_depth, interpret_depth(std::move(map), choice, options, monitor));
+  ORIEL_CHECK(repair_picture(source, options, monitor));
   return source;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "source/depth/depth_choice.hpp"
+#include "source/photo/repairs.hpp"
 
 namespace oriel {
 
@@ -12,6 +13,7 @@ struct RgbdPicture {
   /// In 1/m, finite and never negative. Any size: it is stretched over the photo.
   Image<float> inverse_depth;
   Picture picture;
+  Cutouts cutouts;
 };
 
 /// Horizontal: from the options, or else from the photo's focal length, or else that of an ordinary lens.

@@ -50,6 +50,10 @@ struct WindowPanoramaDrawable final : Drawable {
 
   [[nodiscard]] DepthScale depth_scale(const FrameState& /*state*/) const override { return depth; }
 
+  [[nodiscard]] Result<Camera> camera_in_scene(const FrameState& state, Size frame) const override {
+    return camera_inside(state, frame);
+  }
+
   [[nodiscard]] SavedView saved_view(const FrameState& state, Size frame) const override {
     return {.values = key_for(camera_inside(state, frame), frame, first_fov_deg(extent_of(frame), picture))};
   }

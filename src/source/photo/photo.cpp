@@ -45,7 +45,9 @@ Source photo_source(PhotoData photo, std::vector<Path> files) {
       .traits = {.depth_map = true, .flat = true, .layers = true, .eyes = photo.find_eyes != nullptr},
       .size = photo.size,
       .fov_deg = photo.fov_deg,
-      .files = std::move(files)};
+      .files = std::move(files),
+      .pinned = photo.cutouts.pinned};
+  photo.colours = with_cutouts(std::move(photo.colours), photo.cutouts);
   return Source(std::make_shared<PhotoSource>(info, std::move(photo)));
 }
 
@@ -64,12 +66,20 @@ Result<Subject> PhotoSource::subject(const Context& context) const {
 }
 
 Result<SubjectRegion> PhotoSource::subject_region(const SceneOptions& options, const Context& context) const {
+  if (photo.cutouts.matte) return subject_region_of_matte(photo.inverse_depth, *photo.cutouts.matte);
   ORIEL_TRY(const Subject found, options.focus_at
                                      ? subject_at(photo.inverse_depth, vector_of(*options.focus_at))
                                      : subject(context));
   const Size size = survey_size(photo.size);
   ORIEL_TRY(const Image<Rgba8> small, photo.colours.read(size, {.width = size.width, .height = size.height}));
   return find_subject_region(photo.inverse_depth, small, found);
+}
+
+Result<std::optional<float>> PhotoSource::behind_subject(const SceneOptions& options,
+                                                         const Context& context) const {
+  return subject_region(options, context).transform([](const SubjectRegion& found) {
+    return std::optional(found.behind);
+  });
 }
 
 Result<> PhotoSource::plan(ScenePlan& plan, const Context& context, const Monitor& monitor) const {

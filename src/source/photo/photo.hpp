@@ -5,7 +5,7 @@
 
 #include "engine/source.hpp"
 #include "prepare/subject_region.hpp"
-#include "source/photo/layers.hpp"
+#include "source/photo/repairs.hpp"
 #include "view/subject.hpp"
 #include "view/window_photo.hpp"
 
@@ -24,6 +24,7 @@ struct PhotoData {
   std::optional<InverseDepthRange> changing_depth;  ///< As in `PhotoCamera`.
   std::optional<Size> with_bars;                    ///< Its size before black bars were taken off.
   ColourSource colours;
+  Cutouts cutouts;  ///< `photo_source` applies them to the colours.
 
   /// The first arguments are `colours`, and `inverse_depth` or in a window its relief.
   std::function<decltype(make_still_layers)> make_layers = make_still_layers;
@@ -46,6 +47,8 @@ class PhotoSource final : public Source::Impl {
   Result<std::unique_ptr<Drawable>> prepare(const ScenePlan& plan, const Context& context,
                                             const Monitor& monitor) const override;
   ImageView<const float> inverse_depth() const override { return photo.inverse_depth; }
+  Result<std::optional<float>> behind_subject(const SceneOptions& options,
+                                              const Context& context) const override;
 
   /// Sets it behind the plan's glass, at a zoom of 1, and gives its relief.
   [[nodiscard]] Result<PhotoInWindow> place(const ScenePlan& plan, Image<float>& relief,

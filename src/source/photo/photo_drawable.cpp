@@ -124,6 +124,10 @@ class WindowPhotoDrawable final : public PhotoDrawable {
             .zero = placed_.farthest};
   }
 
+  [[nodiscard]] Result<Camera> camera_in_scene(const FrameState& state, Size frame) const override {
+    return view_at(state, frame).transform([&](const View& view) { return camera_of(view, frame); });
+  }
+
   [[nodiscard]] SavedView saved_view(const FrameState& state, Size frame) const override {
     // A key is rendered exactly, but what is on screen was held within the photo's budget.
     FrameState held = state;

@@ -60,7 +60,8 @@ Source photo_source(RgbdPicture rgbd, const NetworkStore& models, std::vector<Pa
                   .fov_deg = rgbd.fov_deg,
                   .inverse_depth = std::move(rgbd.inverse_depth),
                   .with_bars = rgbd.picture.with_bars,
-                  .colours = colours_of(rgbd, models)};
+                  .colours = colours_of(rgbd, models),
+                  .cutouts = std::move(rgbd.cutouts)};
   return photo_source(with_faces(std::move(photo)), std::move(files));
 }
 
