@@ -26,7 +26,7 @@ endif()
 include(cmake/targets.cmake)
 
 # Each module is a folder with its own build file, listed in the order that includes may point.
-set(folders src/core src/view src/scene src/prepare src/render src/io/depth)
+set(folders src/core src/view src/scene src/prepare src/prepare/stereo src/render src/io/depth)
 if(NOT ORIEL_RENDERER_ONLY)
   include(cmake/face_models.cmake)
   list(APPEND folders src/track src/io src/infer src/engine src/source src/output src/live src/job)

@@ -8,6 +8,7 @@
 #include "raster_bench.hpp"
 #include "sphere_bench.hpp"
 #include "splat_bench.hpp"
+#include "stereo_bench.hpp"
 
 int main(int argc, char** argv) {
   benchmark::SetDefaultTimeUnit(benchmark::kMillisecond);
@@ -29,6 +30,7 @@ int main(int argc, char** argv) {
   oriel::bench::register_raster_benchmarks();
   oriel::bench::register_sphere_benchmarks();
   oriel::bench::register_splat_benchmarks();
+  oriel::bench::register_stereo_benchmarks();
   benchmark::RunSpecifiedBenchmarks();
   benchmark::Shutdown();
 }
