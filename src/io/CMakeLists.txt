@@ -12,12 +12,13 @@ oriel_module(io
     image/artwork.cpp image/text.cpp
     depth/depth_file.cpp depth/depth_output.cpp depth/embedded_depth.cpp depth/heif_depth.cpp
     depth/false_colour.cpp depth/jpeg_depth.cpp depth/raw_array.cpp
+    stereo/boxes.cpp stereo/mpo.cpp stereo/spatial_heic.cpp stereo/stereo_file.cpp stereo/tiff_fields.cpp
   PUBLIC oriel_depth_map oriel_view
   PRIVATE oriel_srgb_converter PkgConfig::VIPS PkgConfig::HEIF OpenEXR::OpenEXR pugixml::pugixml)
 # The old interface of libvips defines Rect as a macro.
 target_compile_definitions(oriel_io PRIVATE VIPS_DISABLE_COMPAT)
 
-oriel_test(io SOURCES io/parse_fuzzer.cpp io/parsers_test.cpp io/picture_test.cpp LINK oriel_io)
+oriel_test(io SOURCES io/parse_fuzzer.cpp io/parsers_test.cpp io/picture_test.cpp io/stereo_file_test.cpp LINK oriel_io)
 
 add_subdirectory(video)
 add_subdirectory(model)

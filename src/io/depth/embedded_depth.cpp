@@ -11,16 +11,6 @@ namespace {
 
 constexpr std::size_t most_bytes = 1 << 29;
 
-/// The pictures inside a JPEG are stored the way that it is, whatever their own tags say.
-Result<Picture> open_inner_picture(const Picture& photo, std::string bytes) {
-  ORIEL_TRY(Picture inner, open_picture(photo.file, std::move(bytes)));
-  inner.whole = photo.orientation.turn(inner.orientation.turn(inner.whole));
-  inner.region = {.width = inner.whole.width, .height = inner.whole.height};
-  inner.orientation = photo.orientation;
-  inner.focal_35mm_mm = photo.focal_35mm_mm;
-  return inner;
-}
-
 Result<std::optional<EmbeddedDepth>> find_in_jpeg(const Picture& photo) {
   ORIEL_TRY(const std::string bytes, read_bytes(photo.file, most_bytes));
   std::optional<JpegDepth> found = find_jpeg_depth(bytes);

@@ -1,6 +1,5 @@
 #include "io/depth/heif_depth.hpp"
 
-#include <libheif/heif.h>
 #include <libheif/heif_properties.h>
 
 #include <array>
@@ -8,15 +7,12 @@
 #include <vector>
 
 #include "io/depth/thinned_rows.hpp"
+#include "io/image/libheif.hpp"
 #include "io/image/orientation.hpp"
 #include "io/input_file.hpp"
 
 namespace oriel {
 namespace {
-
-template <class T, auto Free>
-using Owned = std::unique_ptr<T, std::integral_constant<decltype(Free), Free>>;
-using Handle = Owned<heif_image_handle, heif_image_handle_release>;
 
 struct HeifFile {
   Owned<heif_context, heif_context_free> context{heif_context_alloc()};

@@ -1,7 +1,5 @@
 #include "io/depth/jpeg_depth.hpp"
 
-#include <glib.h>
-
 #include <functional>
 
 #include "io/bytes.hpp"
@@ -9,14 +7,6 @@
 
 namespace oriel {
 namespace {
-
-std::string from_base64(std::string_view text) {
-  std::string bytes(text);
-  gsize size = 0;
-  if (bytes.size() > 1) g_base64_decode_inplace(bytes.data(), &size);
-  bytes.resize(size);
-  return bytes;
-}
 
 /// Both of Google's standards describe a map in the same words. In both, dark is near.
 JpegDepth google_depth(std::string_view standard, const XmpGroup& map, std::string picture,
@@ -84,8 +74,8 @@ std::optional<JpegDepth> find_gdepth(const JpegLayout& jpeg, const Xmp& xmp) {
   const XmpGroup map = xmp.merged("http://ns.google.com/photos/1.0/depthmap");
   if (map.text("Format").empty()) return std::nullopt;
   if (!map.text("Data").empty())
-    return google_depth("Google depth", map, from_base64(map.text("Data")),
-                        from_base64(xmp.merged("http://ns.google.com/photos/1.0/image").text("Data")));
+    return google_depth("Google depth", map, map.decoded("Data"),
+                        xmp.merged("http://ns.google.com/photos/1.0/image").decoded("Data"));
 
   const std::vector<XmpGroup> directory = xmp.groups("http://ns.google.com/photos/1.0/container/item");
   const auto item = [&](std::string_view semantic) {

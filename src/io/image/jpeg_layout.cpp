@@ -38,20 +38,32 @@ std::string join_extended_xmp(const JpegLayout& jpeg, std::string_view id) {
   return packet.size() == total ? packet : std::string();
 }
 
-/// The table of 16-byte picture entries in an index, which is laid out as a TIFF file.
-std::string_view picture_entries(std::string_view index, std::endian order) {
-  constexpr std::uint16_t entries_tag = 0xB002;
-  constexpr std::size_t field_size = 12;
-  if (index.size() < 8) return {};
-  const std::string_view directory = slice(index, load<std::uint32_t>(index, 4, order));
-  const std::size_t count = directory.size() < 2 ? 0 : load<std::uint16_t>(directory, 0, order);
-  for (std::size_t i = 0; i < count; ++i) {
-    const std::string_view field = slice(directory, 2 + i * field_size, field_size);
-    if (field.size() == field_size && load<std::uint16_t>(field, 0, order) == entries_tag)
-      return slice(index, load<std::uint32_t>(field, 8, order), load<std::uint32_t>(field, 4, order));
+/// A Multi-Picture Format segment, which is laid out as a TIFF file.
+struct PictureIndex {
+  std::string_view bytes;  ///< From its start to the end of the file, since offsets count from there.
+  std::endian order = big;
+
+  explicit PictureIndex(const JpegLayout& jpeg) {
+    const std::vector<std::string_view> segments = segments_after(jpeg, "MPF\0"sv);
+    if (!segments.empty()) bytes = jpeg.file.substr(segments.front().data() - jpeg.file.data());
+    if (bytes.starts_with("II")) order = std::endian::little;
   }
-  return {};
-}
+
+  /// What a field of the first directory points to, if it has `unit` bytes for each of its count.
+  [[nodiscard]] std::string_view value_of(std::uint16_t tag, std::size_t unit) const {
+    constexpr std::size_t field_size = 12;
+    if (bytes.size() < 8) return {};
+    const std::string_view directory = slice(bytes, load<std::uint32_t>(bytes, 4, order));
+    const std::size_t count = directory.size() < 2 ? 0 : load<std::uint16_t>(directory, 0, order);
+    for (std::size_t i = 0; i < count; ++i) {
+      const std::string_view field = slice(directory, 2 + i * field_size, field_size);
+      if (field.size() == field_size && load<std::uint16_t>(field, 0, order) == tag)
+        return slice(bytes, load<std::uint32_t>(field, 8, order),
+                     unit * load<std::uint32_t>(field, 4, order));
+    }
+    return {};
+  }
+};
 
 }  // namespace
 
@@ -84,21 +96,30 @@ Xmp xmp_of(const JpegLayout& jpeg) {
   return xmp;
 }
 
-std::vector<std::string_view> further_pictures(const JpegLayout& jpeg) {
+std::vector<std::string_view> further_pictures(const JpegLayout& jpeg, std::optional<std::uint32_t> type) {
   constexpr std::size_t entry_size = 16;
   constexpr std::size_t most = 32;  // Entries may overlap, so their number bounds the work on them.
-  const std::vector<std::string_view> indices = segments_after(jpeg, "MPF\0"sv);
-  if (indices.empty()) return {};
-  const std::string_view index = indices.front();
-  const std::endian order = index.starts_with("II") ? std::endian::little : big;
-  const std::string_view entries = picture_entries(index, order).substr(0, most * entry_size);
-  // Offsets count from the index. The first entry is the main picture.
-  const std::string_view from_index = jpeg.file.substr(index.data() - jpeg.file.data());
+  constexpr std::uint32_t type_bits = 0xFF'FFFF;
+  const PictureIndex index(jpeg);
+  const std::string_view entries = index.value_of(mpf::entries_tag, 1).substr(0, most * entry_size);
   std::vector<std::string_view> pictures;
-  for (std::size_t at = entry_size; at + entry_size <= entries.size(); at += entry_size)
-    pictures.push_back(slice(from_index, load<std::uint32_t>(entries, at + 8, order),
-                             load<std::uint32_t>(entries, at + 4, order)));
+  // The first entry is the main picture.
+  for (std::size_t at = entry_size; at + entry_size <= entries.size(); at += entry_size) {
+    const auto word = [&](std::size_t i) { return load<std::uint32_t>(entries, at + 4 * i, index.order); };
+    if (!type || (word(0) & type_bits) == type) pictures.push_back(slice(index.bytes, word(2), word(1)));
+  }
   return pictures;
+}
+
+std::optional<float> stated_baseline_m(const JpegLayout& jpeg) {
+  const PictureIndex index(jpeg);
+  const std::string_view ratio = index.value_of(mpf::baseline_tag, 8);
+  if (ratio.size() != 8) return std::nullopt;
+  const auto above = load<std::uint32_t>(ratio, 0, index.order);
+  const auto below = load<std::uint32_t>(ratio, 4, index.order);
+  constexpr std::uint32_t unknown = 0xFFFF'FFFF;
+  if (above == 0 || above == unknown || below == 0) return std::nullopt;
+  return static_cast<float>(above) / static_cast<float>(below);
 }
 
 }  // namespace oriel

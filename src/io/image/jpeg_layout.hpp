@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -9,6 +11,13 @@
 // offset in the file is trusted.
 
 namespace oriel {
+
+/// The numbers of the Multi-Picture Format (CIPA DC-007).
+namespace mpf {
+inline constexpr std::uint16_t entries_tag = 0xB002;
+inline constexpr std::uint16_t baseline_tag = 0xB206;
+inline constexpr std::uint32_t eye_type = 0x02'0002;
+}  // namespace mpf
 
 struct JpegLayout {
   std::string_view file;
@@ -21,7 +30,11 @@ struct JpegLayout {
 /// The main XMP packet, and the extended one that it names if no piece of that is missing.
 [[nodiscard]] Xmp xmp_of(const JpegLayout& jpeg);
 
-/// The further pictures that a Multi-Picture Format index lists.
-[[nodiscard]] std::vector<std::string_view> further_pictures(const JpegLayout& jpeg);
+/// The further pictures that a Multi-Picture Format index lists, or only those of one type.
+[[nodiscard]] std::vector<std::string_view> further_pictures(const JpegLayout& jpeg,
+                                                             std::optional<std::uint32_t> type = {});
+
+/// How far from the first eye one of those pictures says that it was taken.
+[[nodiscard]] std::optional<float> stated_baseline_m(const JpegLayout& jpeg);
 
 }  // namespace oriel

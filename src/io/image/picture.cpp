@@ -122,6 +122,15 @@ Result<Picture> open_picture(const Path& file, std::string bytes) {
   return read_header({.file = file, .bytes = std::make_shared<const std::string>(std::move(bytes))});
 }
 
+Result<Picture> open_inner_picture(const Picture& photo, std::string bytes) {
+  ORIEL_TRY(Picture inner, open_picture(photo.file, std::move(bytes)));
+  inner.whole = photo.orientation.turn(inner.orientation.turn(inner.whole));
+  inner.region = {.width = inner.whole.width, .height = inner.whole.height};
+  inner.orientation = photo.orientation;
+  inner.focal_35mm_mm = photo.focal_35mm_mm;
+  return inner;
+}
+
 Result<Image<Rgba8>> read_colour(const Picture& picture, Size scaled, Rect crop) try {
   if (picture.is_cylinder) {
     Picture flat = picture;

@@ -19,6 +19,7 @@ enum class PictureFormat : std::uint8_t { jpeg, png, heif, webp, jxl, tiff, gif,
 struct Picture {
   Path file;
   std::shared_ptr<const std::string> bytes;  ///< Set for a picture that was found inside `file`.
+  std::optional<int> page{};  ///< Which of the pictures of a HEIF file, if not the primary one.
   PictureFormat format = PictureFormat::jpeg;
   Orientation orientation;
   Size whole;   ///< Upright.
@@ -27,6 +28,7 @@ struct Picture {
   bool is_equirect = false;            ///< Its metadata places it on a sphere.
   std::optional<SpherePart> part;      ///< What each eye covers of it, if that is known.
   EyeLayout eyes = EyeLayout::mono;
+  bool right_eye_first = false;
   bool is_cylinder = false;  ///< Its rows are stored evenly in height. They are read evenly in latitude.
   Look pose{};               ///< Where the sphere's centre looks, in a level world.
   std::optional<Look> first_look{};
@@ -39,6 +41,10 @@ struct Picture {
 
 /// Opens a picture that was stored inside `file`.
 [[nodiscard]] Result<Picture> open_picture(const Path& file, std::string bytes);
+
+/// The same for one inside a JPEG photo, which is stored the way that the photo is, whatever its own tags
+/// say.
+[[nodiscard]] Result<Picture> open_inner_picture(const Picture& photo, std::string bytes);
 
 /// The part `crop` of the upright region after it is filtered to `scaled`, as opaque sRGB.
 /// Formats that are stored row by row are streamed, so only the result is held.

@@ -35,6 +35,7 @@ vips::VImage stream_region(const Picture& picture, int shrink) {
   const vips::VSource source = source_of(picture);
   auto* options =
       vips::VImage::option()->set("access", VIPS_ACCESS_SEQUENTIAL)->set("fail_on", VIPS_FAIL_ON_TRUNCATED);
+  if (picture.page) options->set("page", *picture.page);
   if (shrink > 1) options->set("shrink", shrink);
   const Rect area = picture.orientation.stored(picture.region, picture.whole);
   return vips::VImage::new_from_source(source, "", options)

@@ -1,5 +1,6 @@
 #include "io/image/xmp.hpp"
 
+#include <glib.h>
 #include <pugixml.hpp>
 
 #include <charconv>
@@ -56,6 +57,14 @@ void collect(pugi::xml_node element, const Scope& scope, int levels_left, Groups
 std::string_view XmpGroup::text(std::string_view name) const {
   const auto found = properties.find(name);
   return found == properties.end() ? std::string_view() : found->second;
+}
+
+std::string XmpGroup::decoded(std::string_view name) const {
+  std::string bytes(text(name));
+  gsize size = 0;
+  if (bytes.size() > 1) g_base64_decode_inplace(bytes.data(), &size);
+  bytes.resize(size);
+  return bytes;
 }
 
 std::optional<double> XmpGroup::number(std::string_view name) const {

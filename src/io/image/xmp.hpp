@@ -15,6 +15,8 @@ struct XmpGroup {
 
   /// Empty if the property is absent.
   [[nodiscard]] std::string_view text(std::string_view name) const;
+  /// The bytes of a property in base64.
+  [[nodiscard]] std::string decoded(std::string_view name) const;
   /// Nothing unless the property is a finite number.
   [[nodiscard]] std::optional<double> number(std::string_view name) const;
   /// Whether the property is `value`, in any letter case.
