@@ -105,7 +105,26 @@ LayeredImage stacked(std::vector<Layer> layers) {
 /// share as high as any close by.
 constexpr std::array<float, max_layers - 1> least_cliff_shares{ripple_share, 0.2f, 0.5f};
 
+/// Colours those holes of a sheet that another picture shows, so that only the rest are invented.
+struct Borrower {
+  const SeenElsewhere* seen;
+  Point corner;
+  DisparityScale scale;
+
+  void fill(Sheet& sheet, Mask& holes) const {
+    if (!*seen) return;
+    parallel_texels(sheet.size(), [&](Point p) {
+      if (at(holes, p) == 0) return;
+      const std::optional<Rgba8> colour = (*seen)(p - corner, scale.inverse_depth_of(at(sheet.disparity, p)));
+      if (!colour) return;
+      at(sheet.colour, p) = *colour;
+      at(holes, p) = 0;
+    });
+  }
+};
+
 struct Peeling {
+  Borrower borrower;
   const Filler* filler;
   int layer_limit;
   float px_per_disparity;
@@ -129,13 +148,14 @@ Result<std::vector<Layer>> layers_of(Sheet sheet, Mask invented, std::vector<Mat
     ORIEL_CHECK(check_not_stopped(monitor));
     Peeled peeled = peel(std::move(sheet), cliffs, std::exchange(matte, {}), peeling.px_per_disparity);
     ORIEL_CHECK(check_not_stopped(monitor));
+    invented = peeled.holes.clone();
+    peeling.borrower.fill(peeled.behind, peeled.holes);
     ORIEL_CHECK(peeling.filler->fill(peeled.behind, peeled.holes, behind));
     soften_outlines(peeled.front, unseen_outline);
     finish_front(peeled);
     peeling.filler->mark(peeled.behind, peeled.holes, &peeled.front);
     layers.push_back(layer_of(std::move(peeled.front), peeling.nearest));
     sheet = std::move(peeled.behind);
-    invented = std::move(peeled.holes);
     for (const MatteTexel& texel : peeled.matte) at(invented, texel.at) = 0;
   }
   if (!layers.empty()) clear_band_ends(sheet);
@@ -195,10 +215,14 @@ Result<LayeredImage> prepare(const PhotoPart& photo, const PrepareOptions& optio
     return patch_library(sheet, unfit_to_copy(sheet, depth.matte, margin), photo.colour, corner,
                          full_disparity * px_per_disparity);
   });
+  const Borrower borrower{&photo.seen_elsewhere, corner, scale};
+  borrower.fill(sheet, margin);
   ORIEL_CHECK(filler.fill(sheet, margin, 0));
   filler.mark(sheet, margin, nullptr);
+  if (photo.seen_elsewhere) margin = outside_of(area, sheet.size());
 
-  const Peeling peeling{.filler = &filler,
+  const Peeling peeling{.borrower = borrower,
+                        .filler = &filler,
                         .layer_limit = options.layer_limit,
                         .px_per_disparity = px_per_disparity,
                         .nearest = nearest};

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 
 #include "oriel/drawing.hpp"
 #include "oriel/image.hpp"
@@ -11,6 +12,10 @@
 #include "view/shot.hpp"
 
 namespace oriel {
+
+/// The colour of the point at a photo's pixel and an inverse depth, if some other picture shows it. It is
+/// called from many threads.
+using SeenElsewhere = std::function<std::optional<Rgba8>(vec2 pixel, float inverse_depth)>;
 
 /// A photo, or the part of it that will be seen, at the resolution that the output needs.
 struct PhotoPart {
@@ -23,6 +28,7 @@ struct PhotoPart {
   ImageView<const std::uint8_t> people;
   /// For a part of a larger picture, that picture's usual range of inverse depth, which edges are judged by.
   float least_span = 0;
+  SeenElsewhere seen_elsewhere{};  ///< May be empty. It takes the pixels of `colour`.
 };
 
 /// The photo of which `colour` is the part that `coverage` names.

@@ -174,13 +174,21 @@ LayerMesh mesh_chart(const LayeredImage& layers, const ChartPlan& plan, const Sp
 }
 
 Result<Chart> prepare_chart(const Panorama& panorama, const ChartPlan& plan, const PrepareOptions& options,
-                            float margin_rad, float usual_span, const Monitor& monitor) {
+                            float margin_rad, float usual_span, const SeenElsewhere& seen_elsewhere,
+                            const Monitor& monitor) {
   const Cutting cutting = (plan.is_cap ? cut_cap : cut_belt)(panorama, plan, margin_rad);
+  const SeenElsewhere seen_from_chart = [&, source = grid_of(panorama.colour.size(), panorama.part)](
+                                            vec2 texel, float inverse_depth) {
+    return seen_elsewhere(
+        source.pixel_at(angles_of(plan.world_from_chart * direction_of(cutting.grid.angles_at(texel)))),
+        inverse_depth);
+  };
   ORIEL_TRY(LayeredImage layers, prepare({.colour = cutting.colour,
                                           .lens = {.focal_px = glm::abs(cutting.grid.px_per_rad)},
                                           .inverse_depth = cutting.inverse_depth,
                                           .depth_area = cutting.depth_area,
-                                          .least_span = usual_span},
+                                          .least_span = usual_span,
+                                          .seen_elsewhere = seen_elsewhere ? seen_from_chart : nullptr},
                                          options, monitor));
   const Point corner(layers.lens.centre_px);
   Chart chart{.world_from_chart = plan.world_from_chart,
@@ -226,9 +234,10 @@ Result<SphereScene> prepare_sphere(const Panorama& panorama, const SphereOptions
   monitor.progress("Preparing", 0);
   parallel_for(options.fill == Fill::learned ? 1 : 2, [&](int) {
     for (int i = next++; i < count; i = next++) {
-      charts[i] = monitor.cancelled() ? fail(Errc::cancelled, "stopped while the panorama was being prepared")
-                                      : prepare_chart(panorama, plans[i], layering, margin_rad, usual_span,
-                                                      {.cancelled = monitor.cancelled});
+      charts[i] = monitor.cancelled()
+                      ? fail(Errc::cancelled, "stopped while the panorama was being prepared")
+                      : prepare_chart(panorama, plans[i], layering, margin_rad, usual_span,
+                                      options.seen_elsewhere, {.cancelled = monitor.cancelled});
       const std::scoped_lock lock(reporting);
       monitor.progress("Preparing", static_cast<double>(++done) / count);
     }

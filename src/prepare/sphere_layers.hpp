@@ -13,7 +13,8 @@ struct SphereOptions {
   /// Directions from the origin, a few degrees apart, of all that will be seen. Default: everything.
   std::span<const vec3> seen;
   Fill fill = Fill::patches;
-  Inpaint inpaint;  ///< Required for Fill::learned.
+  Inpaint inpaint;                 ///< Required for Fill::learned.
+  SeenElsewhere seen_elsewhere{};  ///< May be empty. It takes the pixels of the panorama.
 };
 
 /// Finds a panorama's edges, mattes them, fills in behind them and meshes the result. Fails as `prepare`
