@@ -6,13 +6,14 @@
 
 #include "commands.hpp"
 #include "core/formatted.hpp"
+#include "source/depth/measured_depth.hpp"
 #include "source/registry.hpp"
 
 namespace oriel::cli {
 namespace {
 
 nlohmann::ordered_json picture_info(const DepthChoice& choice, const LoadOptions& options) {
-  constexpr std::array origins{"file", "embedded", "estimated"};
+  constexpr std::array origins{"file", "embedded", "estimated", "stereo"};
   const Picture& picture = choice.picture;
   nlohmann::ordered_json info{{"width", picture.region.width},
                               {"height", picture.region.height},
@@ -32,6 +33,8 @@ nlohmann::ordered_json picture_info(const DepthChoice& choice, const LoadOptions
     info["latitude_deg"] = span(part->north_deg - part->height_deg, part->height_deg);
     info["stereo"] = layouts.at(std::to_underlying(picture.eyes));
   }
+  if (choice.pair)
+    info["baseline_m"] = std::round(1e6 * rig_of(picture, choice.pair->baseline_m, options).baseline_m) / 1e6;
   return info;
 }
 

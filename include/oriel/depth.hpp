@@ -41,7 +41,8 @@ enum class InputProjection : std::uint8_t { perspective, equirect, vr180 };
 /// How the file of a photo, a panorama or a video is read.
 struct LoadOptions {
   // At most one of these three says where the depth comes from. With none it comes from NAME_depth beside
-  // the photo, or else from inside the photo, or else from the default model.
+  // the photo, or else from inside it, or else from its two eyes, or else from the default model. For two
+  // eyes, a model only fills in what they cannot measure.
   std::optional<std::filesystem::path> depth{};
   std::optional<Packing> packing{};
   std::optional<std::string> depth_model{};  ///< A name that `oriel models` lists, or an ONNX file.
@@ -52,10 +53,11 @@ struct LoadOptions {
   std::optional<float> fov_deg{};  ///< Horizontal. Default: from EXIF, or else 60 on the long side.
 
   std::optional<InputProjection> projection{};    ///< Default: from the file's tags.
-  std::optional<EyeLayout> input_stereo{};        ///< Of a panorama that holds two eyes.
+  std::optional<EyeLayout> input_stereo{};        ///< Of a picture that holds two eyes.
   std::optional<NetworkKind> depth_model_kind{};  ///< Default: told from the network's input and its name.
   std::optional<std::filesystem::path> model_folder{};  ///< Default: ORIEL_MODEL_DIR, or the user's cache.
   std::optional<double> until_s{};  ///< No more of a video than this will be shown, so the rest is not read.
+  std::optional<float> input_baseline_m{};  ///< Between the eyes of a pair. Default: the file's, or 0.063.
 
   MaskImage matte{};              ///< The subject's alpha in a photo, which then places its outline.
   std::vector<Repair> repairs{};  ///< Of a photo or a panorama. They come after the matte.

@@ -41,7 +41,7 @@ struct PageOptions {
 };
 
 enum class ViewerMode : std::uint8_t { illusion, camera, world };
-enum class ViewerStereo : std::uint8_t { off, anaglyph, sequential };
+enum class ViewerStereo : std::uint8_t { off, anaglyph, sequential, side_by_side };
 
 /// For `oriel view`.
 struct ViewerOptions {

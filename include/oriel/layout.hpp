@@ -20,6 +20,7 @@ enum class Arrangement : std::uint8_t {
   colour_and_depth,
   half_colour_and_depth,
   quilt,
+  spatial,  ///< Side by side in a frame, and two pictures in a .heic or .mpo file.
 };
 
 /// A grid of views for a Looking Glass display.

@@ -40,6 +40,7 @@ struct VideoOptions {
   /// Tags the frames as whole spheres with these eyes, where the format has such tags.
   std::optional<EyeLayout> sphere{};
   EyeLayout eyes = EyeLayout::mono;  ///< Likewise tags frames that are not spheres as stereo pairs.
+  bool vr180 = false;                ///< The spheres hold only their front halves.
 };
 
 /// Writes a clip: video in limited-range BT.709, a GIF, a WebP or numbered frames. It appears at `finish`,

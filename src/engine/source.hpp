@@ -53,6 +53,7 @@ struct ScenePlan {
   bool in_window = false;
   std::optional<vec2> screen_m;     ///< In a window, the glass if it is known.
   std::optional<EyeLayout> sphere;  ///< Set if each eye's part of the frame is a whole sphere.
+  bool vr180 = false;               ///< The frame holds only the front half of each such sphere.
 
   /// The size that one view is drawn at.
   [[nodiscard]] Size drawn_size() const { return supersampled(layout.picture, options.effects.supersample); }

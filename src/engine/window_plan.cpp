@@ -72,7 +72,9 @@ Result<CameraPath> head_path(const ScenePlan& plan, vec2 screen_m, double loop_s
     Viewer viewer = at_rest;
     viewer.head_m = trace ? vector_of(trace->eye_at(time_s)) : movement.keys.eye_at(time_s, rest_m);
     if (movement.motion) viewer.head_m = eye_at(*movement.motion, time_s / movement.period_s, viewer.head_m);
-    return seen_by(viewer, viewer.head_m + vec3(side * rig_m, 0, 0), time_s);
+    FrameState state = seen_by(viewer, viewer.head_m + vec3(side * rig_m, 0, 0), time_s);
+    state.side = side;
+    return state;
   };
   // A recorded head may go anywhere, and is eased as it was when live.
   CameraPath path =

@@ -90,9 +90,10 @@ constexpr Need two_eyes{[](const Use& use) {
                         "without --stereo or --quilt"};
 constexpr Need players_pair{
     [](const Use& use) {
-      return use.job.scene.layout.arrangement != Arrangement::cross_eye || !is_whole_sphere(use);
+      const Arrangement views = use.job.scene.layout.arrangement;
+      return (views != Arrangement::cross_eye && views != Arrangement::spatial) || !is_whole_sphere(use);
     },
-    "as cross-eye on a whole sphere; choose another layout, or leave out --view equirect", true};
+    "as cross-eye or spatial on a whole sphere; choose another layout, or leave out --view equirect", true};
 constexpr Need defocus{[](const Use& use) {
                          return use.job.scene.effects.defocus > 0 || use.job.scene.keys.contains("defocus");
                        },
@@ -243,7 +244,9 @@ Rows depth_rows(LoadOptions& load) {
          {"equirect", InputProjection::equirect}, {"vr180", InputProjection::vr180}}),
      "A photo, a 360 panorama or its front half (from its tags)"},
     {"input-stereo", choice(load.input_stereo, {{"over-under", EyeLayout::over_under}, {"side-by-side", EyeLayout::side_by_side}}),
-     "The panorama holds two eyes, the left first"},
+     "The picture holds two eyes, the left first"},
+    {"input-baseline", number(load.input_baseline_m, {1e-4, 1e4}, "METRES"),
+     "The distance between the input's two eyes (the file's, or 0.063)"},
   };
 }
 
@@ -381,7 +384,9 @@ Rows window_rows(Job& job) {
     {"show", choice(viewer.mode, {{"illusion", ViewerMode::illusion}, {"camera", ViewerMode::camera}, {"world", ViewerMode::world}}),
      "Which view to start in"},
     {"stereo", choice(viewer.stereo, {{"off", ViewerStereo::off}, {"anaglyph", ViewerStereo::anaglyph},
-                                      {"sequential", ViewerStereo::sequential}}), "For red-cyan or shutter glasses"},
+                                      {"sequential", ViewerStereo::sequential},
+                                      {"side-by-side", ViewerStereo::side_by_side}}),
+     "For red-cyan or shutter glasses, or a 3D display"},
     {"follow-light", flag(viewer.follow_light), "Light a model as the viewer's face is lit", {need::mesh}},
     {"timing", flag(viewer.show_timing), "Show frame time and latency"},
     {"fps", number(viewer.most_fps, {1, 1000}), "The most frames a second (default: the display's)"},
@@ -483,7 +488,8 @@ Rows stereo_rows(LayoutOptions& layout) {
   using enum Arrangement;
   return {
     {"stereo", choice(layout.arrangement, {{"side-by-side", side_by_side}, {"half-side-by-side", half_side_by_side},
-         {"over-under", over_under}, {"half-over-under", half_over_under}, {"cross-eye", cross_eye}, {"anaglyph", anaglyph}}),
+         {"over-under", over_under}, {"half-over-under", half_over_under}, {"cross-eye", cross_eye}, {"anaglyph", anaglyph},
+         {"spatial", spatial}}),
      "Draw both eyes; --size is one eye's", {need::players_pair}, {"quilt", "rgbd", "half-rgbd"}},
     {"quilt", quilt_value(layout), "A grid of views for a Looking Glass display", {need::part_of_sphere}, {"rgbd", "half-rgbd"}},
     {"rgbd", flag(layout.arrangement, colour_and_depth), "Colour, with its depth on the right", {}, {"half-rgbd"}},

@@ -8,6 +8,7 @@
 #include "job/options.hpp"
 #include "job/viewpoints.hpp"
 #include "output/output.hpp"
+#include "output/stereo_photo.hpp"
 #include "prepare/debug_pictures.hpp"
 #include "source/registry.hpp"
 
@@ -35,6 +36,7 @@ Result<> render_one(Job job, const Path& input, const Path& named, const std::op
   if (file != named)
     monitor.note(formatted("the quilt is called {}, which tells a display its grid", utf8(file)));
   ORIEL_TRY(const bool is_clip, is_clip_name(file, options.time_s.has_value()));
+  ORIEL_CHECK(check_stereo_photo_name(file, options.layout.arrangement));
   options.still = !is_clip;
   job.load.until_s = is_clip ? options.duration_s : options.time_s.value_or(0);
   const Context context = shared.value_or(Context());
@@ -64,6 +66,7 @@ Result<> render_one(Job job, const Path& input, const Path& named, const std::op
 /// Of the outputs in a folder.
 std::string batch_extension(const Job& job) {
   const SceneOptions& scene = job.scene;
+  if (scene.layout.arrangement == Arrangement::spatial) return ".heic";
   const bool stands_still = scene.eye_m && !scene.motion && !scene.panorama.sweep_deg &&
                             std::ranges::none_of(job.inputs, is_video_name);
   const bool is_prores = job.video.codec == CodecId::prores || job.video.codec == CodecId::prores_4444;

@@ -7,6 +7,7 @@
 #include "io/video/numbered_frames.hpp"
 #include "io/video/video_format.hpp"
 #include "output/clip.hpp"
+#include "output/stereo_photo.hpp"
 #include "output/still.hpp"
 
 namespace oriel {
@@ -33,6 +34,7 @@ void keep_timing(const Timeline& video, const Path& file, VideoOptions& options)
 }  // namespace
 
 Result<bool> is_clip_name(const Path& file, bool has_time) {
+  if (is_stereo_photo_name(file)) return false;
   const bool is_still = is_still_name(file) && !is_frame_pattern(file);
   if (is_still || is_video_path(file)) return is_video_path(file) && !(is_still && has_time);
   return fail(Errc::bad_option,
@@ -54,6 +56,7 @@ Result<Output> open_clip_output(const ScenePlan& plan, const Path& file, VideoOp
   // Only a loop needs its end made as good as its start.
   options.frame_count = video ? 0 : static_cast<int>(output.times.count);
   if (plan.sphere) options.sphere = plan.sphere;
+  if (plan.vr180) options.vr180 = true;
   if (plan.layout.tiles.size() > 1) options.eyes = pair_of(plan.options.layout.arrangement);
   ORIEL_TRY(output.sink, open_clip(file, options, plan.path.duration_s, monitor));
   return output;
@@ -63,8 +66,12 @@ Result<Output> open_still_output(const ScenePlan& plan, const Path& file, const 
                                  const Monitor& monitor) {
   Output output{
       .times = {.fps = options.fps.value_or(default_fps), .first_s = plan.options.time_s.value_or(0)}};
-  const std::string xmp = plan.sphere ? gpano_packet(plan.layout.tiles.front().area.size()) : "";
-  ORIEL_TRY(output.sink, open_still_sink(file, plan.layout.frame, xmp, monitor));
+  const std::string xmp = plan.sphere ? gpano_packet(plan.layout.tiles.front().area.size(), plan.vr180) : "";
+  WriteStill write = [xmp](StagedFile& staged, ImageView<const Rgba8> frame) {
+    return write_still(staged, frame, xmp);
+  };
+  if (is_stereo_photo_name(file)) write = stereo_photo_writer(plan, output.times.first_s);
+  ORIEL_TRY(output.sink, open_still_sink(file, plan.layout.frame, std::move(write), monitor));
   return output;
 }
 

@@ -8,8 +8,8 @@ namespace {
 
 class StillSink final : public Sink {
  public:
-  StillSink(StagedFile file, std::string xmp, const Monitor& monitor)
-      : file_(std::move(file)), xmp_(std::move(xmp)), monitor_(&monitor) {}
+  StillSink(StagedFile file, WriteStill write, const Monitor& monitor)
+      : file_(std::move(file)), write_(std::move(write)), monitor_(&monitor) {}
 
   Result<> write(const RenderTarget& frame, double /*time_s*/) override {
     frame_ = frame.on_gpu() ? RenderContext().make_target(frame.size()) : frame;
@@ -17,7 +17,7 @@ class StillSink final : public Sink {
   }
 
   Result<> finish() override {
-    ORIEL_CHECK(write_still(file_, frame_->colour(), xmp_));
+    ORIEL_CHECK(write_(file_, frame_->colour()));
     if (monitor_->cancelled())
       return fail(Errc::cancelled, "{}: stopped before it was written", utf8(file_.destination()));
     return file_.commit();
@@ -25,18 +25,18 @@ class StillSink final : public Sink {
 
  private:
   StagedFile file_;
-  std::string xmp_;
+  WriteStill write_;
   const Monitor* monitor_;
   std::optional<RenderTarget> frame_;
 };
 
 }  // namespace
 
-Result<std::unique_ptr<Sink>> open_still_sink(const Path& file, Size size, std::string xmp,
+Result<std::unique_ptr<Sink>> open_still_sink(const Path& file, Size size, WriteStill write,
                                               const Monitor& monitor) {
   ORIEL_CHECK(check_still_size(file, size));
   ORIEL_TRY(StagedFile staged, StagedFile::create(file));
-  return std::make_unique<StillSink>(std::move(staged), std::move(xmp), monitor);
+  return std::make_unique<StillSink>(std::move(staged), std::move(write), monitor);
 }
 
 }  // namespace oriel

@@ -15,17 +15,19 @@ add_dependencies(oriel_faces face_models)
 
 oriel_module(depth_source
   SOURCES
-    depth/depth_choice.cpp depth/depth_estimate.cpp depth/depth_meaning.cpp depth/margins.cpp depth/rgbd_picture.cpp
-    depth/picture_repairs.cpp depth/sphere_placement.cpp
-  PUBLIC oriel_engine oriel_infer oriel_io oriel_photo oriel_prepare)
-oriel_module(photo_file SOURCES photo/photo_file.cpp photo/portrait.cpp PUBLIC oriel_depth_source oriel_faces oriel_photo)
+    depth/depth_choice.cpp depth/depth_estimate.cpp depth/depth_meaning.cpp depth/margins.cpp depth/measured_depth.cpp
+    depth/picture_repairs.cpp depth/rgbd_picture.cpp depth/sphere_placement.cpp
+  PUBLIC oriel_engine oriel_infer oriel_io oriel_photo oriel_prepare oriel_stereo)
+oriel_module(photo_file
+  SOURCES photo/pair.cpp photo/photo_file.cpp photo/portrait.cpp
+  PUBLIC oriel_depth_source oriel_faces oriel_photo)
 oriel_module(panorama_source PLUMBING
   SOURCES panorama/panorama.cpp panorama/panorama_layers.cpp panorama/panorama_plan.cpp
   PUBLIC oriel_photo_file oriel_raster)
 oriel_module(video_source
   SOURCES
-    video/depth_filter.cpp video/frame_depth.cpp video/video.cpp video/video_layers.cpp video/video_player.cpp
-    video/video_source.cpp
+    video/depth_filter.cpp video/frame_depth.cpp video/stereo_video.cpp video/video.cpp video/video_layers.cpp
+    video/video_player.cpp video/video_source.cpp
   PUBLIC oriel_panorama_source oriel_video)
 oriel_module(model_source PLUMBING
   SOURCES model/model.cpp model/placement.cpp PUBLIC oriel_engine oriel_model_file oriel_raster)

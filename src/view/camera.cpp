@@ -114,7 +114,7 @@ Rays rays_of(const View& view, const Lens& photo) {
   const mat3 shear = scale_then_move(vec2(1 / spread), -vec2(eye) * view.inverse_focus / spread);
   const mat3 tangent_from_pixel = rotation(view.look) * shear * glm::inverse(pixel_from_tangent(view.lens));
   return {.origin_from_pixel = pixel_from_tangent(photo) * tangent_from_pixel,
-          .slope_offset = photo.focal_px * vec2(eye.x, -eye.y) - eye.z * photo.centre_px,
+          .slope_offset = photo.focal_px * vec2(eye.x - view.photo_x_m, -eye.y) - eye.z * photo.centre_px,
           .slope_gain = eye.z};
 }
 

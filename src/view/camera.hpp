@@ -71,6 +71,7 @@ struct View {
   Look look;
   float inverse_focus = 0;  ///< In 1/m; 0 focuses on infinity.
   Lens lens;                ///< Of the frame.
+  float photo_x_m = 0;      ///< Where the photo was taken, if it is the right eye of a pair.
 };
 
 [[nodiscard]] View view_of(const Camera& camera, Size frame);

@@ -17,6 +17,9 @@
 
 namespace oriel {
 
+/// Between the eyes of a stereo picture that does not say.
+inline constexpr float usual_baseline_m = 0.063f;
+
 [[nodiscard]] constexpr bool shows_depth(Arrangement arrangement) {
   return arrangement == Arrangement::colour_and_depth || arrangement == Arrangement::half_colour_and_depth;
 }

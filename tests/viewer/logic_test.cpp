@@ -162,6 +162,13 @@ TEST(Stereo, RedIsForTheLeftEyeAndSequentialFramesTakeTurns) {
   EXPECT_EQ(painted_colour({{.stereo = ViewerStereo::sequential}}, now).g, 132);
 }
 
+TEST(Stereo, SideBySideHasTheLeftEyeOnTheLeft) {
+  Settings settings{{.stereo = ViewerStereo::side_by_side}};
+  EXPECT_EQ(painted_colour(settings, plain_room()).g, 68);
+  settings.swap_eyes = true;
+  EXPECT_EQ(painted_colour(settings, plain_room()).g, 132);
+}
+
 TEST(Painter, DrawsOnlyWhenSomethingThatShowsHasChanged) {
   const Scene::Impl gauge = gauge_scene();
   Painter painter;

@@ -23,7 +23,7 @@ bool looks_the_same(const FrameRequest& a, const FrameRequest& b) {
   };
   const Viewer& one = a.state.viewer;
   const Viewer& other = b.state.viewer;
-  return a.revision == b.revision && a.pixels == b.pixels && a.effects == b.effects &&
+  return a.revision == b.revision && a.pixels == b.pixels && a.pair == b.pair && a.effects == b.effects &&
          a.state.time_s == b.state.time_s && a.state.from_outside == b.state.from_outside &&
          close(a.state.camera.eye_m, b.state.camera.eye_m) && both(a.right_eye_m, b.right_eye_m, close) &&
          one.screen_m == other.screen_m && close(one.head_m, other.head_m) &&
@@ -51,13 +51,16 @@ Result<bool> Painter::paint(const Scene::Impl& scene, const FrameRequest& reques
 }
 
 Result<> Painter::draw(const Scene::Impl& scene, const FrameRequest& request, Size size) {
-  if (picture_.size() != size) picture_ = Image<Rgba8>(size);
   const FrameState& state = request.state;
   LayoutOptions views = state.from_outside ? LayoutOptions() : scene.plan.options.layout;
-  if (request.right_eye_m) views.arrangement = Arrangement::anaglyph;
+  if (request.right_eye_m) views.arrangement = request.pair;
   ORIEL_TRY(const Layout layout, plan_layout(views, size, natural_size(scene.plan.source), /*video=*/false));
+  if (picture_.size() != layout.frame) picture_ = Image<Rgba8>(layout.frame);
   const auto state_at = [&](float side, float /*frames*/) {
-    return side > 0 ? seen_by(state.viewer, *request.right_eye_m, state.time_s) : state;
+    if (side <= 0) return state;
+    FrameState right = seen_by(state.viewer, *request.right_eye_m, state.time_s);
+    right.side = -state.side;
+    return right;
   };
   return draw_frame(scene.context, *scene.drawable, layout, request.effects, state_at, picture_);
 }

@@ -10,7 +10,8 @@ namespace oriel::viewer {
 /// All that the window's picture depends on.
 struct FrameRequest {
   FrameState state;
-  std::optional<vec3> right_eye_m;  ///< Makes an anaglyph, in which the state's eye is the left.
+  std::optional<vec3> right_eye_m;  ///< Makes a pair, in which the state's eye is the left.
+  Arrangement pair = Arrangement::anaglyph;
   Effects effects;
   Size pixels;
   int revision = 0;  ///< Changes whenever the scene, or how the user has adjusted it, does.

@@ -40,15 +40,20 @@ FrameRequest frame_request(const Settings& settings, const RoomState& now, const
   }
   FrameRequest request{.effects = scene.effects_at(path_s), .pixels = area, .revision = revision};
   vec3 eye_m = adjusted.head_m;
+  float side = 0;
   if (settings.stereo != ViewerStereo::off) {
     vec3 left_m = led(now.viewpoint.left_m);
     vec3 right_m = led(now.viewpoint.right_m);
     if (settings.swap_eyes) std::swap(left_m, right_m);
     adjusted.head_m = (left_m + right_m) / 2.0f;
-    eye_m = settings.stereo == ViewerStereo::sequential && now.right_eyes_turn ? right_m : left_m;
-    if (settings.stereo == ViewerStereo::anaglyph) request.right_eye_m = right_m;
+    const bool is_second = settings.stereo == ViewerStereo::sequential && now.right_eyes_turn;
+    eye_m = is_second ? right_m : left_m;
+    side = is_second != settings.swap_eyes ? 0.5f : -0.5f;
+    if (settings.stereo != ViewerStereo::sequential) request.right_eye_m = right_m;
+    if (settings.stereo == ViewerStereo::side_by_side) request.pair = Arrangement::half_side_by_side;
   }
   request.state = seen_by(adjusted, eye_m, scene_s);
+  request.state.side = side;
   return request;
 }
 

@@ -149,7 +149,7 @@ void draw_panel(Settings& settings, SceneSwitcher& scenes, const TrackingReading
   scene_controls(settings, scenes);
   viewer_controls(settings, reading, actions);
   ImGui::SeparatorText("Display");
-  choice_control("Stereo", settings.stereo, {"Off", "Red-cyan anaglyph", "Frame-sequential"});
+  choice_control("Stereo", settings.stereo, {"Off", "Red-cyan anaglyph", "Frame-sequential", "Side by side"});
   if (settings.stereo != ViewerStereo::off) ImGui::Checkbox("Swap the eyes", &settings.swap_eyes);
   ImGui::Checkbox("Frame time and latency", &settings.show_timing);
   if (ImGui::CollapsingHeader("Keys")) ImGui::TextUnformatted(key_help);

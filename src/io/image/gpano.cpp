@@ -99,14 +99,15 @@ Picture with_gpano_tags(Picture picture, const Xmp& xmp) {
   return picture;
 }
 
-std::string gpano_packet(Size eye) {
+std::string gpano_packet(Size eye, bool front_half) {
+  const int full_width = front_half ? 2 * eye.width : eye.width;
   return formatted(
       R"(<x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">)"
       R"(<rdf:Description rdf:about="" xmlns:GPano="{0}/" GPano:ProjectionType="equirectangular" )"
-      R"(GPano:UsePanoramaViewer="True" GPano:FullPanoWidthPixels="{1}" GPano:FullPanoHeightPixels="{2}" )"
+      R"(GPano:UsePanoramaViewer="True" GPano:FullPanoWidthPixels="{3}" GPano:FullPanoHeightPixels="{2}" )"
       R"(GPano:CroppedAreaImageWidthPixels="{1}" GPano:CroppedAreaImageHeightPixels="{2}" )"
-      R"(GPano:CroppedAreaLeftPixels="0" GPano:CroppedAreaTopPixels="0"/></rdf:RDF></x:xmpmeta>)",
-      gpano_space, eye.width, eye.height);
+      R"(GPano:CroppedAreaLeftPixels="{4}" GPano:CroppedAreaTopPixels="0"/></rdf:RDF></x:xmpmeta>)",
+      gpano_space, eye.width, eye.height, full_width, (full_width - eye.width) / 2);
 }
 
 }  // namespace oriel

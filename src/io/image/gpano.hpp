@@ -13,7 +13,7 @@ namespace oriel {
 /// picture too.
 [[nodiscard]] Picture with_gpano_tags(Picture picture, const Xmp& xmp);
 
-/// An XMP packet for a whole sphere. `eye` is the size of one eye's picture.
-[[nodiscard]] std::string gpano_packet(Size eye);
+/// An XMP packet for a whole sphere, or its front half. `eye` is the size of one eye's picture.
+[[nodiscard]] std::string gpano_packet(Size eye, bool front_half = false);
 
 }  // namespace oriel

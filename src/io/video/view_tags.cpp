@@ -10,6 +10,9 @@ namespace {
 
 constexpr std::size_t box_header_size = 8;
 
+/// What is cut from the left of the sphere, and from its right, in 2^32ths.
+std::uint32_t side_bound(const VideoOptions& options) { return options.vr180 ? 1U << 30 : 0; }
+
 bool has_view_tags(const VideoOptions& options) { return options.sphere || options.eyes != EyeLayout::mono; }
 bool is_quicktime(const AVFormatContext& muxer) { return std::string_view(muxer.oformat->name) == "mov"; }
 
@@ -50,7 +53,9 @@ std::string view_boxes(const VideoOptions& options) {
   std::string boxes = box("st3d", zeros(4) + static_cast<char>(options.sphere.value_or(options.eyes)));
   if (options.sphere)
     boxes += box("sv3d", box("svhd", zeros(4) + "Oriel" + zeros(1)) +
-                             box("proj", box("prhd", zeros(16)) + box("equi", zeros(20))));
+                             box("proj", box("prhd", zeros(16)) +
+                                             box("equi", zeros(12) + size_field(side_bound(options)) +
+                                                             size_field(side_bound(options)))));
   return boxes;
 }
 
@@ -93,7 +98,8 @@ void tag_views(AVFormatContext& muxer, AVCodecParameters& video, const VideoOpti
   if (options.sphere) {
     AVSphericalMapping* mapping = av_spherical_alloc(&size);
     if (mapping == nullptr) throw std::bad_alloc();
-    mapping->projection = AV_SPHERICAL_EQUIRECTANGULAR;
+    mapping->projection = options.vr180 ? AV_SPHERICAL_EQUIRECTANGULAR_TILE : AV_SPHERICAL_EQUIRECTANGULAR;
+    mapping->bound_left = mapping->bound_right = side_bound(options);
     attach_side_data(video, AV_PKT_DATA_SPHERICAL, mapping, size);
   }
   AVStereo3D* stereo = av_stereo3d_alloc_size(&size);

@@ -23,8 +23,8 @@ constexpr float ground_gain = 0.5f;
 
 /// `Step` of layout.wgsl.
 struct alignas(16) LayoutUniforms {
-  glm::mat3x4 left{from_left};
-  glm::mat3x4 right{from_right};
+  glm::mat3x4 left{1};
+  glm::mat3x4 right{1};
   Rect picture;
   float gain = 1;
   float farthest = 0;
@@ -115,6 +115,19 @@ Result<> enlarge_round(const RenderTarget& cells, float gain, const RenderTarget
   return {};
 }
 
+Result<> mix_eyes(const RenderTarget& eyes, const mat3& of_left, const mat3& of_right,
+                  const RenderTarget& to) {
+  if (to.on_gpu()) return run_layout("mix_eyes", eyes, to, {.left = of_left, .right = of_right});
+  const Size size = to.size();
+  shade_rows(to, {}, [&](int y, std::span<vec4> light) {
+    read_row(eyes, y, [&](int x, vec4 left) { light[x] = vec4(vec3(left) * of_left, left.a / 2); });
+    read_row(eyes, y + size.height,
+             [&](int x, vec4 right) { light[x] += vec4(vec3(right) * of_right, right.a / 2); });
+  });
+  pick_depth(eyes.crop({.width = size.width, .height = size.height}), to);
+  return {};
+}
+
 }  // namespace
 
 Result<> resample(const RenderTarget& from, const RenderTarget& to) {
@@ -133,15 +146,11 @@ Result<> resample(const RenderTarget& from, const RenderTarget& to) {
 }
 
 Result<> mix_anaglyph(const RenderTarget& eyes, const RenderTarget& to) {
-  if (to.on_gpu()) return run_layout("mix_anaglyph", eyes, to);
-  const Size size = to.size();
-  shade_rows(to, {}, [&](int y, std::span<vec4> light) {
-    read_row(eyes, y, [&](int x, vec4 left) { light[x] = vec4(vec3(left) * from_left, left.a / 2); });
-    read_row(eyes, y + size.height,
-             [&](int x, vec4 right) { light[x] += vec4(vec3(right) * from_right, right.a / 2); });
-  });
-  pick_depth(eyes.crop({.width = size.width, .height = size.height}), to);
-  return {};
+  return mix_eyes(eyes, from_left, from_right, to);
+}
+
+Result<> cross_fade(const RenderTarget& eyes, float right_share, const RenderTarget& to) {
+  return mix_eyes(eyes, mat3(1 - right_share), mat3(right_share), to);
 }
 
 Result<> show_depth(const RenderTarget& from, InverseDepthRange range, const RenderTarget& to) {

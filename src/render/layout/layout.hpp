@@ -17,6 +17,9 @@ namespace oriel {
 /// matrices.
 [[nodiscard]] Result<> mix_anaglyph(const RenderTarget& eyes, const RenderTarget& to);
 
+/// A mean of the left eye and the right below it.
+[[nodiscard]] Result<> cross_fade(const RenderTarget& eyes, float right_share, const RenderTarget& to);
+
 /// Depth as grey, from black at the range's farthest to white at its nearest.
 [[nodiscard]] Result<> show_depth(const RenderTarget& from, InverseDepthRange range, const RenderTarget& to);
 

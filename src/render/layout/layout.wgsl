@@ -30,7 +30,7 @@ fn resample(@builtin(global_invocation_id) id: vec3u) {
 }
 
 @compute @workgroup_size(group_width, group_height)
-fn mix_anaglyph(@builtin(global_invocation_id) id: vec3u) {
+fn mix_eyes(@builtin(global_invocation_id) id: vec3u) {
   if (all(id.xy < output.size)) {
     let left = light_of(load_levels(id.xy));
     let right = light_of(load_levels(id.xy + vec2u(0, output.size.y)));

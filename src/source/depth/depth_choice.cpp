@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cmath>
+#include <utility>
 
 #include "core/formatted.hpp"
 #include "engine/context.hpp"
@@ -113,7 +114,8 @@ Result<DepthChoice> from_model(const Picture& picture, const LoadOptions& option
                      .description = "estimated by " + model.name,
                      .read = [=](const Monitor& monitor) -> Result<DepthMap> {
                        ORIEL_TRY(const Picture placed, placed_on_sphere(picture, options, {}));
-                       return estimate_depth(placed, model, network_store(options), context, monitor);
+                       return estimate_depth(shown_part(placed), model, network_store(options), context,
+                                             monitor);
                      }};
 }
 
@@ -140,8 +142,33 @@ Result<DepthChoice> find_depth(const Path& photo, const LoadOptions& options, co
 Result<DepthChoice> choose_depth(const Path& photo, const LoadOptions& options, const Context& context,
                                  const Monitor& monitor) {
   ORIEL_TRY(DepthChoice choice, find_depth(photo, options, context, monitor));
-  ORIEL_TRY(choice.picture, placed_on_sphere(std::move(choice.picture), options, monitor));
-  return choice;
+  ORIEL_TRY(const Picture placed, placed_on_sphere(std::move(choice.picture), options, monitor));
+  choice.picture = shown_part(placed);
+  if (choice.origin != DepthOrigin::estimated) return choice;
+  if (placed.eyes != EyeLayout::mono) return with_pair(std::move(choice), halves_of(placed));
+
+  const Result<std::optional<StereoFile>> pair = find_second_eye(placed);
+  if (!pair) monitor.warn(pair.error().message);
+  if (!pair || !*pair) return choice;
+  // A file's eyes need not be the picture that it shows first.
+  const Picture& left = (*pair)->eyes[0];
+  if (left.page) {
+    ORIEL_TRY(choice, from_model(left, options, context));
+  }
+  choice.picture = left;
+  return with_pair(std::move(choice), **pair);
+}
+
+DepthChoice with_pair(DepthChoice estimated, StereoFile eyes) {
+  estimated.origin = DepthOrigin::stereo;
+  const std::string description = formatted("measured from two eyes ({})", eyes.standard);
+  estimated.pair = DepthPair{std::move(eyes), std::exchange(estimated.description, description)};
+  return estimated;
+}
+
+StereoFile halves_of(const Picture& both) {
+  return {.eyes = {eye_of(both, 0), eye_of(both, 1)},
+          .standard = both.eyes == EyeLayout::side_by_side ? "side by side" : "over and under"};
 }
 
 }  // namespace oriel

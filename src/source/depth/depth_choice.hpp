@@ -5,12 +5,18 @@
 #include "core/path.hpp"
 #include "io/depth/depth_file.hpp"
 #include "io/depth/inverse_depth.hpp"
+#include "io/stereo/stereo_file.hpp"
 #include "oriel/context.hpp"
 #include "oriel/monitor.hpp"
 
 namespace oriel {
 
-enum class DepthOrigin : std::uint8_t { file, embedded, estimated };
+enum class DepthOrigin : std::uint8_t { file, embedded, estimated, stereo };
+
+/// Two eyes to measure depth from.
+struct DepthPair : StereoFile {
+  std::string estimate;  ///< The description to fall back on, if they turn out to be no pair.
+};
 
 /// Where a photo's depth will come from, and the colour that goes with it.
 struct DepthChoice {
@@ -21,7 +27,14 @@ struct DepthChoice {
   /// Whether the options on how depth is stored apply. Phones and models state that themselves.
   bool takes_format_options = false;
   std::function<Result<DepthMap>(const Monitor&)> read;
+  std::optional<DepthPair> pair{};  ///< With this, `read` gives the estimate that may fill in or stand in.
 };
+
+/// The choice of an estimate, changed to measuring `eyes`.
+[[nodiscard]] DepthChoice with_pair(DepthChoice estimated, StereoFile eyes);
+
+/// The halves of a picture that holds two eyes.
+[[nodiscard]] StereoFile halves_of(const Picture& both);
 
 /// Whether the extension is that of a video that can be a source.
 [[nodiscard]] bool is_video_name(const Path& input);
@@ -37,8 +50,8 @@ struct DepthChoice {
 [[nodiscard]] std::vector<Path> files_with_depth(const Path& input, const LoadOptions& options,
                                                  const Context& context);
 
-/// Takes what the options ask for, or else a neighbouring file, depth inside the photo, or an estimate, in
-/// that order. Decodes nothing but a packed picture, and runs no model.
+/// Takes what the options ask for, or else a neighbouring file, depth inside the photo, two eyes, or an
+/// estimate, in that order. Decodes nothing but a packed picture, and runs no model.
 [[nodiscard]] Result<DepthChoice> choose_depth(const Path& photo, const LoadOptions& options,
                                                const Context& context, const Monitor& monitor);
 

@@ -24,6 +24,10 @@ Result<Path> cache_entry(const Picture& photo, const NetworkSpec& model) {
   if (photo.is_equirect && photo.part)
     key +=
         formatted(" {} {} {}", photo.part->width_deg, photo.part->height_deg, std::to_underlying(photo.eyes));
+  // Either eye of a pair has the same file.
+  if (photo.region.size() != photo.whole || photo.page || photo.bytes)
+    key += formatted(" {} {} {} {} {}", photo.region.x, photo.region.y, photo.region.width,
+                     photo.page.value_or(-1), photo.bytes != nullptr);
   if (photo.with_bars) key += " between bars";
   for (const Path& file : local_files_of(model)) key += sha256_of_file(file).value_or("");
   return cache_folder() / "depth" / (sha256_of_text(key) + ".npy");

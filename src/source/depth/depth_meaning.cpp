@@ -75,6 +75,11 @@ void describe_depth(const DepthMap& map, const DepthChoice& choice, const LoadOp
   if (!choice.takes_format_options && (options.depth_kind || options.depth_encoding != DepthEncoding::grey))
     monitor.warn(
         formatted("--depth-kind and --depth-encoding have no effect on depth {}", choice.description));
+  if (options.input_baseline_m && !choice.pair)
+    monitor.warn("--input-baseline has no effect on depth that is not measured from two eyes");
+  if (choice.pair && (range.near_m != usual.near_m || range.far_m != usual.far_m || range.invert))
+    monitor.warn(
+        "--near, --far and --invert-depth have no effect on measured depth; --input-baseline sets its scale");
   if (map.in_metres && (range.near_m != usual.near_m || range.far_m != usual.far_m))
     monitor.warn("--near and --far have no effect on a map of distances; --depth-scale sets its scale");
   if (!map.in_metres && range.metres_per_unit != usual.metres_per_unit)

@@ -36,6 +36,8 @@ Result<> repair_picture(RgbdPicture& source, const LoadOptions& options, const M
   if (stored.eyes != EyeLayout::mono)
     return fail(Errc::bad_option, "{}: holds two eyes, so --repair and --matte cannot apply; leave them out",
                 utf8(stored.file));
+  // Marks are drawn on the left eye, and the right would show what they have changed as it was.
+  source.right_eye.reset();
   std::vector<Repair> repairs = options.repairs;
   MaskImage matte = options.matte;
   ORIEL_CHECK(read_masks(repairs, matte));

@@ -6,6 +6,7 @@
 #include "io/image/cylinder.hpp"
 #include "source/depth/depth_meaning.hpp"
 #include "source/depth/margins.hpp"
+#include "source/depth/measured_depth.hpp"
 #include "source/depth/picture_repairs.hpp"
 #include "view/camera.hpp"
 
@@ -15,7 +16,14 @@ namespace {
 /// Its depth lies as the file's pixels do, but covers only what is between any bars.
 Result<RgbdPicture> read_source(const Path& photo, const LoadOptions& options, const Context& context,
                                 const Monitor& monitor) {
-  ORIEL_TRY(const DepthChoice choice, choose_depth(photo, options, context, monitor));
+  ORIEL_TRY(DepthChoice choice, choose_depth(photo, options, context, monitor));
+  if (choice.pair) {
+    ORIEL_TRY(std::optional<RgbdPicture> measured, read_pair(choice, options, monitor));
+    if (measured) {
+      ORIEL_CHECK(repair_picture(*measured, options, monitor));
+      return *std::move(measured);
+    }
+  }
   ORIEL_TRY(DepthMap map, choice.read(monitor));
   if (monitor.cancelled()) return fail(Errc::cancelled, "cancelled");
   const Picture picture = map.area ? without_bars(choice.picture, *map.area) : choice.picture;

@@ -1,9 +1,20 @@
 #pragma once
 
+#include <memory>
+
+#include "prepare/stereo/alignment.hpp"
 #include "source/depth/depth_choice.hpp"
 #include "source/photo/repairs.hpp"
 
 namespace oriel {
+
+/// The second eye of a pair whose depth was measured.
+struct RightEye {
+  Picture picture;
+  EyeAlignment alignment;
+  Image<float> inverse_depth;  ///< As in `PairDepth`.
+  float baseline_m = 0;
+};
 
 /// A photo or a panorama, and its depth. The colour stays on disk until the output's size says how much of it
 /// is needed.
@@ -14,6 +25,7 @@ struct RgbdPicture {
   Image<float> inverse_depth;
   Picture picture;
   Cutouts cutouts;
+  std::shared_ptr<const RightEye> right_eye{};
 };
 
 /// Horizontal: from the options, or else from the photo's focal length, or else that of an ordinary lens.

@@ -11,6 +11,13 @@
 #include "view/sphere_window.hpp"
 
 namespace oriel {
+namespace {
+
+std::unexpected<Error> too_small_for_eyes(const std::string& name) {
+  return fail(Errc::bad_file, "{}: is too small to hold two eyes; leave out --input-stereo", name);
+}
+
+}  // namespace
 
 Result<Picture> placed_on_sphere(Picture picture, const LoadOptions& options, const Monitor& monitor) {
   const std::string name = utf8(picture.file);
@@ -20,10 +27,14 @@ Result<Picture> placed_on_sphere(Picture picture, const LoadOptions& options, co
     if (std::exchange(picture.is_cylinder, false)) picture.part.reset();
   }
   if (!picture.is_equirect) {
-    if (options.input_stereo)
-      return fail(Errc::bad_option, "{}: --input-stereo is for panoramas; add --projection equirect or vr180",
+    if (options.input_stereo && options.packing)
+      return fail(Errc::bad_option,
+                  "{}: a flat picture holds two eyes or its depth; leave out --input-stereo or --packing",
                   name);
-    if (!options.projection && std::abs(size.width - 2 * size.height) <= size.width / 200)
+    picture.eyes = options.input_stereo.value_or(EyeLayout::mono);
+    if (eye_area(size, picture.eyes, 0).size().area() == 0) return too_small_for_eyes(name);
+    if (!options.projection && !options.input_stereo &&
+        std::abs(size.width - 2 * size.height) <= size.width / 200)
       monitor.note(formatted(
           "{}: is 2:1 with no tags, and is taken as flat; for a 360 panorama add --projection equirect",
           name));
@@ -37,8 +48,7 @@ Result<Picture> placed_on_sphere(Picture picture, const LoadOptions& options, co
   // Each eye of VR180 is square.
   picture.eyes = options.input_stereo.value_or(
       is_vr180 && same_shape(size, {2, 1}) && !options.packing ? EyeLayout::side_by_side : EyeLayout::mono);
-  if (eye_area(size, picture.eyes, 0).size().area() == 0)
-    return fail(Errc::bad_file, "{}: is too small to hold two eyes; leave out --input-stereo", name);
+  if (eye_area(size, picture.eyes, 0).size().area() == 0) return too_small_for_eyes(name);
   if (is_vr180) picture.part = front_hemisphere;
   // Halves are often squeezed, so their shape says nothing.
   const bool is_halved = picture.eyes != EyeLayout::mono || options.packing;
@@ -101,12 +111,19 @@ Rect eye_area(Size size, EyeLayout eyes, int eye) {
       .x = eye * (size.width - width), .y = eye * (size.height - height), .width = width, .height = height};
 }
 
+Rect eye_area(Size size, const Picture& picture, int eye) {
+  return eye_area(size, picture.eyes, picture.right_eye_first ? 1 - eye : eye);
+}
+
 Picture eye_of(Picture picture, int eye) {
-  const Rect area = eye_area(picture.region.size(), picture.eyes, eye);
+  const Rect area = eye_area(picture.region.size(), picture, eye);
   picture.region = {picture.region.x + area.x, picture.region.y + area.y, area.width, area.height};
   picture.eyes = EyeLayout::mono;
+  picture.right_eye_first = false;
   return picture;
 }
+
+Picture shown_part(const Picture& picture) { return picture.is_equirect ? picture : eye_of(picture, 0); }
 
 Size sphere_size(const Picture& eye, float px_per_rad) {
   const SpherePart part = eye.part.value_or(SpherePart{});

@@ -22,9 +22,13 @@ namespace oriel {
 
 /// Where an eye lies in a picture of `size`: 0 is the left, or the only one.
 [[nodiscard]] Rect eye_area(Size size, EyeLayout eyes, int eye);
+/// The same in anything of `size` that is laid out as `picture` is.
+[[nodiscard]] Rect eye_area(Size size, const Picture& picture, int eye);
 
 /// The same picture with one eye as its region.
 [[nodiscard]] Picture eye_of(Picture picture, int eye);
+/// The left eye of a flat pair, and all of anything else.
+[[nodiscard]] Picture shown_part(const Picture& picture);
 
 /// The size of one eye's picture at about `px_per_rad`, and never larger than it is.
 [[nodiscard]] Size sphere_size(const Picture& eye, float px_per_rad);

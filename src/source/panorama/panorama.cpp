@@ -21,15 +21,28 @@ InverseDepthRange shown_depth(const PanoramaData& panorama, const SceneOptions& 
   return near > panorama.depth.farthest ? InverseDepthRange{panorama.depth.farthest, near} : panorama.depth;
 }
 
+const DrawSphere& eye_on(const std::vector<DrawSphere>& eyes, float side) {
+  return side > 0 ? eyes.back() : eyes.front();
+}
+
 struct PanoramaDrawable final : Drawable {
   Result<> draw(const FrameState& state, const RenderTarget& target) override {
-    return eyes[eyes.size() == 2 && state.side > 0 ? 1 : 0](state.camera, target);
+    const DrawSphere& draw_eye = eye_on(eyes, state.side);
+    if (!vr180_context) return draw_eye(state.camera, target);
+    const auto [width, height] = target.size();
+    const RenderTarget whole =
+        vr180_context->make_target({.width = 2 * width, .height = height}, target.format());
+    return draw_eye(state.camera, whole).and_then([&] {
+      return copy(whole.crop({width / 2, 0, width, height}), target);
+    });
   }
   [[nodiscard]] DepthScale depth_scale(const FrameState& state) const override {
     return {.range = depth, .focus = state.camera.inverse_focus};
   }
 
   std::vector<DrawSphere> eyes;
+  std::optional<RenderContext>
+      vr180_context;  ///< Set if a frame is the front half of the sphere that is drawn.
   InverseDepthRange depth;
 };
 
@@ -45,7 +58,9 @@ struct WindowPanoramaDrawable final : Drawable {
                 .look = {.yaw_deg = angles_deg.x, .pitch_deg = angles_deg.y},
                 .fov_deg = state.camera.fov_deg};
     }
-    return draw_sphere(camera, target);
+    // Each half of a stereo panorama was taken from its eye's place already.
+    if (eyes.size() == 2) camera.eye_offset_m -= state.side * usual_baseline_m;
+    return eye_on(eyes, state.side)(camera, target);
   }
 
   [[nodiscard]] DepthScale depth_scale(const FrameState& /*state*/) const override { return depth; }
@@ -75,7 +90,7 @@ struct WindowPanoramaDrawable final : Drawable {
   bool fits_fov_to_frame = false;
   Picture picture;
   DepthScale depth;
-  DrawSphere draw_sphere;
+  std::vector<DrawSphere> eyes;
 };
 
 Result<std::unique_ptr<Drawable>> prepare_in_window(const PanoramaData& panorama, const ScenePlan& plan,
@@ -124,8 +139,13 @@ Result<std::unique_ptr<Drawable>> prepare_in_window(const PanoramaData& panorama
   const auto side_px = static_cast<float>(std::max(frame.width, frame.height));
   const int sharpest_px = 1 + static_cast<int>(std::min(side_px * own_px_per_rad / demand.px_per_rad, 1e6f));
   drawable->sharpest_frame = {.width = sharpest_px, .height = sharpest_px};
-  ORIEL_TRY(drawable->draw_sphere,
-            panorama.load_eye(source, 0, demand, layer_options(options), panorama.models, context, monitor));
+  // A live window can be switched to stereo at any moment.
+  const bool has_both =
+      for_any_eye ? source.picture.eyes != EyeLayout::mono : keeps_own_eyes(source.picture, plan.layout);
+  for (int eye = 0; eye < (has_both ? 2 : 1); ++eye) {
+    ORIEL_TRY(drawable->eyes.emplace_back(), panorama.load_eye(source, eye, demand, layer_options(options),
+                                                               panorama.models, context, monitor));
+  }
   return drawable;
 }
 
@@ -142,6 +162,9 @@ Result<std::unique_ptr<Drawable>> PanoramaSource::prepare(const ScenePlan& plan,
   const SceneOptions& options = plan.options;
   auto drawable = std::make_unique<PanoramaDrawable>();
   drawable->depth = shown_depth(panorama, options);
+  if (plan.vr180) {
+    ORIEL_TRY(drawable->vr180_context, render_context(context, options.backend));
+  }
   const int eye_count = keeps_own_eyes(panorama.rgbd.picture, plan.layout) ? 2 : 1;
   for (int eye = 0; eye < eye_count; ++eye) {
     std::vector<Camera> cameras;

@@ -5,6 +5,7 @@
 
 #include "core/statistics.hpp"
 #include "prepare/sphere_layers.hpp"
+#include "prepare/stereo/other_eye.hpp"
 #include "scene/sphere_sampling.hpp"
 #include "source/depth/margins.hpp"
 #include "source/depth/sphere_placement.hpp"
@@ -13,7 +14,7 @@ namespace oriel {
 namespace {
 
 ImageView<const float> depth_of_eye(const Picture& picture, int eye, ImageView<const float> map) {
-  const Rect half = eye_area(map.size(), picture.eyes, eye);
+  const Rect half = eye_area(map.size(), picture, eye);
   const bool has_both =
       misfit(map.size(), picture.region.size()) < misfit(map.size(), eye_of(picture, eye).region.size());
   return has_both && half.size().area() > 0 ? map.crop(half) : map;
@@ -29,6 +30,28 @@ Result<Image<Rgba8>> colour_of_eye(const RgbdPicture& source, int eye, float px_
   const Picture picture = eye_of(source.picture, eye);
   const Size size = sphere_size(picture, px_per_rad);
   return read_colour(picture, size, {.width = size.width, .height = size.height});
+}
+
+/// Empty unless the depth was measured along the rows, which for VR180 it was not.
+Result<SeenElsewhere> seen_by_other_eye(const RgbdPicture& source, int eye, Size size) {
+  const SpherePart part = source.picture.part.value_or(SpherePart{});
+  if (!source.right_eye || part == front_hemisphere) return SeenElsewhere();
+  const RightEye& right = *source.right_eye;
+  const bool is_left = eye == 0;
+  ORIEL_TRY(Image<Rgba8> read, read_colour(is_left ? right.picture : eye_of(source.picture, 0), size,
+                                           {.width = size.width, .height = size.height}));
+  const auto colour = std::make_shared<const Image<Rgba8>>(std::move(read));
+  const float way = is_left ? -1 : 1;
+  const OtherEye other{.colour = *colour,
+                       .inverse_depth = is_left ? right.inverse_depth.view()
+                                                : depth_of_eye(source.picture, 0, source.inverse_depth),
+                       .shift_px_m = way * right.baseline_m * grid_of(size, part).px_per_rad.x,
+                       .offset_px = -way * right.alignment.shift * extent_of(size).x,
+                       .gain = is_left ? right.alignment.gain : 1.0f / right.alignment.gain,
+                       .wraps = part.wraps()};
+  return [other, held = colour](vec2 pixel, float inverse_depth) {
+    return other.colour_at(pixel, inverse_depth);
+  };
 }
 
 }  // namespace
@@ -97,6 +120,7 @@ Result<SphereScene> prepare_panorama(const RgbdPicture& source, int eye, const S
   std::vector<vec3> seen = demand.seen;
   for (vec3& direction : seen) direction = direction * world_from_picture;
   SphereOptions layering{.reach_m = demand.reach_m, .seen = seen, .fill = fill_of(options)};
+  ORIEL_TRY(layering.seen_elsewhere, seen_by_other_eye(source, eye, colour.size()));
   ORIEL_TRY(layering.inpaint, open_inpaint(layering.fill, models, context, monitor));
   ORIEL_TRY(
       SphereScene scene,

@@ -11,8 +11,6 @@
 namespace oriel {
 namespace {
 
-constexpr float usual_eyes_apart_m = 0.063f;
-
 bool shows_whole_sphere(const SceneOptions& options) { return options.panorama.view == Projection::equirect; }
 
 Result<Layout> panorama_layout(ScenePlan plan, const Picture& picture) {
@@ -24,7 +22,7 @@ Result<Layout> panorama_layout(ScenePlan plan, const Picture& picture) {
   const float most_px = is_still(plan.source, options) ? 16'384 : 3840;
   const float own_px = extent_of(eye_of(picture, 0).region.size()).x * 360 / picture.part->width_deg;
   const int height = 2 * std::max(1, static_cast<int>(std::lround(std::min(own_px, most_px) / 4)));
-  const Size natural{.width = 2 * height, .height = height};
+  const Size natural{.width = plan.vr180 ? height : 2 * height, .height = height};
   using enum Arrangement;
   if (picture.eyes != EyeLayout::mono && options.layout.arrangement == single && !options.panorama.mono) {
     // No pair was asked for, so a size that was given is that of the whole frame.
@@ -55,7 +53,7 @@ RigWidth rig_for_panorama(const ScenePlan& plan, const Picture& picture) {
   // A headset shows a sphere at its true size, and a screen does not.
   if (!shows_whole_sphere(plan.options) && !keeps_own_eyes(picture, plan.layout))
     return rig_for_photo(layout);
-  return {.metres = layout.baseline_m.value_or(layout.stereo_depth * usual_eyes_apart_m)};
+  return {.metres = layout.baseline_m.value_or(layout.stereo_depth * usual_baseline_m)};
 }
 
 /// A sphere is large, so a still is prepared only for its own moment and a little to each side of it.
@@ -87,8 +85,9 @@ bool keeps_own_eyes(const Picture& picture, const Layout& layout) {
 
 Result<> plan_panorama(ScenePlan& plan, const RgbdPicture& source, float farthest) {
   const SceneOptions& options = plan.options;
-  ORIEL_TRY(plan.layout, panorama_layout(plan, source.picture));
   const bool whole = shows_whole_sphere(options);
+  plan.vr180 = whole && source.picture.part == front_hemisphere;
+  ORIEL_TRY(plan.layout, panorama_layout(plan, source.picture));
   if (whole && !shows_depth(options.layout.arrangement)) plan.sphere = eyes_of(plan.layout);
 
   const float turn_deg = turn_of(plan, *source.picture.part);
@@ -122,7 +121,7 @@ Result<> plan_panorama(ScenePlan& plan, const RgbdPicture& source, float farthes
   shot.turn_style.loop = loops;
 
   // Each half of a stereo panorama was taken from its eye's place already.
-  const float taken_apart_m = keeps_own_eyes(source.picture, plan.layout) ? usual_eyes_apart_m : 0;
+  const float taken_apart_m = keeps_own_eyes(source.picture, plan.layout) ? usual_baseline_m : 0;
   const auto at = [shot, taken_apart_m](double time_s, float side) {
     FrameState state{.camera = shot.view(time_s / shot.duration_s, side), .time_s = time_s, .side = side};
     state.camera.eye_offset_m -= side * taken_apart_m;

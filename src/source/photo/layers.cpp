@@ -25,6 +25,9 @@ Result<LayeredImage> prepare_for(const ColourSource& colours, ImageView<const fl
       options.layer_limit > 1 && colours.read_people ? colours.read_people() : Image<std::uint8_t>();
   PhotoPart photo = covered_photo(colour, inverse_depth, coverage);
   photo.people = people;
+  if (colours.open_other_eye) {
+    ORIEL_TRY(photo.seen_elsewhere, colours.open_other_eye(coverage, inverse_depth));
+  }
   return prepare(photo, options, monitor);
 }
 

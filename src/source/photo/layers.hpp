@@ -35,6 +35,9 @@ struct ColourSource {
   std::function<Result<Inpaint>(const Context&, const Monitor&)> open_inpaint;
   /// The camera's own matte of the people in the whole photo, which may be empty. Unset for bare pixels.
   std::function<Image<std::uint8_t>()> read_people;
+  /// Empty unless the photo is one eye of a pair. It is given the depth that is being prepared.
+  std::function<Result<SeenElsewhere>(const Coverage&, ImageView<const float> inverse_depth)>
+      open_other_eye{};
 };
 
 /// A prepared photo and what draws it.

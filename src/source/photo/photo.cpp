@@ -133,7 +133,18 @@ Result<std::unique_ptr<Drawable>> PhotoSource::prepare(const ScenePlan& plan, co
                                         summarise(photo.camera(), photo.inverse_depth).all);
   ORIEL_TRY(PhotoLayers layers, photo.make_layers(photo.colours, photo.inverse_depth, coverage,
                                                   layer_options(plan.options), context, monitor));
-  return photo_drawable(std::move(layers), photo.changing_depth);
+  const std::optional<SecondPhoto>& right = photo.right_eye;
+  if (!right ||
+      std::ranges::none_of(views, [&](const View& view) { return right_eyes_share(view, right->x_m) > 0; }))
+    return photo_drawable(std::move(layers), photo.changing_depth);
+
+  for (View& view : views) view.photo_x_m = right->x_m;
+  const Coverage of_right = coverage_of(views, plan.drawn_size(), photo.camera(),
+                                        summarise(photo.camera(), *right->inverse_depth).all);
+  ORIEL_TRY(PhotoLayers right_layers, photo.make_layers(right->colours, *right->inverse_depth, of_right,
+                                                        layer_options(plan.options), context, monitor));
+  ORIEL_TRY(RenderContext device, render_context(context, plan.options.backend));
+  return pair_drawable(std::move(layers), std::move(right_layers), right->x_m, std::move(device));
 }
 
 Result<PhotoInWindow> PhotoSource::place(const ScenePlan& plan, Image<float>& relief,

@@ -15,6 +15,13 @@ namespace oriel {
 using DrawEyes =
     std::function<Result<>(const PhotoInWindow&, const FrameState&, const View&, const RenderTarget&)>;
 
+/// The right eye of a stereo photo, as a twin of the left eye's camera would have taken it.
+struct SecondPhoto {
+  float x_m = 0;
+  std::shared_ptr<const Image<float>> inverse_depth;
+  ColourSource colours;
+};
+
 /// A flat picture and its depth. Whatever takes a file or a network is a function, so that this needs
 /// neither.
 struct PhotoData {
@@ -25,6 +32,7 @@ struct PhotoData {
   std::optional<Size> with_bars;                    ///< Its size before black bars were taken off.
   ColourSource colours;
   Cutouts cutouts;  ///< `photo_source` applies them to the colours.
+  std::optional<SecondPhoto> right_eye{};
 
   /// The first arguments are `colours`, and `inverse_depth` or in a window its relief.
   std::function<decltype(make_still_layers)> make_layers = make_still_layers;

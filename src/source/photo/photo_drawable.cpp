@@ -1,6 +1,9 @@
 #include "source/photo/photo_drawable.hpp"
 
 #include <algorithm>
+#include <glm/common.hpp>
+
+#include "render/layout/layout.hpp"
 
 namespace oriel {
 namespace {
@@ -96,6 +99,39 @@ class PhotoDrawable : public Drawable {
   InverseDepthRange depth_;
 };
 
+class PairDrawable final : public PhotoDrawable {
+ public:
+  PairDrawable(PhotoLayers left, PhotoLayers right, float right_x_m, RenderContext context)
+      : PhotoDrawable(std::move(left), std::nullopt),
+        right_(std::move(right)),
+        right_x_m_(right_x_m),
+        context_(std::move(context)) {}
+
+  Result<> draw(const FrameState& state, const RenderTarget& target) override {
+    View from_right = view_of(state.camera, target.size());
+    from_right.photo_x_m = right_x_m_;
+    const float share = right_eyes_share(from_right, right_x_m_);
+    if (share == 0) return PhotoDrawable::draw(state, target);
+    if (share == 1) return right_.renderer->draw(from_right, target);
+
+    const auto [width, height] = target.size();
+    const Size both{.width = width, .height = 2 * height};
+    const RenderTarget eyes = target.on_gpu() ? context_.make_target(both, target.format())
+                                              : context_.make_host_target(both, target.format());
+    ORIEL_CHECK(PhotoDrawable::draw(state, eyes.crop({0, 0, width, height})));
+    ORIEL_CHECK(right_.renderer->draw(from_right, eyes.crop({0, height, width, height})));
+    if (eyes.device() == target.device()) return cross_fade(eyes, share, target);
+    // The two together were too large for the GPU.
+    const RenderTarget mixed = context_.make_host_target(target.size(), target.format());
+    return cross_fade(eyes, share, mixed).and_then([&] { return copy(mixed, target); });
+  }
+
+ private:
+  PhotoLayers right_;
+  float right_x_m_;
+  RenderContext context_;
+};
+
 class WindowPhotoDrawable final : public PhotoDrawable {
  public:
   WindowPhotoDrawable(PhotoLayers layers, const PhotoInWindow& placed, bool eased, const Image<float>& relief,
@@ -175,6 +211,15 @@ std::unique_ptr<Drawable> photo_drawable(PhotoLayers layers, const PhotoInWindow
                                          const Image<float>& relief, DrawEyes draw_eyes) {
   return std::make_unique<WindowPhotoDrawable>(std::move(layers), placed, eased, relief,
                                                std::move(draw_eyes));
+}
+
+float right_eyes_share(const View& view, float right_x_m) {
+  return glm::smoothstep(0.1f, 0.9f, view.eye_m.x / right_x_m);
+}
+
+std::unique_ptr<Drawable> pair_drawable(PhotoLayers left, PhotoLayers right, float right_x_m,
+                                        RenderContext context) {
+  return std::make_unique<PairDrawable>(std::move(left), std::move(right), right_x_m, std::move(context));
 }
 
 }  // namespace oriel

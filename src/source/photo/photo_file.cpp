@@ -3,6 +3,7 @@
 #include "infer/inpainter.hpp"
 #include "io/depth/embedded_depth.hpp"
 #include "source/faces/face_models.hpp"
+#include "source/photo/pair.hpp"
 #include "source/photo/portrait.hpp"
 
 namespace oriel {
@@ -62,6 +63,7 @@ Source photo_source(RgbdPicture rgbd, const NetworkStore& models, std::vector<Pa
                   .with_bars = rgbd.picture.with_bars,
                   .colours = colours_of(rgbd, models),
                   .cutouts = std::move(rgbd.cutouts)};
+  if (rgbd.right_eye) add_right_eye(photo, rgbd.right_eye);
   return photo_source(with_faces(std::move(photo)), std::move(files));
 }
 

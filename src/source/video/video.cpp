@@ -9,6 +9,7 @@
 #include "source/depth/margins.hpp"
 #include "source/depth/sphere_placement.hpp"
 #include "source/video/frame_depth.hpp"
+#include "source/video/stereo_video.hpp"
 #include "source/video/video_player.hpp"
 #include "view/framing.hpp"
 
@@ -117,7 +118,8 @@ Result<RgbdVideo> survey_video(const Path& file, const LoadOptions& given, const
     if (!choice.file && has_hues_on_the_left(first)) options.packing = Packing::depth_left;
   }
   if (options.packing) video.gutter_px = gutter_px_of(first, *options.packing);
-  ORIEL_TRY(choice.picture, picture_of(file, first.size(), video.survey, video.gutter_px, options, monitor));
+  ORIEL_TRY(video.both_eyes, picture_of(file, first.size(), video.survey, video.gutter_px, options, monitor));
+  choice.picture = shown_part(video.both_eyes);
 
   choice.takes_format_options = choice.file || options.packing;
   if (choice.file) {
@@ -136,6 +138,8 @@ Result<RgbdVideo> survey_video(const Path& file, const LoadOptions& given, const
   } else {
     ORIEL_TRY(const NetworkSpec model, depth_network_of(options));
     choice.description = "estimated by " + model.name;
+    if (video.both_eyes.eyes != EyeLayout::mono)
+      choice = with_pair(std::move(choice), halves_of(video.both_eyes));
   }
   if (options.depth_encoding != DepthEncoding::grey && (video.depth_survey || !choice.file))
     return fail(Errc::bad_option, "{}: depth in a video must be grey; leave out --depth-encoding",
@@ -149,6 +153,7 @@ Result<> measure_video(const std::shared_ptr<RgbdVideo>& video, const Context& c
   DepthChoice& choice = video->choice;
   const double end_s = options.until_s.value_or(INFINITY);
   ORIEL_CHECK(video->check_lasts_to(end_s));
+  if (choice.pair) ORIEL_CHECK(survey_eyes(video, monitor));
   if (choice.origin == DepthOrigin::estimated) {
     if (choice.picture.is_equirect)
       return fail(Errc::bad_option,
@@ -161,7 +166,7 @@ Result<> measure_video(const std::shared_ptr<RgbdVideo>& video, const Context& c
   }
 
   ORIEL_TRY(const std::unique_ptr<VideoPlayer> player, VideoPlayer::open(video));
-  if (!choice.picture.is_equirect) {
+  if (!choice.picture.is_equirect && video->both_eyes.eyes == EyeLayout::mono) {
     ORIEL_TRY(video->inside, find_bars(choice.picture, player->colour(), end_s, monitor));
     if (video->inside) choice.picture = without_bars(choice.picture, *video->inside);
   }
@@ -172,7 +177,7 @@ Result<> measure_video(const std::shared_ptr<RgbdVideo>& video, const Context& c
     video->first_depth = Image<float>(player->inverse_depth());
     has_own_scale = video->stores_depth() && player->stored_map().in_metres;
     if (video->stores_depth()) ORIEL_CHECK(describe_stored_depth(*video, *player, monitor));
-  } else {
+  } else if (!choice.pair) {
     choice.description += ", for every frame";
     ORIEL_TRY(DepthMap map, read_depth(*choice.file, options.depth_encoding));
     ORIEL_TRY(Image<float> one_map, interpret_depth(std::move(map), choice, options, monitor));

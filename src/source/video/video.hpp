@@ -5,6 +5,7 @@
 #include "infer/depth_network.hpp"
 #include "io/depth/false_colour.hpp"
 #include "io/video/video_survey.hpp"
+#include "prepare/stereo/alignment.hpp"
 #include "source/depth/depth_choice.hpp"
 #include "view/camera.hpp"
 
@@ -15,6 +16,7 @@ struct RgbdVideo {
   LoadOptions options;
   VideoSurvey survey;
   DepthChoice choice;  ///< Its `read` is empty, and its picture's region is the colour of a frame.
+  Picture both_eyes;   ///< The same, but with the right eye of a flat pair.
   int gutter_px = 0;
   std::optional<VideoSurvey> depth_survey;  ///< Of a depth video.
   std::optional<FalseColour> painted;
@@ -23,6 +25,7 @@ struct RgbdVideo {
   // These are found by `measure_video`.
   std::optional<Rect> inside;  ///< Of the colour, if it has black bars.
   std::shared_ptr<const DepthNetwork> network;
+  EyeAlignment alignment;    ///< If the depth is measured.
   Image<float> first_depth;  ///< In 1/m. If the depth is one map, every frame's.
   InverseDepthRange span;    ///< The depth that a camera must allow for.
 

@@ -42,7 +42,7 @@ Result<DrawSphere> load_video_sphere(VideoPlayer& player, const Picture& picture
                      rescale = std::make_shared<Rescaler>()]() -> Result<> {
     const ImageView<const Rgba8> both = player.colour();
     ORIEL_TRY(const ImageView<const Rgba8> colour,
-              (*rescale)(both.crop(eye_area(both.size(), picture.eyes, eye)), size));
+              (*rescale)(both.crop(eye_area(both.size(), picture, eye)), size));
     Panorama panorama = panorama_of_eye(picture, eye, colour, player.inverse_depth());
     const Image<float> depth = depth_for(method, colour, panorama.inverse_depth);
     panorama.inverse_depth = depth;

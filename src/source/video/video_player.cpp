@@ -4,7 +4,9 @@
 #include <cmath>
 
 #include "source/depth/depth_meaning.hpp"
+#include "source/depth/sphere_placement.hpp"
 #include "source/video/frame_depth.hpp"
+#include "source/video/stereo_video.hpp"
 
 namespace oriel {
 namespace {
@@ -87,8 +89,13 @@ PackedHalves VideoPlayer::halves() const {
       .value_or(PackedHalves{.colour = all, .depth = all});
 }
 
+ImageView<const Rgba8> VideoPlayer::whole_colour() const {
+  return colour_->now.pixels.view().crop(halves().colour);
+}
+
 ImageView<const Rgba8> VideoPlayer::colour() const {
-  const ImageView<const Rgba8> half = colour_->now.pixels.view().crop(halves().colour);
+  ImageView<const Rgba8> half = whole_colour();
+  if (!video_->both_eyes.is_equirect) half = half.crop(eye_area(half.size(), video_->both_eyes, 0));
   return video_->inside
              ? half.crop(same_part(*video_->inside, *video_->choice.picture.with_bars, half.size()))
              : half;
@@ -127,6 +134,8 @@ Result<> VideoPlayer::find_depth() {
     ORIEL_TRY(Image<float> estimate, network->estimate(small));
     const Image<float>& shares = filter_.filter(std::move(estimate), small, colour_->now.time_s);
     inverse_depth_ = with_fixed_range({.values = shares.clone()}, range);
+  } else if (video_->choice.pair) {
+    inverse_depth_ = measure_frame(*video_, whole_colour());
   } else if (video_->stores_depth()) {
     inverse_depth_ = fitted_to_picture(with_fixed_range(stored_map(), range));
   }

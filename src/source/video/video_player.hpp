@@ -29,6 +29,8 @@ class VideoPlayer final : public Playhead {
 
   // Of the current frame.
   [[nodiscard]] ImageView<const Rgba8> colour() const;
+  /// With any bars, and both eyes of a flat pair.
+  [[nodiscard]] ImageView<const Rgba8> whole_colour() const;
   [[nodiscard]] ImageView<const float> inverse_depth() const;
   [[nodiscard]] Orientation orientation() const { return colour_->now.orientation; }
   /// As a depth video or the packed half holds it.
