@@ -12,6 +12,7 @@ from films import film, frames_of
 from phone_jpegs import GOOGLE, extended_xmp, packet, with_segments
 from pictures import depth_of, encode
 from PIL import Image
+from spatial_video import write_spatial_video
 from tiled_room import beside, sphere_rays, trace, view_rays
 
 WIDTH, HEIGHT = 320, 240
@@ -150,6 +151,48 @@ def test_a_stereo_video_is_measured_after_it_fades_in(oriel):
         "right eye comes first" in oriel("render", *video, *FLAT, "--eye", "0.05,0,0", "-o", "b.mp4").stderr
     )
     assert error(frames_of(oriel.folder / "b.mp4")[2], seen_from(0.5)) < error(LEFT, seen_from(0.5)) / 2
+
+
+@pytest.mark.parametrize("left_view", [0, 1])
+def test_a_spatial_video_is_measured_with_its_own_cameras(oriel, left_view):
+    views = [np.array([seen_from(share, seed) for seed in range(3)]) for share in (left_view, 1 - left_view)]
+    write_spatial_video(oriel.folder / "a.mov", views, left_view, baseline_m=0.1, fov_deg=90)
+    found = info(oriel, "a.mov")
+    assert found.items() >= {"depth": "stereo", "width": WIDTH, "baseline_m": 0.1}.items()
+    assert found["fov_deg"] == pytest.approx(90)
+    assert "warning" not in oriel("render", "a.mov", *FLAT, "--eye", "0.05,0,0", "-o", "b.mp4").stderr
+    frames = frames_of(oriel.folder / "b.mp4")
+    assert len(frames) == 3
+    for seed, frame in enumerate(frames):
+        assert error(frame, seen_from(0.5, seed)) < error(seen_from(0, seed), seen_from(0.5, seed)) / 2
+
+
+def test_a_spatial_video_that_loses_a_view_keeps_its_frames_and_says_so(oriel):
+    write_spatial_video(oriel.folder / "a.mov", [np.array([LEFT] * 4), np.array([RIGHT] * 2)], 0, 0.1, 90)
+    assert "damaged" in oriel("render", "a.mov", *FLAT, "--eye", "0,0,0", "-o", "b.mp4").stderr
+    assert [error(frame, LEFT) < 10 for frame in frames_of(oriel.folder / "b.mp4")] == [True] * 4
+
+
+def test_a_clip_that_is_tagged_as_a_pair_is_read_as_one(oriel):
+    oriel("render", *PAIR, "--stereo", "side-by-side", "--size", "320x240", "--duration", 0.1, "-o", "a.mp4")
+    assert info(oriel, "a.mp4").items() >= {"depth": "stereo", "width": WIDTH}.items()
+    assert info(oriel, "a.mp4", "--projection", "perspective")["width"] == 2 * WIDTH
+
+
+def test_a_model_shapes_only_what_cannot_be_matched(oriel):
+    # The stand-in model takes what is brighter as nearer. This band has no detail along its rows.
+    ramp = np.linspace(150, 90, 60).astype(np.uint8)[:, None, None]
+    eyes = [
+        np.vstack([eye[:180], np.broadcast_to(ramp * np.uint8([1, 1, 1]), (60, WIDTH, 3))])
+        for eye in (LEFT, RIGHT)
+    ]
+    Image.fromarray(np.hstack(eyes)).save(oriel.folder / "pair.png")
+    onnx.save(depth_model(), oriel.folder / "m.onnx")
+    alone, helped = depth_of(oriel, *PAIR), depth_of(oriel, *PAIR, "--depth-model", "m.onnx")
+    assert_card_before_wall(helped)
+    assert np.median(np.abs(helped - alone)[:175]) == 0
+    assert np.ptp(alone[195:, 100:220]) < 0.05
+    assert (np.diff(helped[195::10, 100:220].mean(1)) < -0.03).all()
 
 
 def grained(rays: np.ndarray, eye: object) -> tuple[np.ndarray, np.ndarray]:

@@ -172,6 +172,30 @@ def test_stereo_shows_each_eye_its_own_view(start):
     quit_cleanly(window)
 
 
+def test_side_by_side_puts_each_eye_in_its_half(start):
+    window = start("view", *PHOTO, *LIGHT_WORK, "--track", "mouse", "--stereo", "side-by-side", "--ipd", 100)
+    window.shows(lambda seen: seen_from(-0.05, 0)(seen[:, :240].repeat(2, 1)))
+    window.shows(lambda seen: seen_from(0.05, 0)(seen[:, 240:].repeat(2, 1)))
+    quit_cleanly(window)
+
+
+def test_each_eye_sees_its_own_half_of_a_stereo_panorama(oriel, start):
+    halves = np.zeros((128, 128, 3), np.uint8)
+    halves[:64, :, 0] = halves[64:, :, 2] = 200
+    Image.fromarray(halves).save(oriel.folder / "room.png")
+    np.save(oriel.folder / "room_depth.npy", np.linspace(0, 1, 128) * np.ones((64, 1)))
+    room = ("room.png", "--projection", "equirect", "--input-stereo", "over-under", "--track", "mouse")
+    window = start("view", *room, *LIGHT_WORK, "--stereo", "side-by-side")
+    left, right = (200, 0, 0), (0, 0, 200)
+    window.shows(lambda seen: patch(seen[:150, :240], left).all() and patch(seen[:150, 240:], right).all())
+    quit_cleanly(window)
+
+    window = start("view", *room, *LIGHT_WORK, "--stereo", "sequential")
+    for colour in (right, left, right):
+        window.shows(lambda seen, colour=colour: patch(seen[:150], colour).all())
+    quit_cleanly(window)
+
+
 def test_a_motion_moves_the_eye_and_a_contained_photo_takes_effects(start):
     framing = ("--fit", "contain", "--ground", "ffffff", "--fog", 1, "--fog-colour", "ffff00")
     window = start("view", *PHOTO, *LIGHT_WORK, "--size", "400x400", "--track", "mouse", *framing)

@@ -8,7 +8,7 @@ oriel_module(srgb_converter SOURCES srgb_converter.cpp PUBLIC oriel_view PRIVATE
 
 oriel_module(video
   SOURCES
-    deinterlacer.cpp encoder_settings.cpp media_file.cpp view_tags.cpp
+    deinterlacer.cpp encoder_settings.cpp media_file.cpp multiview.cpp view_tags.cpp
     numbered_frames.cpp palette.cpp picture_encoder.cpp rescaler.cpp sound_track.cpp
     video_format.cpp video_reader.cpp video_survey.cpp video_writer.cpp
   KERNELS yuv.cpp

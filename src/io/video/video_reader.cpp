@@ -13,6 +13,7 @@
 #include "io/image/orientation.hpp"
 #include "io/video/deinterlacer.hpp"
 #include "io/video/media_file.hpp"
+#include "io/video/multiview.hpp"
 #include "io/video/srgb_converter.hpp"
 
 extern "C" {
@@ -96,8 +97,17 @@ struct VideoReader::State {
     decoder->thread_count = is_camera ? 1 : 0;        // Each thread holds a frame back.
     scaler->flags = grey_scaler->flags =
         decoding.exact ? SWS_BICUBIC | SWS_ACCURATE_RND | SWS_FULL_CHR_H_INT : SWS_BILINEAR;
+    if (decoding.both_views) av_opt_set(decoder.get(), "view_ids", "-1", AV_OPT_SEARCH_CHILDREN);
     if (const int status = avcodec_open2(decoder.get(), codec, nullptr); status < 0) return broken(status);
     return {};
+  }
+
+  /// As avcodec_receive_frame.
+  [[nodiscard]] int receive() {
+    if (decoding.both_views) return joiner.receive(*decoder, *decoded);
+    // Deinterlacing waits for the next frame, which a live picture cannot.
+    return is_camera ? avcodec_receive_frame(decoder.get(), decoded.get())
+                     : deinterlacer.receive(*decoder, *decoded);
   }
 
   /// Gives the decoder the file's next packet, or its end.
@@ -202,6 +212,7 @@ struct VideoReader::State {
   libav::Scaler scaler{sws_alloc_context()};
   libav::Scaler grey_scaler{sws_alloc_context()};
   Deinterlacer deinterlacer;
+  ViewJoiner joiner;
   std::optional<SrgbConverter> to_srgb;
   double origin_s = 0;
   double expected_s = 0;
@@ -252,9 +263,7 @@ Result<std::optional<VideoFrame>> VideoReader::next() {
   State& state = *state_;
   constexpr int most_failures = 1000;  // A decoder may fail without taking in any more.
   for (int failures = 0;;) {
-    // Deinterlacing waits for the next frame, which a live picture cannot.
-    const int status = state.is_camera ? avcodec_receive_frame(state.decoder.get(), state.decoded.get())
-                                       : state.deinterlacer.receive(*state.decoder, *state.decoded);
+    const int status = state.receive();
     if (status >= 0) break;
     if (status == AVERROR_EOF && state.last_s) return std::nullopt;
     if (status == AVERROR_EOF || failures > most_failures) return state.broken(status);

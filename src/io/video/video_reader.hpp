@@ -27,7 +27,8 @@ struct VideoFrame {
 struct Decoding {
   bool colour = true;
   bool levels = false;
-  bool exact = false;  ///< Slower. Without it colour is blocky at edges, and a level or two too dark.
+  bool exact = false;       ///< Slower. Without it colour is blocky at edges, and a level or two too dark.
+  bool both_views = false;  ///< Side by side. Requires a stream that has two.
 };
 
 /// Decodes a video file or a camera.

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <vector>
 
-#include "io/video/libav.hpp"
+#include "io/video/multiview.hpp"
 
 namespace oriel {
 namespace {
@@ -40,12 +40,17 @@ Look pose_of(const AVStream& stream) {
                                .roll_deg = degrees(tag->roll)};
 }
 
-EyeLayout eyes_of(const AVStream& stream) {
+void read_eyes(const AVStream& stream, VideoSurvey& survey) {
+  constexpr double widest_lens_deg = 170;
+  survey.has_two_views = has_two_views(stream);
   const auto* tag = tag_of<AVStereo3D>(stream, AV_PKT_DATA_STEREO3D);
-  const AVStereo3DType type = tag != nullptr ? tag->type : AV_STEREO3D_2D;
-  return type == AV_STEREO3D_TOPBOTTOM    ? EyeLayout::over_under
-         : type == AV_STEREO3D_SIDEBYSIDE ? EyeLayout::side_by_side
-                                          : EyeLayout::mono;
+  if (tag == nullptr) return;
+  if (tag->type == AV_STEREO3D_TOPBOTTOM) survey.eyes = EyeLayout::over_under;
+  if (tag->type == AV_STEREO3D_SIDEBYSIDE) survey.eyes = EyeLayout::side_by_side;
+  if (tag->baseline > 0) survey.baseline_m = 1e-6f * static_cast<float>(tag->baseline);
+  if (const double fov_deg = av_q2d(tag->horizontal_field_of_view);
+      fov_deg >= 1 && fov_deg <= widest_lens_deg)
+    survey.fov_deg = static_cast<float>(fov_deg);
 }
 
 bool index_runs_past_the_end(const AVFormatContext& file, AVStream& stream) {
@@ -74,7 +79,8 @@ double usual_fps(const std::vector<double>& times_s) {
 }  // namespace
 
 VideoSurvey survey_stream(AVFormatContext& file, AVStream& stream, const Monitor& monitor) {
-  VideoSurvey survey{.sphere = sphere_of(stream), .pose = pose_of(stream), .eyes = eyes_of(stream)};
+  VideoSurvey survey{.sphere = sphere_of(stream), .pose = pose_of(stream)};
+  read_eyes(stream, survey);
   const libav::Packet packet(av_packet_alloc());
   if (!packet) throw std::bad_alloc();
   std::vector<double> times_s;

@@ -22,6 +22,9 @@ struct VideoSurvey {
   std::optional<SpherePart> sphere;  ///< Set if it is tagged as equirectangular.
   Look pose{};                       ///< Of that sphere's centre, in a level world.
   EyeLayout eyes = EyeLayout::mono;
+  bool has_two_views = false;  ///< The eyes are two pictures of one stream, as in Apple's spatial video.
+  std::optional<float> baseline_m{};
+  std::optional<float> fov_deg{};  ///< Across one eye.
 };
 
 /// Reads `file` to its end, or until it is cancelled, and decodes nothing. Private to this module.

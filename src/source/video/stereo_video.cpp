@@ -18,7 +18,7 @@ std::array<Image<Rgba8>, 2> small_eyes(const RgbdVideo& video, ImageView<const R
 }
 
 StereoRig rig_of(const RgbdVideo& video) {
-  return rig_of(video.choice.pair->eyes[0], std::nullopt, video.options);
+  return rig_of(video.choice.pair->eyes[0], video.choice.pair->baseline_m, video.options);
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/formatted.hpp"
+#include "io/stereo/tiff_fields.hpp"
 #include "source/depth/depth_estimate.hpp"
 #include "source/depth/depth_meaning.hpp"
 #include "source/depth/margins.hpp"
@@ -17,22 +18,30 @@ namespace oriel {
 namespace {
 
 /// The video's frames as a picture, with its tags taken as a photo's are.
-Result<Picture> picture_of(const Path& file, Size whole, const VideoSurvey& tags, int gutter_px,
-                           LoadOptions options, const Monitor& monitor) {
-  const std::optional<PackedHalves> halves = packed_halves(whole, options.packing, gutter_px);
+Result<Picture> picture_of(const Path& file, Size whole, const RgbdVideo& video, const Monitor& monitor) {
+  const VideoSurvey& tags = video.survey;
+  LoadOptions options = video.options;
+  if (video.joins_views) {
+    whole.width *= 2;
+    options.input_stereo = EyeLayout::side_by_side;
+  }
+  const std::optional<PackedHalves> halves = packed_halves(whole, options.packing, video.gutter_px);
   if (!halves)
     return fail(Errc::bad_file, "{}: is too small to hold colour and depth; leave out --packing", utf8(file));
 
-  if (tags.sphere && tags.eyes != EyeLayout::mono && !options.input_stereo && !options.packing &&
+  if (tags.eyes != EyeLayout::mono && !options.input_stereo && !options.packing &&
       options.projection != InputProjection::perspective)
     options.input_stereo = tags.eyes;
-  return placed_on_sphere({.file = file,
-                           .whole = whole,
-                           .region = halves->colour,
-                           .is_equirect = tags.sphere.has_value(),
-                           .part = tags.sphere,
-                           .pose = tags.pose},
-                          options, monitor);
+  ORIEL_TRY(Picture picture, placed_on_sphere({.file = file,
+                                               .whole = whole,
+                                               .region = halves->colour,
+                                               .is_equirect = tags.sphere.has_value(),
+                                               .part = tags.sphere,
+                                               .pose = tags.pose},
+                                              options, monitor));
+  if (const Size eye = eye_of(picture, 0).region.size(); tags.fov_deg)
+    picture.focal_35mm_mm = focal_35mm_of(focal_length_px(eye.width, *tags.fov_deg), eye);
+  return picture;
 }
 
 Result<Image<Rgba8>> first_frame_of(const Path& file) {
@@ -118,7 +127,9 @@ Result<RgbdVideo> survey_video(const Path& file, const LoadOptions& given, const
     if (!choice.file && has_hues_on_the_left(first)) options.packing = Packing::depth_left;
   }
   if (options.packing) video.gutter_px = gutter_px_of(first, *options.packing);
-  ORIEL_TRY(video.both_eyes, picture_of(file, first.size(), video.survey, video.gutter_px, options, monitor));
+  // Other programs make their depth from the base view, whichever eye that is.
+  video.joins_views = video.survey.has_two_views && !choice.file && !options.packing;
+  ORIEL_TRY(video.both_eyes, picture_of(file, first.size(), video, monitor));
   choice.picture = shown_part(video.both_eyes);
 
   choice.takes_format_options = choice.file || options.packing;
@@ -138,8 +149,12 @@ Result<RgbdVideo> survey_video(const Path& file, const LoadOptions& given, const
   } else {
     ORIEL_TRY(const NetworkSpec model, depth_network_of(options));
     choice.description = "estimated by " + model.name;
-    if (video.both_eyes.eyes != EyeLayout::mono)
-      choice = with_pair(std::move(choice), halves_of(video.both_eyes));
+    if (video.both_eyes.eyes != EyeLayout::mono) {
+      StereoFile eyes = halves_of(video.both_eyes);
+      eyes.baseline_m = video.survey.baseline_m;
+      if (video.joins_views) eyes.standard = "spatial video";
+      choice = with_pair(std::move(choice), std::move(eyes));
+    }
   }
   if (options.depth_encoding != DepthEncoding::grey && (video.depth_survey || !choice.file))
     return fail(Errc::bad_option, "{}: depth in a video must be grey; leave out --depth-encoding",

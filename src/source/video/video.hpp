@@ -15,8 +15,9 @@ namespace oriel {
 struct RgbdVideo {
   LoadOptions options;
   VideoSurvey survey;
-  DepthChoice choice;  ///< Its `read` is empty, and its picture's region is the colour of a frame.
-  Picture both_eyes;   ///< The same, but with the right eye of a flat pair.
+  DepthChoice choice;        ///< Its `read` is empty, and its picture's region is the colour of a frame.
+  Picture both_eyes;         ///< The same, but with the right eye of a flat pair.
+  bool joins_views = false;  ///< A frame is the stream's two views, side by side.
   int gutter_px = 0;
   std::optional<VideoSurvey> depth_survey;  ///< Of a depth video.
   std::optional<FalseColour> painted;

@@ -45,8 +45,9 @@ Result<> VideoPlayer::rewind() {
   const RgbdVideo& video = *video_;
   has_depth_ = false;
   filter_ = {};
-  ORIEL_TRY(colour_, Stream::open(video.choice.picture.file,
-                                  {.levels = video.options.packing.has_value(), .exact = true}));
+  ORIEL_TRY(colour_, Stream::open(video.choice.picture.file, {.levels = video.options.packing.has_value(),
+                                                              .exact = true,
+                                                              .both_views = video.joins_views}));
   if (!video.depth_survey) return {};
   const bool is_painted = video.painted.has_value();
   ORIEL_TRY(depth_,
