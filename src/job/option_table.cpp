@@ -72,7 +72,9 @@ constexpr Need no_window{
 constexpr Need part_of_sphere{
     [](const Use& use) { return !use.source.traits.sphere || !is_whole_sphere(use); },
     "on a whole sphere; leave out that or --view equirect", true};
-constexpr Need whole_sphere{is_whole_sphere, "without --view equirect"};
+constexpr Need whole_sphere{
+    [](const Use& use) { return is_whole_sphere(use) || use.command == command::export_scene; },
+    "without --view equirect"};
 constexpr Need trace{[](const Use& use) { return use.job.scene.window.trace.has_value(); },
                      "without a trace for --path"};
 constexpr Need no_trace{[](const Use& use) { return !use.job.scene.window.trace; },
@@ -366,7 +368,8 @@ Rows panorama_rows(PanoramaOptions& panorama) {
      "An ordinary view (the default), or the whole sphere", {need::no_window}},
     {"sweep", number(panorama.sweep_deg, {-3600, 3600}, "DEG"),
      "How far a clip looks round; 360 is a full turn (default: 40, or 0 with --motion)", {need::no_window}},
-    {"mono", flag(panorama.mono), "Write only the left eye of a stereo panorama's sphere", {need::whole_sphere}},
+    {"mono", flag(panorama.mono), "Write only the left eye of a stereo panorama's sphere", {need::whole_sphere}, {},
+     offline | command::export_scene},
   };
 }
 

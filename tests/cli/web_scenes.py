@@ -26,6 +26,14 @@ if __name__ == "__main__":
     colour, distance = trace(sphere_rays(1024))
     Image.fromarray(colour).save(folder / "room.png")
     np.save(folder / "room_metres.npy", distance)
+    # Each eye has a grey card 1 m ahead and another to the right, and its own tint on the far wall.
+    eyes, metres = np.zeros((2, 256, 512, 3), np.uint8), np.full((2, 256, 512), 20, np.float32)
+    eyes[:] = np.uint8([(90, 20, 20), (20, 20, 90)])[:, None, None]
+    for eye, shift in enumerate((3, -3)):
+        for x in (256 + shift, 384 + shift):
+            eyes[eye, 112:144, x - 16 : x + 16], metres[eye, 112:144, x - 16 : x + 16] = 230, 1
+    Image.fromarray(np.vstack(eyes)).save(folder / "eyes.png")
+    np.save(folder / "eyes_depth.npy", np.vstack(metres))
     # A part of the sphere, 135 by 56 degrees, in which nothing is dark.
     sizes = {"FullPanoWidth": 1024, "FullPanoHeight": 512, "CroppedAreaLeft": 400, "CroppedAreaTop": 200}
     sizes |= {"CroppedAreaImageWidth": 384, "CroppedAreaImageHeight": 160}

@@ -67,6 +67,8 @@ export interface PanoramaExtras {
   /** The least and the most that the picture covers. Without `yawsDeg` it goes all the way round. */
   yawsDeg?: Pair;
   pitchesDeg: Pair;
+  /** Set for a stereo panorama, whose right eye is the file's second scene: how far apart the two were taken. */
+  eyesApartM?: number;
 }
 
 export interface RoomExtras {

@@ -121,7 +121,7 @@ export async function openGlb({ extras, blob }: Glb): Promise<Show> {
     beforeRoot: async () => void (pictures = await decodePictures(parser)),
   }));
   const gltf = await loader.parseAsync(await blob.arrayBuffer(), "");
-  checkTriangles(gltf.scene);
+  gltf.scenes.forEach(checkTriangles);
   const show = async (drawable: Drawable): Promise<Show> => {
     const whole = extras.gaussians ? await withGaussians(drawable, gltf, extras.gaussians) : drawable;
     return { ...whole, extras, pictures };
@@ -130,7 +130,7 @@ export async function openGlb({ extras, blob }: Glb): Promise<Show> {
     case "photo":
       return show(photoShow(gltf.scene, extras, pictures));
     case "panorama":
-      return show(panoramaShow(gltf.scene, extras));
+      return show(panoramaShow(gltf.scenes, extras));
     case "model":
       return show(await modelShow(gltf, extras));
     case "move":

@@ -1,12 +1,12 @@
 // Photos and panoramas: meshes of layers.
 
-import { Color, LessDepth, Mesh, type MeshBasicMaterial, NoColorSpace, type Object3D, Scene, ShaderMaterial, type Texture, Vector3 } from "three";
+import { Color, Group, LessDepth, Mesh, type MeshBasicMaterial, NoColorSpace, type Object3D, type Quaternion, Scene, ShaderMaterial, type Texture, Vector3 } from "three";
 
 import type { LayerExtras, Pair, PanoramaExtras, PhotoExtras } from "./format.ts";
 import { shownGlass } from "./framing.ts";
 import { easedEye, easingFactor } from "./maths.ts";
 import { Portrait } from "./portrait.ts";
-import { aimAround, aimThrough, type Drawable, gazeTarget, type Moment, nominalRestM, nominalWidthM } from "./show.ts";
+import { aimAround, aimThrough, type Drawable, eyeLayers, gazeTarget, type Moment, nominalRestM, nominalWidthM } from "./show.ts";
 
 const vertexShader = `
 varying vec3 point;
@@ -112,11 +112,30 @@ export function photoShow(root: Object3D, photo: PhotoExtras, pictures: Texture[
   };
 }
 
-export function panoramaShow(root: Object3D, panorama: PanoramaExtras): Drawable {
+/** The cosine of the latitude past which stitchers bring the eyes together. */
+const stereoFadesAt = 0.5;
+
+/** Each column of a stereo panorama was taken from beside its centre, level and across the line of sight. */
+function placeEyes(left: Object3D, right: Object3D, apartM: number, head: Quaternion | null): void {
+  const across = head ? new Vector3(0, 0, -1).applyQuaternion(head).cross(new Vector3(0, 1, 0)) : new Vector3();
+  right.position.copy(across).multiplyScalar(apartM / 2 / Math.max(across.length(), stereoFadesAt));
+  left.position.copy(right.position).negate();
+}
+
+export function panoramaShow(roots: Object3D[], panorama: PanoramaExtras): Drawable {
   const position = new Vector3();
+  const [left, right] = roots;
+  const { eyesApartM } = panorama;
+  // A page's own background must not show where a partial panorama ends.
+  const scene = Object.assign(layeredScene(new Group().add(...roots)), { background: new Color(0) });
+  const isStereo = left && right && eyesApartM;
+  if (isStereo) {
+    left.traverse(({ layers }) => layers.set(eyeLayers.left));
+    right.traverse(({ layers }) => layers.set(eyeLayers.right));
+  }
   return {
-    // A page's own background must not show where a partial panorama ends.
-    scene: Object.assign(layeredScene(root), { background: new Color(0) }),
+    scene,
+    placeEyes: isStereo ? (head) => placeEyes(left, right, eyesApartM, head) : undefined,
     aim(camera, moment) {
       position.set(...moment.eye);
       if (!moment.exact) {

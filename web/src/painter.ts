@@ -2,7 +2,7 @@
 
 import { DirectionalLight, Mesh, PerspectiveCamera, SkinnedMesh, Vector2, WebGLRenderer } from "three";
 
-import { type Moment, type Show, texturesOf } from "./show.ts";
+import { eyeLayers, type Moment, type Show, texturesOf } from "./show.ts";
 
 /** Chromium quietly shrinks a drawing buffer that has more pixels than a square of this side. */
 const longestSidePx = 5760;
@@ -67,11 +67,16 @@ export function paint(show: Show, moment: Moment, canvas: HTMLCanvasElement, siz
 
   const gl = renderer.getContext();
   const [x, y, z] = moment.eye;
+  // Eyes with their own pictures are apart already.
+  const sideM = show.placeEyes ? 0 : eyeSpacingM / 2;
+  show.placeEyes?.(null);
   for (const side of eyeSpacingM > 0 ? [-1, 1] : [0]) {
     // The renderer sets the mask as it goes, unless it is locked.
     gl.colorMask(side <= 0, side >= 0, side >= 0, true);
     renderer.state.buffers.color.setLocked(side !== 0);
-    show.aim(camera, { ...moment, eye: [x + (side * eyeSpacingM) / 2, y, z] });
+    camera.layers.set(side > 0 ? eyeLayers.right : eyeLayers.left);
+    camera.layers.enable(0);
+    show.aim(camera, { ...moment, eye: [x + side * sideM, y, z] });
     renderer.render(show.scene, camera);
   }
   gl.colorMask(true, true, true, true);
@@ -87,12 +92,19 @@ export async function present(show: Show, signal: AbortSignal, started: () => vo
   const presenter = renderer;
   const session = await navigator.xr?.requestSession("immersive-vr");
   if (!session || !presenter || signal.aborted) return session?.end();
-  const ended = new Promise((resolve) => session.addEventListener("end", resolve));
   signal.addEventListener("abort", () => void session.end().catch(() => undefined)); // It may have ended by itself.
   const head = new PerspectiveCamera(90, 1, 0.05, 5000);
   presenter.xr.setReferenceSpaceType("local");
-  await presenter.xr.setSession(session);
-  presenter.setAnimationLoop(() => signal.aborted || presenter.render(show.scene, head));
+  const ready = presenter.xr.setSession(session);
+  // This must hear of the end after the renderer does, which then starts a loop of its own.
+  const ended = new Promise((resolve) => session.addEventListener("end", resolve));
+  await ready;
+  // The renderer's own `setAnimationLoop` would also draw at each of the page's frames.
+  presenter.xr.setAnimationLoop(() => {
+    if (signal.aborted) return;
+    show.placeEyes?.(presenter.xr.getCamera().quaternion);
+    presenter.render(show.scene, head);
+  });
   started();
   await ended;
   presenter.setAnimationLoop(null);

@@ -7,6 +7,9 @@ import { degrees, windowTangents } from "./maths.ts";
 export const nominalWidthM = 0.5;
 export const nominalRestM = 0.55;
 
+/** What only one eye sees is on the layer that three.js gives that eye in a headset. */
+export const eyeLayers = { left: 1, right: 2 };
+
 /** All that one frame depends on. */
 export interface Moment {
   /** The element's width over its height. */
@@ -40,6 +43,8 @@ export interface Drawable {
   /** Returns whether the scene still moves by itself. */
   update?(moment: Moment): boolean;
   aim(camera: PerspectiveCamera, moment: Moment): void;
+  /** Set if each eye has a picture of its own. Stands them at the eyes of a head that is turned so, or else both at the centre. */
+  placeEyes?(head: Quaternion | null): void;
 }
 
 /** A loaded photo, panorama or model. */

@@ -148,12 +148,14 @@ int add_skin(GlbDocument& document, const Mesh& mesh) {
 }
 
 /// One node holds all the others, since a skin's joints need a common root. Returns the scene's nodes.
-GlbJson add_nodes(GlbDocument& document, const Model3d& model) {
+GlbJson add_nodes(GlbDocument& document, const Model3d& model, const std::set<int>& left_out) {
   for (const Node& node : model.nodes) document.add("nodes", node_json(node));
   const int root = document.add("nodes", GlbJson::object());
   GlbJson in_scene = GlbJson::array({root});
   for (int i = 0; i < root; ++i) {
-    document.json["nodes"][model.nodes[i].parent < 0 ? root : model.nodes[i].parent]["children"].push_back(i);
+    if (!left_out.contains(i))
+      document.json["nodes"][model.nodes[i].parent < 0 ? root : model.nodes[i].parent]["children"].push_back(
+          i);
     for (const int mesh : model.nodes[i].meshes) {
       GlbJson holder{{"mesh", mesh}};
       const bool skinned = !model.meshes[mesh].skin.empty();
@@ -265,7 +267,7 @@ Result<std::string> to_glb(const Model3d& model, const GlbOptions& options) {
   ORIEL_CHECK(add_materials(document, model, options));
   for (const Mesh& mesh : model.meshes)
     document.add("meshes", mesh_json(document, mesh, model.materials[mesh.material]));
-  GlbJson in_scene = add_nodes(document, model);
+  GlbJson in_scene = add_nodes(document, model, options.right_eye_nodes);
   for (const Animation& animation : model.animations) add_animation(document, model, animation);
   if (options.camera_node)
     document.json["nodes"][*options.camera_node]["camera"] = document.add("cameras", options.camera);
@@ -273,6 +275,8 @@ Result<std::string> to_glb(const Model3d& model, const GlbOptions& options) {
     in_scene.push_back(document.add("nodes", {{"camera", document.add("cameras", options.camera)},
                                               {"translation", json_numbers(options.camera_at)}}));
   document.json["scene"] = document.add("scenes", {{"nodes", in_scene}, {"extras", options.extras}});
+  if (!options.right_eye_nodes.empty())
+    document.add("scenes", {{"name", "Right eye"}, {"nodes", options.right_eye_nodes}});
   return document.finish();
 }
 

@@ -25,6 +25,8 @@ struct GlbOptions {
   vec3 camera_at{0};
   std::optional<int> camera_node;  ///< One of the model's that holds the camera, in place of `camera_at`.
   std::string_view attachment;     ///< Bytes that only the extras name. They become the first buffer view.
+  /// Nodes with no parent that make a second scene, which viewers do not show unless they are asked to.
+  std::set<int> right_eye_nodes;
 };
 
 /// A glTF camera, from the tangent of half its height.

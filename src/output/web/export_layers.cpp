@@ -2,6 +2,7 @@
 #include <cmath>
 #include <glm/gtc/matrix_transform.hpp>
 #include <numbers>
+#include <ranges>
 
 #include "io/image/encode.hpp"
 #include "io/web/first_view.hpp"
@@ -12,6 +13,7 @@
 #include "source/depth/sphere_placement.hpp"
 #include "source/panorama/panorama_layers.hpp"
 #include "view/composition.hpp"
+#include "view/layout.hpp"
 #include "view/sphere_window.hpp"
 
 namespace oriel {
@@ -54,6 +56,23 @@ void add_portrait(const Portrait& portrait, const PhotoInWindow& placed, vec2 gl
   json["people"] = people_json(portrait, placed, glass_m, model.images);
   for (int image = first_image; image < std::ssize(model.images); ++image)
     options.lossless_images.insert(image);
+}
+
+void add_sphere(const SphereScene& scene, Model3d& model, GlbOptions& options) {
+  for (const Chart& chart : scene.charts) {
+    const auto place = [&](vec2 texel, float inverse_depth) {
+      return direction_of(chart.grid.angles_at(texel)) * distance_within_sky(inverse_depth, exported_sky_m);
+    };
+    add_layer_stack({.size = chart.size,
+                     .colour = chart.colour,
+                     .mesh = &chart.mesh,
+                     .depth = chart.depth,
+                     .shift_px_m = mesh_error_px / scene.depth_error,
+                     .world_from_camera = mat4(chart.world_from_chart),
+                     .place = place,
+                     .on_sphere = true},
+                    model, options);
+  }
 }
 
 Result<Poster> panorama_poster(const PanoramaData& panorama, const FirstView& first, const Monitor& monitor) {
@@ -155,9 +174,7 @@ Result<ExportedScene> export_panorama(const PanoramaData& panorama, const Job& j
       std::min(comfortable_parallax_rad / near_inverse_depth(source), most_exported_reach_m);
   const float px_per_rad =
       static_cast<float>(job.scene.size ? job.scene.size->width : 4096) / (2 * std::numbers::pi_v<float>);
-  ORIEL_TRY(const SphereScene scene,
-            prepare_panorama(source, 0, {.px_per_rad = px_per_rad, .reach_m = reach_m},
-                             layer_options(job.scene), panorama.models, {}, monitor));
+  const bool has_both_eyes = source.picture.eyes != EyeLayout::mono && !job.scene.panorama.mono;
 
   const SpherePart part = source.picture.part.value_or(SpherePart{});
   const std::optional<float> fov_deg =
@@ -171,24 +188,21 @@ Result<ExportedScene> export_panorama(const PanoramaData& panorama, const Job& j
                  {"pitchesDeg", json_numbers(part.north_deg - vec2(part.height_deg, 0))}};
   if (!part.wraps()) extras["yawsDeg"] = json_numbers(part.west_deg + vec2(0, part.width_deg));
   if (fov_deg) extras["fovDeg"] = *fov_deg;
+  if (has_both_eyes) extras["eyesApartM"] = usual_baseline_m;
   GlbOptions options{.extras = {{"oriel", extras}},
                      .webp = true,
                      .quality = job.page.quality,
                      .camera = perspective_json(9.0f / 16, 16.0f / 9)};
   Model3d model;
-  for (const Chart& chart : scene.charts) {
-    const auto place = [&](vec2 texel, float inverse_depth) {
-      return direction_of(chart.grid.angles_at(texel)) * distance_within_sky(inverse_depth, exported_sky_m);
-    };
-    add_layer_stack({.size = chart.size,
-                     .colour = chart.colour,
-                     .mesh = &chart.mesh,
-                     .depth = chart.depth,
-                     .shift_px_m = mesh_error_px / scene.depth_error,
-                     .world_from_camera = mat4(chart.world_from_chart),
-                     .place = place,
-                     .on_sphere = true},
-                    model, options);
+  for (int eye = 0; eye < (has_both_eyes ? 2 : 1); ++eye) {
+    ORIEL_TRY(const SphereScene scene,
+              prepare_panorama(source, eye, {.px_per_rad = px_per_rad, .reach_m = reach_m},
+                               layer_options(job.scene), panorama.models, {}, monitor));
+    const auto first_node = static_cast<int>(model.nodes.size());
+    add_sphere(scene, model, options);
+    if (eye == 1)
+      options.right_eye_nodes.insert_range(
+          std::views::iota(first_node, static_cast<int>(model.nodes.size())));
   }
   ExportedScene exported;
   ORIEL_TRY(exported.glb, to_glb(model, options));
