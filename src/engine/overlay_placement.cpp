@@ -123,14 +123,18 @@ float worst_hiding(const Stage& stage, Rect area, float inverse_distance) {
   return static_cast<float>(worst) / static_cast<float>(letter_px * area.height);
 }
 
-/// Lowers it from the top until the scene begins to hide it, or it is in the middle.
+/// Lowers it from the top, past any ceiling, until the scene begins to hide it or it is in the middle.
 vec2 place_to_peek(const Stage& stage, vec2 size, float inverse_distance) {
   constexpr float step = 0.005f;
-  vec2 centre(0.5f, std::min(0.5f, safe_margin + size.y / 2));
-  while (centre.y + step <= 0.5f &&
-         worst_hiding(stage, stage.under(centre, size), inverse_distance) < tasteful_hiding)
-    centre.y += step;
-  return centre;
+  const vec2 top(0.5f, std::min(0.5f, safe_margin + size.y / 2));
+  bool was_clear = false;
+  vec2 centre = top;
+  for (; centre.y + step <= 0.5f; centre.y += step) {
+    const bool is_clear = worst_hiding(stage, stage.under(centre, size), inverse_distance) < tasteful_hiding;
+    if (was_clear && !is_clear) break;
+    was_clear = is_clear;
+  }
+  return was_clear ? centre : top;
 }
 
 /// The share of its size at which it has room above the subject, or else half.

@@ -26,7 +26,8 @@ Result<Image<float>> refined_over_file(const RgbdPicture& rgbd) {
                 utf8(picture.file), size.width, size.height);
   const Rect whole{.width = size.width, .height = size.height};
   ORIEL_TRY(const Image<Rgba8> colour, read_colour(picture, size, whole));
-  const Image<std::uint8_t> people = read_people_matte(picture);
+  const Image<std::uint8_t> people =
+      rgbd.cutouts.matte && !picture.with_bars ? rgbd.cutouts.matte->clone() : read_people_matte(picture);
   return refined_depth(
       {.colour = colour, .inverse_depth = rgbd.inverse_depth, .depth_area = whole, .people = people});
 }

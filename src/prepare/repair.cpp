@@ -24,8 +24,10 @@ struct MapTraits {
   float span;     ///< The usual one. Above zero even if the map is flat.
   float edge_px;  ///< The width of its edges.
 
+  [[nodiscard]] bool is_blurred() const { return EdgeSurvey{.width = edge_px}.is_blurred(); }
   /// How far to each side of an outline its blur reaches.
   [[nodiscard]] float ramp_px() const { return 1.5f * edge_px + 1; }
+  [[nodiscard]] float misfit_px(Size map) const { return std::max(ramp_px(), matte_misfit * side_of(map)); }
 };
 
 MapTraits traits_of_map(const Image<float>& map) {
@@ -190,6 +192,36 @@ Image<float> with_missed_parts(const Image<float>& map, const Mask& subject,
   return whole;
 }
 
+/// The subject only gains and its ground only loses, so whatever stands before it keeps its place.
+Image<float> parted_round_subject(const Image<float>& map, const Image<float>& inside_px) {
+  Image<float> parted = parted_at_border(map, inside_px);
+  parallel_texels(map.size(), [&](Point p) {
+    float& depth = at(parted, p);
+    depth = at(inside_px, p) > 0 ? std::max(depth, at(map, p)) : std::min(depth, at(map, p));
+  });
+  return parted;
+}
+
+/// The median step down from the subject across its outline, or 0 if it has none.
+float usual_step(const Image<float>& map, const Mask& subject, const std::vector<Point>& texels) {
+  std::vector<float> steps;
+  for (const Point p : texels)
+    for (const Point way : four_ways)
+      if (const Point q = clamped(map.size(), p + way); at(subject, q) == 0)
+        steps.push_back(at(map, p) - at(map, q));
+  return steps.empty() ? 0 : quantile(std::move(steps), 0.5f);
+}
+
+/// An estimate lets a subject's rim roll off into its ground. Bringing its farthest part forward leaves a
+/// cliff there to matte, and room behind it.
+void flatten_rim(Image<float>& map, const std::vector<Point>& texels, const MapTraits& traits) {
+  constexpr float rim_share = 0.15f;
+  const float level = quantile(parallel_map(texels, [&](Point p) { return at(map, p); }), rim_share);
+  parallel_each(texels, [&](Point p) {
+    at(map, p) += std::clamp(level - at(map, p), 0.0f, least_matte_step * traits.span);
+  });
+}
+
 /// A median, since the point may be on an outline.
 float picked_depth(const Image<float>& map, vec2 position) {
   const Point centre = texel_near(map.size(), position);
@@ -214,31 +246,43 @@ Image<float> fine_enough_to_repair(Image<float> inverse_depth, Size photo) {
 
 void fit_depth_to_matte(Image<float>& inverse_depth, const Image<std::uint8_t>& matte,
                         const MarkedArea& area) {
-  const Size size = inverse_depth.size();
   const MapTraits traits = traits_of_map(inverse_depth);
-  Mask subject = mask_on_grid(matte, area, size);
+  Mask subject = mask_on_grid(matte, area, inverse_depth.size());
   for (std::uint8_t& level : subject.pixels()) level = level > 127 ? 1 : 0;
-  const Image<float> inside_px =
-      depth_inside(subject, std::max(traits.ramp_px(), matte_misfit * side_of(size)));
-  const Image<float> parted = parted_at_border(inverse_depth, inside_px);
-  // The subject only gains and its ground only loses, so whatever stands before it keeps its place.
-  parallel_texels(size, [&](Point p) {
-    float& depth = at(inverse_depth, p);
-    depth = at(subject, p) != 0 ? std::max(depth, at(parted, p)) : std::min(depth, at(parted, p));
-  });
-
   const std::vector<Point> texels = points_of(subject);
   if (texels.empty()) return;
-  inverse_depth = with_missed_parts(inverse_depth, subject, texels);
-  std::vector<float> steps;
-  for (const Point p : texels)
-    for (const Point way : four_ways)
-      if (const Point q = clamped(size, p + way); at(subject, q) == 0)
-        steps.push_back(at(inverse_depth, p) - at(inverse_depth, q));
-  if (steps.empty()) return;
-  const float lift = std::max(0.0f, least_matte_step * traits.span - quantile(std::move(steps), 0.5f));
+  const Image<float> inside_px = depth_inside(subject, traits.misfit_px(subject.size()));
+  inverse_depth = with_missed_parts(parted_round_subject(inverse_depth, inside_px), subject, texels);
+  const float lift =
+      std::max(0.0f, least_matte_step * traits.span - usual_step(inverse_depth, subject, texels));
   parallel_each(texels, [&](Point p) { at(inverse_depth, p) += lift; });
+  if (traits.is_blurred()) flatten_rim(inverse_depth, texels, traits);
   soften_border(inverse_depth, inside_px, traits);
+}
+
+std::optional<float> set_subject_off(Image<float>& inverse_depth, const Image<float>& cover) {
+  constexpr float least_step =
+      0.1f;  // Of the span. With less, the subject may be only a bump in a landscape.
+  constexpr float clearance = 0.04f;
+  constexpr float stray_share = 0.01f;
+  const Size size = inverse_depth.size();
+  const MapTraits traits = traits_of_map(inverse_depth);
+  if (!traits.is_blurred()) return std::nullopt;
+  const GridMapping on_cover = GridMapping::stretching(cover.size(), {0, 0, size.width, size.height});
+  Mask subject(size);
+  parallel_texels(size,
+                  [&](Point p) { at(subject, p) = interpolated(cover, on_cover.of(p)) > 0.5f ? 1 : 0; });
+  const std::vector<Point> texels = points_of(subject);
+  const Image<float> inside_px = depth_inside(subject, traits.misfit_px(size));
+  Image<float> parted = parted_round_subject(inverse_depth, inside_px);
+  if (usual_step(parted, subject, texels) < least_step * traits.span) return std::nullopt;
+
+  inverse_depth = std::move(parted);
+  flatten_rim(inverse_depth, texels, traits);
+  const float farthest =
+      quantile(parallel_map(texels, [&](Point p) { return at(inverse_depth, p); }), stray_share);
+  soften_border(inverse_depth, inside_px, traits);
+  return std::max(traits.range.farthest, farthest - clearance * traits.span);
 }
 
 bool repair_depth(Image<float>& inverse_depth, const Repair& repair, const RepairedPhoto& photo) {

@@ -24,6 +24,11 @@ struct RepairedPhoto {
 void fit_depth_to_matte(Image<float>& inverse_depth, const Image<std::uint8_t>& matte,
                         const MarkedArea& area);
 
+/// Gives a blurred map a cliff all round the subject that `cover` roughly shows, and returns the inverse
+/// depth of a plane just behind that. It leaves alone a sharp map, and one in which the subject hardly stands
+/// out.
+[[nodiscard]] std::optional<float> set_subject_off(Image<float>& inverse_depth, const Image<float>& cover);
+
 /// Returns false if the region is empty. Under a `pinned` region it only carries the surroundings on.
 [[nodiscard]] bool repair_depth(Image<float>& inverse_depth, const Repair& repair,
                                 const RepairedPhoto& photo);

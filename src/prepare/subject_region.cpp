@@ -308,7 +308,11 @@ SubjectRegion subject_region_of_matte(ImageView<const float> inverse_depth,
   for (std::uint8_t& cell : taken.pixels()) cell = cell > 127 ? 1 : 0;
   const auto count = std::ranges::count(taken.pixels(), 1);
   if (count == 0 || count == size.area()) return {.behind = scale.farthest};
-  return region_of(taken, settled_grid(settle(inverse_depth, scale, size, Care::quick), size), scale);
+  SubjectRegion region =
+      region_of(taken, settled_grid(settle(inverse_depth, scale, size, Care::quick), size), scale);
+  // The depth was fitted to the matte, which leaves room to clear the whole rim.
+  region.behind = std::max(scale.farthest, region.behind - least_cliff * 2 / scale.per_unit);
+  return region;
 }
 
 }  // namespace oriel

@@ -61,6 +61,16 @@ def test_a_soft_outline_lies_softly_over_it_in_its_own_colour(oriel, backend):
     assert np.abs(picture[64] - expected)[40:150].max() < 0.15 * 255
 
 
+def test_it_goes_behind_a_rim_that_an_estimate_lets_roll_off(oriel):
+    write_photo(oriel)
+    # The map is blurred, and the wall comes so near on the left that the card has hardly a step there.
+    edges = 1 / (1 + np.exp((71.5 - X) / 8)) / (1 + np.exp(np.maximum(X - 119.5, 31.5 - Y)))
+    wall = np.clip(0.6 - (X - 60) / 150, 0, 0.6)
+    np.save(oriel.folder / "a_depth.npy", (wall + edges * (1 - wall)).astype(np.float32))
+    seen = green(oriel, *AT_REST, "--overlay", f"{BAR} stand=behind-subject")
+    assert np.abs(seen - (bar_at(32) & ~CARD)).sum() < 4
+
+
 @pytest.mark.parametrize(("stand", "left_px"), [("in-front", 32 - 12), ("on-frame", 32)])
 def test_nothing_hides_what_is_in_front_or_on_the_frame(oriel, stand, left_px):
     write_photo(oriel)
@@ -68,6 +78,7 @@ def test_nothing_hides_what_is_in_front_or_on_the_frame(oriel, stand, left_px):
     assert np.abs(seen - bar_at(left_px)).sum() < 16
 
 
+@pytest.mark.no_sanitizer
 @both_back_ends
 def test_it_takes_fog_and_defocus_by_its_own_distance(oriel, backend):
     write_photo(oriel)
@@ -142,6 +153,7 @@ def test_a_video_passes_before_it(oriel):
     assert hidden @ np.arange(10.5, 150) / hidden.sum(axis=1) == pytest.approx(films.CARD_PX, abs=1)
 
 
+@pytest.mark.no_sanitizer
 @pytest.mark.parametrize("method", ["layers", "splat"])
 def test_it_stands_in_a_panorama(oriel, method):
     post = np.abs(np.arange(256) - 127.5) < 5
@@ -155,6 +167,7 @@ def test_it_stands_in_a_panorama(oriel, method):
     assert whole[64, 126:130].max() < 0.05 < 0.9 < whole[64, 140]
 
 
+@pytest.mark.no_sanitizer
 @pytest.mark.parametrize("source", ["builtin:box", "ball.ply"])
 def test_it_stands_among_models_and_gaussians(oriel, source):
     write_photo(oriel)

@@ -74,6 +74,13 @@ def test_each_kind_gives_its_depth_and_leaves_the_rest(oriel, repair, expected):
     assert (oriel.folder / "a_depth.npy").read_bytes() == original
 
 
+def test_without_snapping_the_border_stays_off_the_edges(oriel):
+    write_photo(oriel, CARD * 1.0, np.full(CARD.shape, 0.5))
+    assert (
+        (repaired(oriel, "nearer snap=off box=0.3875,0.3,0.5875,0.7") > 0.55) == np.roll(CARD, -4, 1)
+    ).all()
+
+
 def test_smooth_takes_out_bumps_and_keeps_the_slope(oriel):
     slope = 0.3 + Y / 600
     bumpy = slope + 0.05 * np.sin(X / 1.5)
@@ -94,10 +101,9 @@ def test_smooth_takes_out_bumps_and_keeps_the_slope(oriel):
         ("box=-1,-1,0.1,2", 32 * 240),
     ],
 )
-@pytest.mark.parametrize("snap", ["on", "off"])
-def test_a_shape_on_plain_ground_is_taken_as_drawn(oriel, marks, area, snap):
+def test_a_shape_on_plain_ground_is_taken_as_drawn(oriel, marks, area):
     write_photo(oriel, 0.0 * CARD, np.full(CARD.shape, 0.5))
-    assert (repaired(oriel, f"nearer snap={snap} {marks}") > 0.55).sum() == pytest.approx(area, rel=0.05)
+    assert (repaired(oriel, f"nearer {marks}") > 0.55).sum() == pytest.approx(area, rel=0.05)
 
 
 @pytest.mark.parametrize("kind", ["grey", "cut-out", "16-bit", "1-bit", "float"])

@@ -36,6 +36,12 @@ Result<float> default_zoom(const PhotoInWindow& placed, const ScenePlan& plan, s
   return zoom_for_eyes(placed, *plan.screen_m, eyes_m, relief);
 }
 
+bool has_overlay_behind_subject(const SceneOptions& options) {
+  return std::ranges::any_of(options.overlays, [](const Overlay& overlay) {
+    return !overlay.distance_m && overlay.stand.value_or(Stand::behind_subject) == Stand::behind_subject;
+  });
+}
+
 }  // namespace
 
 Source photo_source(PhotoData photo, std::vector<Path> files) {
@@ -77,9 +83,17 @@ Result<SubjectRegion> PhotoSource::subject_region(const SceneOptions& options, c
 
 Result<std::optional<float>> PhotoSource::behind_subject(const SceneOptions& options,
                                                          const Context& context) const {
-  return subject_region(options, context).transform([](const SubjectRegion& found) {
-    return std::optional(found.behind);
-  });
+  Image<float> depth = photo.inverse_depth.clone();
+  return make_room_behind(depth, 0, options, context);
+}
+
+Result<float> PhotoSource::make_room_behind(Image<float>& depth, float zero, const SceneOptions& options,
+                                            const Context& context) const {
+  ORIEL_TRY(const SubjectRegion region, subject_region(options, context));
+  // What the user has repaired stays as it was asked for, and the two eyes of a pair must agree.
+  if (region.empty() || !info.traits.layers || photo.cutouts.is_repaired || photo.right_eye)
+    return region.behind;
+  return zero + set_subject_off(depth, region.cover).value_or(region.behind - zero);
 }
 
 Result<> PhotoSource::plan(ScenePlan& plan, const Context& context, const Monitor& monitor) const {
@@ -131,8 +145,13 @@ Result<std::unique_ptr<Drawable>> PhotoSource::prepare(const ScenePlan& plan, co
     views.push_back(view_of(state.camera, plan.drawn_size()));
   const Coverage coverage = coverage_of(views, plan.drawn_size(), photo.camera(),
                                         summarise(photo.camera(), photo.inverse_depth).all);
-  ORIEL_TRY(PhotoLayers layers, photo.make_layers(photo.colours, photo.inverse_depth, coverage,
-                                                  layer_options(plan.options), context, monitor));
+  Image<float> roomy;
+  if (info.traits.layers && has_overlay_behind_subject(plan.options)) {
+    roomy = photo.inverse_depth.clone();
+    ORIEL_CHECK(make_room_behind(roomy, 0, plan.options, context));
+  }
+  ORIEL_TRY(PhotoLayers layers, photo.make_layers(photo.colours, roomy.empty() ? photo.inverse_depth : roomy,
+                                                  coverage, layer_options(plan.options), context, monitor));
   const std::optional<SecondPhoto>& right = photo.right_eye;
   if (!right ||
       std::ranges::none_of(views, [&](const View& view) { return right_eyes_share(view, right->x_m) > 0; }))
@@ -216,6 +235,8 @@ Result<std::unique_ptr<Drawable>> PhotoSource::prepare_in_window(const ScenePlan
 
   ORIEL_TRY(const Coverage coverage, eyes_m.empty() ? coverage_for_budget(placed, frame)
                                                     : coverage_for_eyes(placed, screen_m, eyes_m, frame));
+  if (info.traits.layers && has_overlay_behind_subject(options))
+    ORIEL_CHECK(make_room_behind(relief, placed.farthest, options, context));
   ORIEL_TRY(PhotoLayers layers,
             photo.make_layers(photo.colours, relief, coverage, layer_options(options), context, monitor));
   DrawEyes draw_eyes;

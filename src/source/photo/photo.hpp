@@ -73,6 +73,9 @@ class PhotoSource final : public Source::Impl {
   const PhotoData photo;
 
  private:
+  /// Makes room behind the subject in a copy of the depth or in its relief, and gives a plane there.
+  [[nodiscard]] Result<float> make_room_behind(Image<float>& depth, float zero, const SceneOptions& options,
+                                               const Context& context) const;
   /// It is looked for when it is first needed, and only once.
   [[nodiscard]] Result<Subject> subject(const Context& context) const;
   [[nodiscard]] Result<std::unique_ptr<Drawable>> prepare_in_window(const ScenePlan& plan,

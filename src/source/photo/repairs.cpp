@@ -49,6 +49,11 @@ Result<Image<std::uint8_t>> matte_between_bars(const MaskImage& matte, const Rep
   if (const auto [least, most] = std::ranges::minmax(part.pixels()); least > 127 || most <= 127)
     return fail(Errc::bad_file, "{}: shows no outline; a matte is white or opaque only where the subject is",
                 matte.file.empty() ? "the matte" : utf8(matte.file));
+  // Tools that cut things out leave noise at both ends, which would pass for doubt.
+  constexpr int noise_levels = 12;
+  for (std::uint8_t& level : part.pixels())
+    level = static_cast<std::uint8_t>(
+        std::clamp((level - noise_levels) * 255 / (255 - 2 * noise_levels), 0, 255));
   return part;
 }
 
@@ -74,6 +79,7 @@ Result<Cutouts> make_repairs(Image<float>& inverse_depth, std::span<const Repair
   Cutouts cutouts;
   if (repairs.empty() && matte.empty()) return cutouts;
   ORIEL_CHECK(check_repairable(repairs, matte, photo));
+  cutouts.is_repaired = true;
   inverse_depth = fine_enough_to_repair(std::move(inverse_depth), photo.size);
   if (!matte.empty()) {
     ORIEL_TRY(Image<std::uint8_t> alpha, matte_between_bars(matte, photo));

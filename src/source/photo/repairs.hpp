@@ -12,6 +12,7 @@ struct Cutouts {
       matte;                    ///< The subject's alpha, stretched like the depth, or null.
   std::vector<Overlay> pinned;  ///< On a frame that is the photo.
   std::vector<std::shared_ptr<const Mask>> holes;  ///< What those have left.
+  bool is_repaired = false;
 };
 
 /// A picture that is to be repaired.
