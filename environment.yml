@@ -24,6 +24,8 @@ dependencies:
   - pango
   - expat
   - libheif
+  - libjxl
+  - lcms2
   - openexr=3
   - pugixml
   - ffmpeg=8.1

@@ -10,7 +10,7 @@
 
 #include "core/yuv420.hpp"
 #include "gpu_clock.hpp"
-#include "prepare/prepare.hpp"
+#include "prepare/deepen.hpp"
 #include "render/compose.hpp"
 #include "render/image_renderer.hpp"
 #include "render/march/march.hpp"
@@ -26,12 +26,15 @@ struct Clip {
   Shot shot;
   Coverage coverage;
   Effects effects;
+  PixelFormat pixels;
 
   [[nodiscard]] Result<LayeredImage> prepared(Method method) const {
-    return prepare(covered_photo(colour.view().crop(coverage.crop), *inverse_depth, coverage),
-                   {.shift_px_m = coverage.shift_px_m,
-                    .margins = coverage.margins,
-                    .layer_limit = method == Method::layers ? max_layers : 1});
+    const PhotoPart photo = covered_photo(colour.view().crop(coverage.crop), *inverse_depth, coverage);
+    ORIEL_TRY(LayeredImage scene, prepare(photo, {.shift_px_m = coverage.shift_px_m,
+                                                  .margins = coverage.margins,
+                                                  .layer_limit = method == Method::layers ? max_layers : 1}));
+    if (is_deep(pixels)) deepen(scene, photo, {widened(photo.colour), pixels.space});
+    return scene;
   }
 
   /// The two ends of the motion in turn, which are its dearest frames.
@@ -96,7 +99,7 @@ template <Backend On>
 Result<> time_frames(benchmark::State& state, const Clip& clip, Method method) {
   LoadedClip loaded;
   ORIEL_CHECK(loaded.load(state, clip, method, On));
-  Image<Rgba8> frame(clip.shot.frame);
+  const RenderTarget frame = loaded.context.make_host_target(clip.shot.frame, target_format(clip.pixels));
   ORIEL_CHECK(loaded.draw(clip, 0, frame));
   for (int index = 0; state.KeepRunning(); ++index) ORIEL_CHECK(loaded.draw(clip, index, frame));
   return {};
@@ -132,7 +135,7 @@ Result<> time_kernels(benchmark::State& state, const Clip& clip, Method method) 
   LoadedClip loaded;
   ORIEL_CHECK(loaded.load(state, clip, method, Backend::gpu));
   gpu::Device& device = *loaded.context.device;
-  const RenderTarget frame = loaded.context.make_target(clip.shot.frame);
+  const RenderTarget frame = loaded.context.make_target(clip.shot.frame, target_format(clip.pixels));
   // Few enough for one submission, so that the GPU never waits for the host.
   const int repeats = device.adapter().software ? 1 : 20;
   const auto time_repeats = [&](int index) {
@@ -158,11 +161,13 @@ using Timer = Result<> (*)(benchmark::State&, const Clip&, Method);
 void register_photo_benchmarks(Subject subject) {
   const auto shared = std::make_shared<const Subject>(std::move(subject));
   const auto add = [&](const std::string& name, Timer time, Method method, const Named<Size>& frame,
-                       const Named<Motion>& motion, const Effects& effects = {}) {
+                       const Named<Motion>& motion, const Effects& effects = {},
+                       const PixelFormat& pixels = {}) {
     const auto run = [=, size = frame.second, preset = motion.second](benchmark::State& state) {
       const Result<> done =
           clip_of(*shared, size, static_cast<int>(state.range(0)), preset).and_then([&](Clip clip) {
             clip.effects = effects;
+            clip.pixels = pixels;
             return time(state, clip, method);
           });
       if (!done) state.SkipWithError(done.error().message);
@@ -178,9 +183,23 @@ void register_photo_benchmarks(Subject subject) {
     add("prepare", time_prepare, Method::layers, frame, sway)->Iterations(3)->UseRealTime();
   for (const Named<Size>& frame : {full_hd, ultra_hd})
     add("layers/yuv", time_yuv, Method::layers, frame, sway)->Iterations(300)->UseRealTime();
+  const PixelFormat hdr{.space = ColourSpace::pq, .bits = 16};
+  const auto add_deep = [&](const std::string& name, Method method, const Effects& effects = {}) {
+    add("deep/" + name + "/cpu", time_frames<Backend::cpu>, method, full_hd, sway, effects, hdr)
+        ->Iterations(20)
+        ->UseRealTime();
+    add("deep/" + name + "/gpu", time_frames<Backend::gpu>, method, full_hd, sway, effects, hdr)
+        ->Iterations(100)
+        ->UseRealTime();
+    add("deep/" + name + "/kernel", time_kernels, method, full_hd, sway, effects, hdr)
+        ->Iterations(20)
+        ->UseManualTime();
+  };
+  add("deep/prepare", time_prepare, Method::layers, full_hd, sway, {}, hdr)->Iterations(3)->UseRealTime();
   add("layers/reference", time_reference, Method::layers, full_hd, sway)->Iterations(4)->UseRealTime();
   for (const auto& [name, method] : std::array<Named<Method>, 3>{
            {{"shift", Method::shift}, {"search", Method::search}, {"layers", Method::layers}}}) {
+    add_deep(name, method);
     for (const Named<Size>& frame : {full_hd, ultra_hd}) {
       for (const Named<Motion>& motion : {sway, Named<Motion>{"vertical", Motion::vertical}}) {
         add(name + "/cpu", time_frames<Backend::cpu>, method, frame, motion)->Iterations(60)->UseRealTime();
@@ -194,6 +213,7 @@ void register_photo_benchmarks(Subject subject) {
                                       {"lens", {.distortion = 0.2f, .fringes = 0.5f}},
                                       {"defocus", {.defocus = 1}},
                                       {"supersample", {.supersample = 2}}}}) {
+    add_deep(name, Method::layers, effects);
     add(name + "/cpu", time_frames<Backend::cpu>, Method::layers, full_hd, sway, effects)
         ->Iterations(20)
         ->UseRealTime();

@@ -38,6 +38,8 @@ requirements:
     - glib
     - expat
     - libheif
+    - libjxl
+    - lcms2
     - openexr 3.*
     - pugixml
     - ffmpeg 8.1.*

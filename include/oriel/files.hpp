@@ -35,11 +35,14 @@ namespace oriel {
 [[nodiscard]] ORIEL_API Result<SceneOptions> with_path(SceneOptions options,
                                                        const std::filesystem::path& file);
 
-/// Writes a .png, .jpg, .webp, .avif, .jxl or .tif without alpha.
+/// Writes a .png, .jpg, .webp, .avif, .jxl, .tif or .exr without alpha.
 [[nodiscard]] ORIEL_API Result<> save(ImageView<const Rgba8> picture, const std::filesystem::path& file);
+/// The same, tagged and kept as `format` says. Fails if the file cannot hold its colour space or its alpha.
+[[nodiscard]] ORIEL_API Result<> save(ImageView<const Rgba16> picture, const std::filesystem::path& file,
+                                      const PixelFormat& format = {.bits = 16});
 
 /// Writes the scene's whole move as a clip, and draws while it encodes. The scene sets the options' `size`,
-/// `frame_count` and tags. A video keeps its sound unless they name another.
+/// `frame_count`, `pixels` and tags. A video keeps its sound unless they name another.
 [[nodiscard]] ORIEL_API Result<> encode(Scene& scene, const std::filesystem::path& file,
                                         const VideoOptions& options = {}, const Monitor& monitor = {});
 

@@ -32,10 +32,15 @@ struct Rect {
   bool operator==(const Rect&) const = default;
 };
 
-/// sRGB with straight alpha.
+/// Alpha is straight, and colour is sRGB unless a `PixelFormat` goes with it.
 struct alignas(4) Rgba8 {
   std::uint8_t r, g, b, a;
   bool operator==(const Rgba8&) const = default;
+};
+
+struct alignas(8) Rgba16 {
+  std::uint16_t r, g, b, a;
+  bool operator==(const Rgba16&) const = default;
 };
 
 /// Pixels that someone else owns, top row first. `T` is const for a view that only reads.

@@ -24,8 +24,8 @@ struct PhotoOptions {
   std::vector<Repair> repairs{};
 };
 
-/// Copies both pictures, which may differ in size. Alpha is ignored. Depth that is NaN, or a distance of 0,
-/// is filled from its surroundings.
+/// Copies both pictures, which may differ in size. Alpha counts only with `ColourOptions::alpha`. Depth that
+/// is NaN, or a distance of 0, is filled from its surroundings.
 [[nodiscard]] ORIEL_API Result<Photo> make_photo(ImageView<const Rgba8> colour, ImageView<const float> depth,
                                                  const PhotoOptions& options = {});
 

@@ -15,15 +15,23 @@ class ORIEL_API Scene {
   /// Of a whole frame, which may hold several views.
   [[nodiscard]] Size size() const;
   [[nodiscard]] double duration_s() const;
+  /// Of its frames, as `SceneOptions::colour` and the source have settled it.
+  [[nodiscard]] PixelFormat pixel_format() const;
 
-  /// Fills `frame`, which has `size()`, with opaque pixels. Times may come in any order, though a video is
-  /// read again from its start to go back. Past the end a loop repeats, and a one-way move or a video stands
-  /// still. `fps` counts only for motion blur.
+  /// Fills `frame`, which has `size()`, as `pixel_format()` says. Times may come in any order, though a video
+  /// is read again from its start to go back. Past the end a loop repeats, and a one-way move or a video
+  /// stands still. `fps` counts only for motion blur.
   [[nodiscard]] Result<> render(double time_s, ImageView<Rgba8> frame, double fps = 30);
   /// The same, with the inverse depth of each pixel in 1/m. It counts from where a photo or a panorama was
   /// taken, and for a model from the eye.
   [[nodiscard]] Result<> render(double time_s, ImageView<Rgba8> frame, ImageView<float> inverse_depth,
                                 double fps = 30);
+  /// The same in 16 bits. The depth may be empty.
+  [[nodiscard]] Result<> render(double time_s, ImageView<Rgba16> frame, ImageView<float> inverse_depth = {},
+                                double fps = 30);
+  /// How much of each pixel shows the subject, from 0 to 1. Fails unless the scene was prepared with
+  /// `Passes::matte`.
+  [[nodiscard]] Result<> render_matte(double time_s, ImageView<float> matte, double fps = 30);
 
   Scene(Scene&&) noexcept;
   Scene& operator=(Scene&&) noexcept;

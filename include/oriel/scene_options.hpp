@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include "oriel/colour.hpp"
 #include "oriel/drawing.hpp"
 #include "oriel/effects.hpp"
 #include "oriel/gaze.hpp"
@@ -85,6 +86,8 @@ struct SceneOptions {
   std::optional<double> time_s{};  ///< Makes a still show this moment of the clip.
 
   std::vector<Overlay> overlays{};
+  ColourOptions colour{};
+  Passes passes{};
 };
 
 }  // namespace oriel

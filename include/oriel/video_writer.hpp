@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "oriel/colour.hpp"
 #include "oriel/formats.hpp"
 #include "oriel/image.hpp"
 #include "oriel/result.hpp"
@@ -41,9 +42,11 @@ struct VideoOptions {
   std::optional<EyeLayout> sphere{};
   EyeLayout eyes = EyeLayout::mono;  ///< Likewise tags frames that are not spheres as stereo pairs.
   bool vr180 = false;                ///< The spheres hold only their front halves.
+  /// What the frames' levels mean, and what is kept of them. Without a `codec`, one that holds it is chosen.
+  PixelFormat pixels{};
 };
 
-/// Writes a clip: video in limited-range BT.709, a GIF, a WebP or numbered frames. It appears at `finish`,
+/// Writes a clip: video of limited range, a GIF, a WebP or numbered frames. It appears at `finish`,
 /// and not at all without it. One thread at a time may use a writer; the encoder has threads of its own.
 class ORIEL_API VideoWriter {
  public:
@@ -61,12 +64,13 @@ class ORIEL_API VideoWriter {
   /// The name that the file will have.
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
 
-  /// Appends a frame of `size()`, and ignores its alpha. The pixels may be reused on return.
-  /// At a variable rate the clip begins at the first `time_s`, a frame that is not later than the one before
-  /// it is put just after it, and the last frame lasts as long as the one before it.
+  /// Appends a frame of `size()`, whose alpha counts only if the options say so. The pixels may be reused on
+  /// return. At a variable rate the clip begins at the first `time_s`, a frame that is not later than the one
+  /// before it is put just after it, and the last frame lasts as long as the one before it.
   [[nodiscard]] Result<> write(ImageView<const Rgba8> pixels, std::optional<double> time_s = {});
+  [[nodiscard]] Result<> write(ImageView<const Rgba16> pixels, std::optional<double> time_s = {});
 
-  /// Whether the codec stores 8-bit 4:2:0, which can then be written as it is.
+  /// Whether the codec stores 8-bit 4:2:0 in BT.709, which can then be written as it is.
   [[nodiscard]] bool takes_yuv() const;
   /// Appends a frame of `size()` at the usual rate. Fails unless `takes_yuv()`.
   [[nodiscard]] Result<> write(const Yuv420Frame& planes);
@@ -78,6 +82,7 @@ class ORIEL_API VideoWriter {
 
  private:
   VideoWriter(std::filesystem::path path, const VideoOptions& options, std::unique_ptr<Sink> sink);
+  [[nodiscard]] Result<> check_frame(Size frame) const;
 
   std::filesystem::path path_;
   Size size_;

@@ -21,11 +21,14 @@ namespace {
 
 using PixelsIn = nb::ndarray<const std::uint8_t, nb::shape<-1, -1, 4>, nb::device::cpu>;
 using PixelsOut = nb::ndarray<std::uint8_t, nb::shape<-1, -1, 4>, nb::device::cpu>;
+using DeepIn = nb::ndarray<const std::uint16_t, nb::shape<-1, -1, 4>, nb::device::cpu>;
+using DeepOut = nb::ndarray<std::uint16_t, nb::shape<-1, -1, 4>, nb::device::cpu>;
+using FormatParts = std::tuple<int, int, bool>;
 using DepthIn = nb::ndarray<const float, nb::ndim<2>, nb::device::cpu>;
 using KeyLists = std::map<std::string, std::vector<std::tuple<double, float>>>;
 using DepthOut = nb::ndarray<float, nb::ndim<2>, nb::device::cpu>;
 
-/// `Pixel` is four bytes. Rows may have gaps between them, but nothing else may.
+/// Rows may have gaps between them, but nothing else may.
 template <class Pixel, class Array>
 ImageView<Pixel> view_of(const Array& array) {
   const std::int64_t per_pixel = array.ndim() == 3 ? 4 : 1;
@@ -34,7 +37,7 @@ ImageView<Pixel> view_of(const Array& array) {
   };
   const Size size{.width = side(1), .height = side(0)};
   const std::int64_t stride = size.height > 1 ? array.stride(0) : per_pixel * size.width;
-  if (reinterpret_cast<std::uintptr_t>(array.data()) % 4 != 0 || stride % per_pixel != 0 ||
+  if (reinterpret_cast<std::uintptr_t>(array.data()) % alignof(Pixel) != 0 || stride % per_pixel != 0 ||
       (size.width > 1 && array.stride(1) != per_pixel) || (array.ndim() == 3 && array.stride(2) != 1))
     raise_error(
         {Errc::bad_option, "the array's rows must each be one aligned block; use numpy.ascontiguousarray"});
@@ -71,6 +74,11 @@ PhotoOptions photo_options(const Words& words, float depth_step) {
       raise_error(
           {Errc::bad_option, "--" + option.first + " is for a file with its own depth, not for an array"});
   return options;
+}
+
+PixelFormat format_of(const FormatParts& parts) {
+  const auto [space, bits, alpha] = parts;
+  return {static_cast<ColourSpace>(space), bits, alpha};
 }
 
 std::tuple<int, int> pair_of(Size size) { return {size.width, size.height}; }
@@ -126,6 +134,17 @@ void bind_sources(nb::module_& module) {
   module.def("save", [](const PixelsIn& picture, const Path& file) {
     call_briefly([&, view = view_of<const Rgba8>(picture)] { return save(view, file); });
   });
+  module.def("save_deep", [](const DeepIn& picture, const Path& file, const FormatParts& format) {
+    call_briefly([&, view = view_of<const Rgba16>(picture)] { return save(view, file, format_of(format)); });
+  });
+}
+
+template <class Pixel, class Array>
+void render_scene(Guarded<Scene>& self, double time_s, const Array& out, const std::optional<DepthOut>& depth,
+                  double fps) {
+  call_briefly([&, frame = view_of<Pixel>(out), map = depth_view(depth)] {
+    return self.use([&](Scene& scene) { return scene.render(time_s, frame, map, fps); });
+  });
 }
 
 void bind_scenes(nb::module_& module) {
@@ -144,15 +163,23 @@ void bind_scenes(nb::module_& module) {
            })
       .def_prop_ro("size", [](const Shared& self) { return pair_of(self.object.size()); })
       .def_prop_ro("duration_s", [](const Shared& self) { return self.object.duration_s(); })
+      .def_prop_ro("pixel_format",
+                   [](const Shared& self) {
+                     const PixelFormat format = self.object.pixel_format();
+                     return FormatParts(std::to_underlying(format.space), format.bits, format.alpha);
+                   })
+      .def("render", render_scene<Rgba8, PixelsOut>, nb::arg(), nb::arg().noconvert(),
+           nb::arg().noconvert().none(), nb::arg())
+      .def("render", render_scene<Rgba16, DeepOut>, nb::arg(), nb::arg().noconvert(),
+           nb::arg().noconvert().none(), nb::arg())
       .def(
-          "render",
-          [](Shared& self, double time_s, const PixelsOut& out, const std::optional<DepthOut>& depth,
-             double fps) {
-            call_briefly([&, frame = view_of<Rgba8>(out), map = depth_view(depth)] {
-              return self.use([&](Scene& scene) { return scene.render(time_s, frame, map, fps); });
+          "render_matte",
+          [](Shared& self, double time_s, const DepthOut& out, double fps) {
+            call_briefly([&, matte = view_of<float>(out)] {
+              return self.use([&](Scene& scene) { return scene.render_matte(time_s, matte, fps); });
             });
           },
-          nb::arg(), nb::arg().noconvert(), nb::arg().noconvert().none(), nb::arg())
+          nb::arg(), nb::arg().noconvert(), nb::arg())
       .def("encode", [](Shared& self, const Path& file, const Words& words, nb::handle listener) {
         call_watched(listener, [&, options = job_of(words, command::encode).video](const Monitor& monitor) {
           return self.use([&](Scene& scene) { return encode(scene, file, options, monitor); });
@@ -201,15 +228,23 @@ void bind_writer(nb::module_& module) {
   };
   nb::class_<Shared>(module, "VideoWriter")
       .def("__init__",
-           [](Shared* self, const Path& file, std::array<int, 2> size, const Words& words) {
+           [](Shared* self, const Path& file, std::array<int, 2> size, const FormatParts& format,
+              const Words& words) {
              VideoOptions options = job_of(words, command::encode).video;
              options.size = {size[0], size[1]};
+             options.pixels = format_of(format);
              value_of(check_frame_size(options.size));
              new (self) Shared(call_briefly([&] { return VideoWriter::open(file, options); }));
            })
       .def("write",
            [=](Shared& self, const PixelsIn& pixels) {
              with_writer(self, [frame = view_of<const Rgba8>(pixels)](VideoWriter& writer) {
+               return writer.write(frame);
+             });
+           })
+      .def("write_deep",
+           [=](Shared& self, const DeepIn& pixels) {
+             with_writer(self, [frame = view_of<const Rgba16>(pixels)](VideoWriter& writer) {
                return writer.write(frame);
              });
            })

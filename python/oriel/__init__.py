@@ -6,6 +6,7 @@ oriel.prepare(photo, motion="circle").encode("clip.mp4")
 
 from oriel._core import Source
 from oriel._core import version as __version__
+from oriel.colour import PixelFormat
 from oriel.errors import (
     BadFileError,
     Error,
@@ -38,6 +39,7 @@ __all__ = [
     "OrielWarning",
     "Overlay",
     "Photo",
+    "PixelFormat",
     "ReadWriteError",
     "Repair",
     "Scene",

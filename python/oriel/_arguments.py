@@ -16,6 +16,7 @@ from oriel.errors import OptionError, OrielWarning
 
 type File = str | os.PathLike[str]
 type Pixels = NDArray[np.uint8]
+type DeepPixels = NDArray[np.uint16]
 type Depth = NDArray[np.float32]
 type Triple = tuple[float, float, float]
 type Progress = Callable[[str, float], object]
@@ -94,16 +95,30 @@ def rgba(picture: ArrayLike) -> Pixels:
     array = np.asarray(as_shown(picture))
     if array.dtype != np.uint8:
         raise TypeError(f"a picture must be an array of uint8, not {array.dtype}")
-    if array.ndim == 2:
-        array = array[..., np.newaxis]
+    return _four_channels(array)
+
+
+def _four_channels[Level: (np.uint8, np.uint16)](picture: NDArray[Level]) -> NDArray[Level]:
+    array = picture[..., np.newaxis] if picture.ndim == 2 else picture
     if array.ndim != 3 or array.shape[2] not in (1, 3, 4) or array.size == 0:
         raise OptionError(f"a picture's shape must be (height, width, 3 or 4), not {np.shape(picture)}")
-    if array.shape[2] == 4 and array.flags.c_contiguous and array.ctypes.data % 4 == 0:
+    if array.shape[2] == 4 and array.flags.c_contiguous and array.ctypes.data % (4 * array.itemsize) == 0:
         return array
-    whole = np.full((*array.shape[:2], 4), 255, np.uint8)
-    for channel in range(3):
+    whole = np.full((*array.shape[:2], 4), np.iinfo(array.dtype).max, array.dtype)
+    for channel in range(max(3, array.shape[2])):
         whole[..., channel] = array[..., channel % array.shape[2]]
     return whole
+
+
+def is_deep(picture: ArrayLike) -> bool:
+    return isinstance(picture, np.ndarray) and picture.dtype == np.uint16
+
+
+def deep_rgba(picture: ArrayLike) -> DeepPixels:
+    """Grey, RGB or RGBA of 8 or 16 bits as RGBA of 16."""
+    if not is_deep(picture):
+        return rgba(picture).astype(np.uint16) * np.uint16(257)
+    return _four_channels(np.asarray(picture, np.uint16))
 
 
 def depth_values(depth: ArrayLike) -> tuple[Depth, float]:
@@ -121,12 +136,15 @@ def depth_values(depth: ArrayLike) -> tuple[Depth, float]:
     return values, 0 if array.dtype.kind == "f" else 1
 
 
-def frame_for(size: tuple[int, int], out: Pixels | None) -> Pixels:
+def frame_for[Level: (np.uint8, np.uint16)](
+    size: tuple[int, int], out: NDArray[Level] | None, level: type[Level]
+) -> NDArray[Level]:
     """`out` is written in place, so it cannot be converted."""
     if out is None:
-        return np.empty((size[1], size[0], 4), np.uint8)
-    if not isinstance(out, np.ndarray) or out.dtype != np.uint8:
-        raise TypeError(f"out must be an array of uint8, not {getattr(out, 'dtype', type(out).__name__)}")
+        return np.empty((size[1], size[0], 4), level)
+    if not isinstance(out, np.ndarray) or out.dtype != level:
+        found = getattr(out, "dtype", type(out).__name__)
+        raise TypeError(f"out must be an array of {level.__name__}, not {found}")
     if out.ndim != 3 or out.shape[2] != 4:
         raise OptionError(f"the shape of out must be (height, width, 4), not {out.shape}")
     if not out.flags.writeable:

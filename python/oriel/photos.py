@@ -7,9 +7,21 @@ from typing import Literal
 from numpy.typing import ArrayLike
 
 from oriel import _core
-from oriel._arguments import File, Listener, Progress, depth_values, real, rgba, word, words_of
+from oriel._arguments import (
+    File,
+    Listener,
+    Progress,
+    deep_rgba,
+    depth_values,
+    is_deep,
+    real,
+    rgba,
+    word,
+    words_of,
+)
 from oriel._core import Source
 from oriel._pillow import turned_with
+from oriel.colour import PixelFormat, parts_of
 from oriel.errors import OptionError
 from oriel.parts import Repair, listed
 
@@ -61,6 +73,12 @@ def load(
     return _core.make_photo(rgba(photo), turned_with(photo, values), step, words_of(options))
 
 
-def save(picture: ArrayLike, file: File) -> None:
-    """Writes a .png, .jpg, .webp, .avif, .jxl or .tif without alpha, whole or not at all."""
-    _core.save(rgba(picture), file)
+def save(picture: ArrayLike, file: File, pixel_format: PixelFormat | None = None) -> None:
+    """Writes a .png, .jpg, .webp, .avif, .jxl, .tif or .exr, whole or not at all.
+
+    Without a `pixel_format` it is sRGB with no alpha, and has 16 bits if the picture is an array of uint16.
+    """
+    if pixel_format or is_deep(picture):
+        _core.save_deep(deep_rgba(picture), file, parts_of(pixel_format or PixelFormat(bits=16)))
+    else:
+        _core.save(rgba(picture), file)

@@ -4,8 +4,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass
 from typing import Literal, Unpack
 
+import numpy as np
+
 from oriel import _core
 from oriel._arguments import (
+    DeepPixels,
     Depth,
     File,
     Listener,
@@ -19,6 +22,7 @@ from oriel._arguments import (
     words_of,
 )
 from oriel._core import Source
+from oriel.colour import SPACES, PixelFormat
 from oriel.parts import Overlay, listed
 from oriel.video import VideoOptions, video_words
 
@@ -65,19 +69,33 @@ class Scene:
         self._scene = scene
         self.size = scene.size
         self.duration_s = scene.duration_s
+        space, bits, alpha = scene.pixel_format
+        self.pixel_format = PixelFormat(SPACES[space], bits, alpha)
 
     def render(self, time_s: float = 0, *, out: Pixels | None = None, fps: float = 30) -> Pixels:
         """The RGBA frame at that time, drawn straight into `out` or a new array. `fps` is for motion blur."""
-        frame = frame_for(self.size, out)
+        frame = frame_for(self.size, out, np.uint8)
         self._scene.render(time_s, frame, None, fps)
         return frame
 
     def render_with_depth(self, time_s: float = 0, *, fps: float = 30) -> tuple[Pixels, Depth]:
         """The same, and the inverse depth of each pixel in 1/m."""
-        frame = frame_for(self.size, None)
+        frame = frame_for(self.size, None, np.uint8)
         depth = depth_for(frame)
         self._scene.render(time_s, frame, depth, fps)
         return frame, depth
+
+    def render_deep(self, time_s: float = 0, *, out: DeepPixels | None = None, fps: float = 30) -> DeepPixels:
+        """As `render`, in an array of uint16."""
+        frame = frame_for(self.size, out, np.uint16)
+        self._scene.render(time_s, frame, None, fps)
+        return frame
+
+    def render_matte(self, time_s: float = 0, *, fps: float = 30) -> Depth:
+        """How much of each pixel shows the subject, from 0 to 1. Prepare the scene with `passes="matte"`."""
+        matte = np.empty((self.size[1], self.size[0]), np.float32)
+        self._scene.render_matte(time_s, matte, fps)
+        return matte
 
     def encode(
         self, file: File, *, progress: Progress | None = None, **options: Unpack[VideoOptions]
@@ -95,14 +113,14 @@ class WindowScene:
 
     def render(self, eye_m: Triple, *, out: Pixels | None = None, time_s: float = 0) -> Pixels:
         """The RGBA frame for an eye, counted from the screen's centre. `out` may have any size."""
-        frame = frame_for(self.size, out)
+        frame = frame_for(self.size, out, np.uint8)
         x, y, z = eye_m
         self._scene.render((x, y, z), time_s, frame, None)
         return frame
 
     def render_with_depth(self, eye_m: Triple, *, time_s: float = 0) -> tuple[Pixels, Depth]:
         """The same, and the inverse depth of each pixel in 1/m."""
-        frame = frame_for(self.size, None)
+        frame = frame_for(self.size, None, np.uint8)
         depth = depth_for(frame)
         x, y, z = eye_m
         self._scene.render((x, y, z), time_s, frame, depth)
@@ -142,7 +160,7 @@ def prepare(
 
     The camera sways unless there is a `motion` or an `eye_m`. `look_deg` is yaw, pitch and roll.
     `keys` has pairs of a time and a value for each name that a keyframe file takes. Further keywords are
-    as for `render_file`, such as `stereo`, `path` and `gaze`.
+    as for `render_file`, such as `stereo`, `path`, `colour` and `alpha`.
     """
     named = {
         "size": real("size", size, 2),

@@ -6,7 +6,8 @@ from typing import Literal, Self, TypedDict, Unpack
 from numpy.typing import ArrayLike
 
 from oriel import _core
-from oriel._arguments import File, real, rgba, word, words_of
+from oriel._arguments import File, deep_rgba, is_deep, real, rgba, word, words_of
+from oriel.colour import PixelFormat, parts_of
 
 
 class VideoOptions(TypedDict, total=False):
@@ -32,13 +33,25 @@ def video_words(given: VideoOptions) -> list[bytes]:
 class VideoWriter:
     """Use it in a `with` block. The file appears at the block's end, and not at all after an exception."""
 
-    def __init__(self, file: File, size: tuple[int, int], **options: Unpack[VideoOptions]) -> None:
+    def __init__(
+        self,
+        file: File,
+        size: tuple[int, int],
+        *,
+        pixel_format: PixelFormat | None = None,
+        **options: Unpack[VideoOptions],
+    ) -> None:
         """The extension picks the format. `size` is (width, height)."""
-        self._writer = _core.VideoWriter(file, size, video_words(options))
+        self._writer = _core.VideoWriter(
+            file, size, parts_of(pixel_format or PixelFormat()), video_words(options)
+        )
 
     def write(self, frame: ArrayLike) -> None:
-        """Appends a frame. The array may be reused on return."""
-        self._writer.write(rgba(frame))
+        """Appends a frame of uint8 or uint16. The array may be reused on return."""
+        if is_deep(frame):
+            self._writer.write_deep(deep_rgba(frame))
+        else:
+            self._writer.write(rgba(frame))
 
     def __enter__(self) -> Self:
         return self

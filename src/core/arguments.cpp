@@ -17,6 +17,13 @@ Result<> check_position(std::string_view name, Vec3 position_m) {
   return {};
 }
 
+Result<> check_pixel_format(const PixelFormat& format) {
+  if (format.space > ColourSpace::linear) return fail(Errc::bad_option, "there is no such colour space");
+  if (format.bits != 8 && format.bits != 10 && format.bits != 16)
+    return fail(Errc::bad_option, "bits must be 8, 10 or 16, not {}", format.bits);
+  return {};
+}
+
 Result<> check_frame_size(Size size) {
   if (size.width < 1 || size.height < 1)
     return fail(Errc::bad_option, "a frame of {}x{} has no pixels", size.width, size.height);

@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "core/limits.hpp"
+#include "oriel/colour.hpp"
 #include "oriel/image.hpp"
 #include "oriel/motion.hpp"
 #include "oriel/result.hpp"
@@ -17,6 +18,8 @@ namespace oriel {
                                      double most);
 
 [[nodiscard]] Result<> check_position(std::string_view name, Vec3 position_m);
+
+[[nodiscard]] Result<> check_pixel_format(const PixelFormat& format);
 
 /// Within the limits on output.
 [[nodiscard]] Result<> check_frame_size(Size size);

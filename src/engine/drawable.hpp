@@ -41,7 +41,8 @@ class Drawable {
  public:
   virtual ~Drawable() = default;
 
-  /// Fills `target`, of any size, with opaque colour, and with depth if it has that.
+  /// Fills `target`, of any size, with colour, and with depth if it has that. It is opaque unless the plan
+  /// has alpha.
   [[nodiscard]] virtual Result<> draw(const FrameState& state, const RenderTarget& target) = 0;
   [[nodiscard]] virtual DepthScale depth_scale(const FrameState& state) const = 0;
 
@@ -74,6 +75,6 @@ class Drawable {
 /// Draws every view of one frame, with its effects, and lays them out in `frame`.
 [[nodiscard]] Result<> draw_frame(const RenderContext& context, Drawable& drawable, const Layout& layout,
                                   Effects effects, const StateAt& state_at, const RenderTarget& frame,
-                                  const Monitor& monitor = {});
+                                  const Monitor& monitor = {}, FramePass pass = FramePass::colour);
 
 }  // namespace oriel

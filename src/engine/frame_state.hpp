@@ -30,6 +30,7 @@ struct FrameState {
   float side = 0;             ///< From -0.5 for a rig's leftmost eye to 0.5 for its rightmost.
   Viewer viewer;              ///< It counts only in a window.
   bool from_outside = false;  ///< The camera is an onlooker's, and shows the scene as it stands in the room.
+  bool shows_matte = false;   ///< The subject is white, and all else black.
 
   [[nodiscard]] WindowView window() const { return {.screen_m = viewer.screen_m, .eye_m = camera.eye_m}; }
 };

@@ -8,6 +8,7 @@
 #include "engine/window_plan.hpp"
 #include "prepare/sheet.hpp"
 #include "prepare/subject_region.hpp"
+#include "render/transfer.hpp"
 
 namespace oriel {
 namespace {
@@ -103,6 +104,11 @@ Result<Stage> stage_of(const ScenePlan& plan, Drawable& drawable, const FrameSta
   stage.colour = Image<Rgba8>(size);
   stage.inverse_distance = Image<float>(size);
   ORIEL_CHECK(drawable.draw(state, {stage.colour, stage.inverse_distance}));
+  // A picture gives its own levels, where a model gives the sRGB that it is asked for.
+  if (const ColourSpace space = plan.pixels.space; is_hdr(space) && traits.depth_map) {
+    const Transfer& srgb = Transfer::of(ColourSpace::srgb);
+    for (Rgba8& pixel : stage.colour.pixels()) srgb.store(Transfer::of(space).light(pixel), pixel);
+  }
   const PlaneInView unit({.rest = plane.rest, .measure = plane.measure, .inverse_distance = 1}, plane.rest,
                          size);
   parallel_texels(size, [&](Point p) { at(stage.inverse_distance, p) /= unit.at(p).value_or(vec3(1)).z; });

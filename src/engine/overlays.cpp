@@ -43,7 +43,7 @@ float OverlayTimes::shown_at(double time_s) const {
 Result<> draw_with_overlays(const RenderContext& context, Drawable& drawable, const FrameState& state,
                             float sharp, const RenderTarget& target) {
   const Overlays& overlays = drawable.overlays;
-  if (overlays.placed.empty() || state.from_outside) return drawable.draw(state, target);
+  if (overlays.placed.empty() || state.from_outside || state.shows_matte) return drawable.draw(state, target);
   const Size size = target.size();
   ORIEL_TRY(const Camera camera, drawable.camera_in_scene(state, size));
   std::vector<Placard> placards;

@@ -20,7 +20,13 @@ struct Scene::Impl {
 
   /// The frame of the plan's own path and layout. `fps` counts only for motion blur.
   [[nodiscard]] Result<> draw(double time_s, double fps, const RenderTarget& frame,
-                              const Monitor& monitor = {}) const;
+                              const Monitor& monitor = {}, FramePass pass = FramePass::colour) const;
+  /// What the plan's frames are drawn into.
+  [[nodiscard]] RenderTarget make_frame() const {
+    return context.make_target(plan.layout.frame, target_format(plan.pixels));
+  }
+  [[nodiscard]] Result<PassFrames> draw_passes(const Passes& wanted, double time_s, double fps,
+                                               const Monitor& monitor = {}) const;
 };
 
 /// Requires options that the table of options has passed.

@@ -1,8 +1,18 @@
 #pragma once
 
+#include <optional>
+
 #include "render/target.hpp"
+#include "view/camera.hpp"
 
 namespace oriel {
+
+/// What goes with a frame's colour, as opaque greys of 16 bits on the host.
+struct PassFrames {
+  std::optional<RenderTarget> depth;
+  InverseDepthRange range;  ///< In 1/m, of black and of white.
+  std::optional<RenderTarget> matte;
+};
 
 /// Where frames go. Its file appears at `finish`, and not at all without that.
 class Sink {
@@ -10,6 +20,8 @@ class Sink {
   virtual ~Sink() = default;
   /// It may hold on to the frame, so nothing more is drawn into that.
   [[nodiscard]] virtual Result<> write(const RenderTarget& frame, double time_s) = 0;
+  /// Comes before the frame's `write`, if the plan has passes.
+  [[nodiscard]] virtual Result<> write_passes(const PassFrames& /*passes*/, double /*time_s*/) { return {}; }
   [[nodiscard]] virtual Result<> finish() = 0;
 };
 

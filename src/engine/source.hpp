@@ -22,6 +22,9 @@ struct SourceTraits {
   bool placed = false;  ///< It has no viewpoint of its own, so it always stands in a window.
   bool mesh = false;
   bool eyes = false;  ///< It may have some, which can follow a target.
+
+  [[nodiscard]] bool is_photo() const { return layers && flat; }
+  [[nodiscard]] bool has_alpha() const { return is_photo() || mesh; }
 };
 
 /// The timing of a source that has its own.
@@ -54,6 +57,7 @@ struct ScenePlan {
   std::optional<vec2> screen_m;     ///< In a window, the glass if it is known.
   std::optional<EyeLayout> sphere;  ///< Set if each eye's part of the frame is a whole sphere.
   bool vr180 = false;               ///< The frame holds only the front half of each such sphere.
+  PixelFormat pixels;               ///< Of the frames.
 
   /// The size that one view is drawn at.
   [[nodiscard]] Size drawn_size() const { return supersampled(layout.picture, options.effects.supersample); }
@@ -77,6 +81,8 @@ class Source::Impl {
                                                                     const Context&) const {
     return std::nullopt;
   }
+  /// The least that holds all of its colours. Finding that may take reading them.
+  [[nodiscard]] virtual Result<PixelFormat> own_pixels() const { return PixelFormat(); }
 
   const SourceInfo info;
 };

@@ -9,6 +9,7 @@
 #include "job/scenes.hpp"
 #include "output/job_files.hpp"
 #include "output/output.hpp"
+#include "output/passes.hpp"
 #include "source/depth/depth_estimate.hpp"
 #include "source/depth/picture_repairs.hpp"
 #include "source/depth/sphere_placement.hpp"
@@ -24,6 +25,18 @@ namespace {
 Path anchored_path(const Path& file) {
   std::error_code absent;
   return std::filesystem::exists(file, absent) ? std::filesystem::absolute(file) : file;
+}
+
+template <class Pixel>
+Result<StagedFile> open_still_for(ImageView<const Pixel> picture, const Path& file,
+                                  const PixelFormat& format) {
+  ORIEL_CHECK(check_pixels("picture", picture));
+  ORIEL_CHECK(check_pixel_format(format));
+  if (!is_still_name(file))
+    return fail(Errc::bad_option, "{}: end the name in .png, .jpg, .webp, .avif, .jxl, .tif or .exr",
+                utf8(file));
+  ORIEL_CHECK(check_still(file, picture.size(), format));
+  return StagedFile::create(file);
 }
 
 }  // namespace
@@ -72,12 +85,14 @@ Result<Image<float>> estimate_depth(ImageView<const Rgba8> picture, const std::o
 }
 
 Result<> save(ImageView<const Rgba8> picture, const Path& file) {
-  ORIEL_CHECK(check_pixels("picture", picture));
-  if (!is_still_name(file))
-    return fail(Errc::bad_option, "{}: end the name in .png, .jpg, .webp, .avif, .jxl or .tif", utf8(file));
-  ORIEL_CHECK(check_still_size(file, picture.size()));
-  ORIEL_TRY(StagedFile staged, StagedFile::create(file));
+  ORIEL_TRY(StagedFile staged, open_still_for(picture, file, {}));
   ORIEL_CHECK(write_still(staged, picture));
+  return staged.commit();
+}
+
+Result<> save(ImageView<const Rgba16> picture, const Path& file, const PixelFormat& format) {
+  ORIEL_TRY(StagedFile staged, open_still_for(picture, file, format));
+  ORIEL_CHECK(write_still(staged, picture, format));
   return staged.commit();
 }
 
@@ -85,6 +100,7 @@ Result<> encode(Scene& scene, const Path& file, const VideoOptions& options, con
   const ScenePlan& plan = scene.impl().plan;
   ORIEL_CHECK(check_options({.video = options}, command::encode));
   JobFiles files{.reads = plan.source.files, .writes = {file}};
+  files.writes.append_range(pass_files(file, plan.options.passes));
   if (options.sound) files.reads.push_back(options.sound->file);
   ORIEL_CHECK(check_spares_inputs(files));
   ORIEL_TRY(const Output output, open_clip_output(plan, file, options, monitor));

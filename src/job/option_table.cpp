@@ -110,6 +110,19 @@ constexpr Need still{[](const Use& use) { return use.job.scene.still != false; }
 constexpr Need audio{[](const Use& use) { return !use.job.video.sound->file.empty(); }, "without --audio",
                      true};
 
+constexpr Need alpha{[](const Use& use) { return use.source.traits.has_alpha(); }, "on a {}"};
+constexpr Need subject{
+    [](const Use& use) { return !use.job.scene.passes.matte || use.source.traits.is_photo(); },
+    "with matte for a {}, since only a photo has a subject; ask for depth alone", true};
+constexpr Need plain_views{[](const Use& use) {
+                             const Arrangement views = use.job.scene.layout.arrangement;
+                             return views != Arrangement::anaglyph && !shows_depth(views);
+                           },
+                           "for an anaglyph or RGB-D; leave out one or the other", true};
+constexpr Need opaque{
+    [](const Use& use) { return !use.job.scene.colour.alpha || !use.source.traits.has_alpha(); },
+    "with --alpha"};
+
 // Of an export.
 constexpr Need no_export{[](const Use& use) { return use.command != command::export_scene; }, "on an export"};
 constexpr Need any_method{[](const Use& use) { return (use.command & command::any_export) == 0; },
@@ -206,6 +219,18 @@ OptionValue sound_value(std::optional<Sound>& sound, OptionValue (*part_of)(Soun
       .text = [=, &sound] { return text(sound.value_or(Sound())); }};
 }
 
+OptionValue passes_value(Passes& passes) {
+  const auto parse = [](const std::string& text) -> Result<Passes> {
+    std::vector<std::string> words;
+    ORIEL_CHECK(names(words, "", /*repeats=*/false, {"depth", "matte"}).read(text));
+    return Passes{std::ranges::contains(words, "depth"), std::ranges::contains(words, "matte")};
+  };
+  return spelt(passes, "depth,matte", parse, [](Passes held) {
+    return formatted("{}{}{}", held.depth ? "depth" : "", held.depth && held.matte ? "," : "",
+                     held.matte ? "matte" : "");
+  });
+}
+
 OptionValue screen_value(std::optional<Vec2>& screen_m) {
   return numbers(screen_m, "WxH", screen_bounds_m, "; give it in metres, as in 0.53x0.3");
 }
@@ -295,7 +320,7 @@ Rows model_rows(ModelOptions& model) {
     {"place", choice(model.place, {{"fit", Placement::fit}, {"bust", Placement::bust}, {"as-is", Placement::as_is}}),
      "Fit it into a lit box (the default), fit its head, or keep its coordinates"},
     {"turn", number(model.turn_deg, {-360, 360}, "DEG"), "Turn it to face this far to the viewer's right (0)"},
-    {"background", colour(model.background), "The colour of the box, or of empty space"},
+    {"background", colour(model.background), "The colour of the box, or of empty space", {need::opaque}},
     {"animation", name(model.animation, "NAME|NUMBER|none"), "Which one plays (default: the first)", {need::mesh}},
   };
 }
@@ -455,7 +480,7 @@ Rows output_rows(Job& job) {
      command::render | command::encode | command::export_move},
     {"codec", choice(video.codec, {{"h264", CodecId::h264}, {"h265", CodecId::h265}, {"av1", CodecId::av1}, {"vp9", CodecId::vp9},
                                    {"prores", CodecId::prores}, {"prores-4444", CodecId::prores_4444}}),
-     "The video's codec (default: h264, or vp9 for .webm)", {need::clip}},
+     "The video's codec (default: h264; h265 for 10 bits; vp9 for .webm)", {need::clip}},
     {"crf", number(video.crf, {-1e6, 1e6}), "Video quality; lower is better (default: 18 for h264)", {need::clip}},
     {"encoder-preset", preset, "From ultrafast to veryslow (default: fast)", {need::clip}},
     {"hardware-encoder", word(video.hardware, {"nvenc", "qsv", "vaapi"}), "Encode on the graphics card", {need::clip}},
@@ -470,6 +495,19 @@ Rows output_rows(Job& job) {
     {"preview", flag(job.depth_preview), "Write it in false colour, for looking at", {}, {}, command::depth},
     {"refine", flag(job.refine_depth), "Write it at the photo's size, with its edges on the photo's outlines", {}, {}, command::depth},
     {"layers", flag(job.layers), "Write the subject, the plate behind it and the depth into a folder", {}, {}, command::export_layers},
+  };
+}
+
+Rows colour_rows(SceneOptions& scene) {
+  using enum OutputColour;
+  return {
+    {"colour", choice(scene.colour.space, {{"srgb", srgb}, {"p3", p3}, {"pq", pq}, {"hlg", hlg}, {"keep", keep}}),
+     "Of the output (default: srgb); keep is the source's gamut, range and bits"},
+    {"bits", choice(scene.colour.bits, {{"8", 8}, {"10", 10}, {"16", 16}}),
+     "For each channel (default: 8, or what the colour and the format need)"},
+    {"alpha", flag(scene.colour.alpha), "Keep a photo's transparency, or show a model before nothing", {need::alpha}},
+    {"passes", passes_value(scene.passes), "Also write these: as an EXR's channels, or as NAME_depth and NAME_matte",
+     {need::subject, need::plain_views}},
   };
 }
 
@@ -541,6 +579,7 @@ std::vector<Option> options_of(Job& job) {
   };
   SceneOptions& scene = job.scene;
   add("Output", command::render | command::encode, {}, output_rows(job));
+  add("Output", offline, {}, colour_rows(scene));
   add("Page", command::export_scene, {}, page_rows(job));
   add("Window", command::view, {}, window_rows(job));
   add("Motion", timed, {}, motion_rows(job));

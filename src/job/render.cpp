@@ -8,6 +8,7 @@
 #include "job/options.hpp"
 #include "job/viewpoints.hpp"
 #include "output/output.hpp"
+#include "output/passes.hpp"
 #include "output/stereo_photo.hpp"
 #include "prepare/debug_pictures.hpp"
 #include "source/registry.hpp"
@@ -45,7 +46,8 @@ Result<> render_one(Job job, const Path& input, const Path& named, const std::op
   // Unless the context is shared, a depth network is let go before the layers take their memory.
   ORIEL_TRY(const Source source, open_source(input, job.load, shared.value_or(Context()), monitor));
   ORIEL_CHECK(check_use(job, command::render, source.impl().info, monitor));
-  ORIEL_TRY(const ScenePlan plan, plan_scene(source, options, context, monitor));
+  ORIEL_TRY(ScenePlan plan, plan_scene(source, options, context, monitor));
+  ORIEL_TRY(plan.pixels, pixels_for(plan, file, is_clip, job.video, monitor));
   // An output that cannot be written is found before the slow work.
   ORIEL_TRY(const Output output, (is_clip ? open_clip_output(plan, file, job.video, monitor)
                                           : open_still_output(plan, file, job.video, monitor)));
@@ -69,8 +71,10 @@ std::string batch_extension(const Job& job) {
   if (scene.layout.arrangement == Arrangement::spatial) return ".heic";
   const bool stands_still = scene.eye_m && !scene.motion && !scene.panorama.sweep_deg &&
                             std::ranges::none_of(job.inputs, is_video_name);
-  const bool is_prores = job.video.codec == CodecId::prores || job.video.codec == CodecId::prores_4444;
-  const std::string extension = scene.time_s || stands_still ? ".png" : is_prores ? ".mov" : ".mp4";
+  const bool is_prores = job.video.codec == CodecId::prores || job.video.codec == CodecId::prores_4444 ||
+                         (scene.colour.alpha && !job.video.codec);
+  const char* const clip = is_prores ? ".mov" : scene.colour.alpha ? ".webm" : ".mp4";
+  const std::string extension = scene.time_s || stands_still ? ".png" : clip;
   // A rerun looks for a quilt under the name that it gets.
   return utf8(with_quilt_tag("_" + extension, scene.layout, scene.size)).substr(1);
 }
@@ -94,6 +98,7 @@ Result<> render_batch(const Job& job, Batch batch, const Monitor& monitor) {
 JobFiles files_of(const Job& job, const Path& input, const Path& output, const Context& context) {
   const Path file = with_quilt_tag(output, job.scene.layout, job.scene.size);
   JobFiles files{.reads = files_read_for(input, job.load, context), .writes = {file}};
+  files.writes.append_range(pass_files(file, job.scene.passes));
   if (!job.path.empty()) files.reads.push_back(job.path);
   for (const Overlay& overlay : job.scene.overlays)
     if (!overlay.picture.empty()) files.reads.push_back(overlay.picture);

@@ -17,14 +17,23 @@ namespace {
 
 constexpr double latest_time_s = 1e12;
 
-/// The caller's pixels as a target, and as much depth as it asks for.
-Result<RenderTarget> target_of(ImageView<Rgba8> frame, ImageView<float> inverse_depth) {
+/// The caller's pixels, and as much depth as it asks for.
+template <class Pixel>
+Result<> check_target(ImageView<Pixel> frame, ImageView<float> inverse_depth) {
   ORIEL_CHECK(check_pixels("frame", frame));
-  if (inverse_depth.size() == Size()) return RenderTarget(frame);
+  if (inverse_depth.size() == Size()) return {};
   ORIEL_CHECK(check_pixels("depth", inverse_depth));
   if (inverse_depth.size() != frame.size())
     return fail(Errc::bad_option, "the depth must have the frame's size");
-  return RenderTarget(frame, inverse_depth);
+  return {};
+}
+
+Result<> check_moment(const Scene& scene, Size frame, double time_s, double fps) {
+  if (frame != scene.size())
+    return fail(Errc::bad_option, "the frame is {}x{}, but the scene was prepared for {}x{}", frame.width,
+                frame.height, scene.size().width, scene.size().height);
+  ORIEL_CHECK(check_between("time_s", time_s, 0, latest_time_s));
+  return check_between("fps", fps, 0.1, 1000);
 }
 
 /// From a drawable's own measure to 1/m.
@@ -33,6 +42,22 @@ void add_to_depth(ImageView<float> inverse_depth, const Drawable& drawable, cons
   const float zero = drawable.depth_scale(state).zero;
   for (int y = 0; y < inverse_depth.height(); ++y)
     for (float& value : std::span(inverse_depth.row(y), inverse_depth.width())) value += zero;
+}
+
+/// A deep scene is drawn in 16 bits, whatever the caller keeps.
+Result<> render_into(const Scene& scene, const RenderTarget& target, double time_s, double fps) {
+  ORIEL_CHECK(check_moment(scene, target.size(), time_s, fps));
+  const Scene::Impl& own = scene.impl();
+  if (is_deep(own.plan.pixels) && target.format().precision == Precision::unorm8) {
+    const RenderTarget deep = own.context.make_target(
+        target.size(), target_format(own.plan.pixels).with_depth(target.format().depth));
+    ORIEL_CHECK(own.draw(time_s, fps, deep));
+    ORIEL_CHECK(copy(deep, target));
+  } else {
+    ORIEL_CHECK(own.draw(time_s, fps, target));
+  }
+  add_to_depth(target.inverse_depth(), *own.drawable, own.plan.path.at(time_s, 0));
+  return {};
 }
 
 }  // namespace
@@ -61,8 +86,10 @@ Result<PhotoData> photo_data_of(ImageView<const Rgba8> colour, ImageView<const f
   ORIEL_CHECK(check_pixels("picture", colour));
   PhotoData photo{.size = colour.size(), .fov_deg = options.fov_deg.value_or(usual_fov_deg(colour.size()))};
   ORIEL_TRY(photo.inverse_depth, inverse_depth_of(depth, options));
-  photo.colours.read = [pixels = std::make_shared<const Image<Rgba8>>(colour)](Size scaled, Rect crop) {
-    return resampled_colour(*pixels, scaled, crop);
+  const auto pixels = std::make_shared<const Image<Rgba8>>(colour);
+  photo.colours.read = [pixels](Size scaled, Rect crop) { return resampled_colour(*pixels, scaled, crop); };
+  photo.colours.read_deep = [pixels](Size scaled, Rect crop, const PixelFormat& format) {
+    return resampled_colour(*pixels, scaled, crop, format);
   };
   photo.colours.open_inpaint = [](const Context&, const Monitor&) -> Result<Inpaint> {
     return fail(Errc::bad_option, "the learned fill is for a photo that was loaded from a file");
@@ -88,18 +115,28 @@ Result<Scene> prepare(const Source& source, const SceneOptions& options, const M
 }
 
 Result<> Scene::render(double time_s, ImageView<Rgba8> frame, double fps) {
-  return render(time_s, frame, {}, fps);
+  return render(time_s, frame, ImageView<float>(), fps);
 }
 
 Result<> Scene::render(double time_s, ImageView<Rgba8> frame, ImageView<float> inverse_depth, double fps) {
-  ORIEL_TRY(const RenderTarget target, target_of(frame, inverse_depth));
-  if (frame.size() != size())
-    return fail(Errc::bad_option, "the frame is {}x{}, but the scene was prepared for {}x{}", frame.width(),
-                frame.height(), size().width, size().height);
-  ORIEL_CHECK(check_between("time_s", time_s, 0, latest_time_s));
-  ORIEL_CHECK(check_between("fps", fps, 0.1, 1000));
-  ORIEL_CHECK(impl_->draw(time_s, fps, target));
-  add_to_depth(inverse_depth, *impl_->drawable, impl_->plan.path.at(time_s, 0));
+  ORIEL_CHECK(check_target(frame, inverse_depth));
+  return render_into(*this, {frame, inverse_depth}, time_s, fps);
+}
+
+Result<> Scene::render(double time_s, ImageView<Rgba16> frame, ImageView<float> inverse_depth, double fps) {
+  ORIEL_CHECK(check_target(frame, inverse_depth));
+  return render_into(*this, {frame, inverse_depth, pixel_format()}, time_s, fps);
+}
+
+Result<> Scene::render_matte(double time_s, ImageView<float> matte, double fps) {
+  if (!impl_->plan.options.passes.matte)
+    return fail(Errc::bad_option, "the scene has no matte; prepare it with --passes matte");
+  ORIEL_CHECK(check_pixels("matte", matte));
+  ORIEL_CHECK(check_moment(*this, matte.size(), time_s, fps));
+  ORIEL_TRY(const PassFrames passes, impl_->draw_passes({.matte = true}, time_s, fps));
+  const ImageView<const Rgba16> greys = passes.matte->colour<Rgba16>();
+  for (int y = 0; y < matte.height(); ++y)
+    for (int x = 0; x < matte.width(); ++x) matte(x, y) = levels_of(greys(x, y)).g;
   return {};
 }
 
@@ -129,7 +166,8 @@ Result<WindowScene> prepare_window(const Source& source, const WindowSceneOption
 
 Result<> WindowScene::render(Vec3 eye_m, ImageView<Rgba8> frame, double time_s,
                              ImageView<float> inverse_depth) {
-  ORIEL_TRY(const RenderTarget target, target_of(frame, inverse_depth));
+  ORIEL_CHECK(check_target(frame, inverse_depth));
+  const RenderTarget target(frame, inverse_depth);
   ORIEL_CHECK(check_frame_size(frame.size()));
   ORIEL_CHECK(check_between("time_s", time_s, 0, latest_time_s));
   ORIEL_CHECK(check_position("eye_m", eye_m));

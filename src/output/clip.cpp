@@ -5,7 +5,7 @@
 
 #include "core/formatted.hpp"
 #include "io/video/numbered_frames.hpp"
-#include "render/context.hpp"
+#include "render/pool.hpp"
 #include "render/yuv_readback.hpp"
 
 namespace oriel {
@@ -31,12 +31,15 @@ class ClipSink final : public Sink {
       ORIEL_TRY(readbacks_.emplace_back(), YuvReadback::start(frame));
       return flush(readbacks_under_way);
     }
-    const RenderTarget pixels = frame.on_gpu() ? host_.make_target(frame.size()) : frame;
-    if (frame.on_gpu()) ORIEL_CHECK(copy(frame, pixels));
+    ORIEL_TRY(const RenderTarget pixels, on_host(frame, host_memory_));
     ORIEL_CHECK(flush(0));
     // Converting waits on the encoder's threads, so it has a thread of its own and takes none from drawing.
     // Where none can be started, the frame is written when it is awaited.
-    writing_ = std::async([this, pixels, time_s] { return writer_.write(pixels.colour(), time_s); });
+    writing_ = std::async([this, pixels, time_s] {
+      Result<> written;
+      pixels.visit_colour([&](auto colour) { written = writer_.write(colour, time_s); });
+      return written;
+    });
     return {};
   }
 
@@ -74,7 +77,7 @@ class ClipSink final : public Sink {
   double duration_s_;
   const Monitor* monitor_;
   int frame_count_ = 0;
-  RenderContext host_;
+  Pool host_memory_;
   std::deque<YuvReadback> readbacks_;
   std::future<Result<>> writing_;  // Last, so that it ends before the writer does.
 };

@@ -4,6 +4,7 @@
 #include <glm/geometric.hpp>
 
 #include "io/stereo/stereo_file.hpp"
+#include "scene/pixels.hpp"
 
 namespace oriel {
 
@@ -29,7 +30,10 @@ WriteStill stereo_photo_writer(const ScenePlan& plan, double time_s) {
   const Camera second = plan.path.at(time_s, right.side).camera;
   const float baseline_m =
       glm::distance(first.eye_m, second.eye_m) + second.eye_offset_m - first.eye_offset_m;
-  return [=](StagedFile& file, ImageView<const Rgba8> frame) -> Result<> {
+  return [=](StagedFile& file, const RenderTarget& drawn) -> Result<> {
+    const bool is_pass = drawn.format().precision == Precision::unorm16;
+    const Image<Rgba8> greys = is_pass ? narrowed(drawn.colour<Rgba16>()) : Image<Rgba8>();
+    const ImageView<const Rgba8> frame = is_pass ? greys.view() : ImageView<const Rgba8>(drawn.colour());
     const StereoPhoto photo{.left = frame.crop(left.area),
                             .right = frame.crop(right.area),
                             // The eyes of a stereo panorama are apart already.

@@ -1,7 +1,6 @@
 #include "output/still.hpp"
 
-#include "io/image/still.hpp"
-#include "render/context.hpp"
+#include "render/pool.hpp"
 
 namespace oriel {
 namespace {
@@ -12,12 +11,13 @@ class StillSink final : public Sink {
       : file_(std::move(file)), write_(std::move(write)), monitor_(&monitor) {}
 
   Result<> write(const RenderTarget& frame, double /*time_s*/) override {
-    frame_ = frame.on_gpu() ? RenderContext().make_target(frame.size()) : frame;
-    return frame.on_gpu() ? copy(frame, *frame_) : Result<>();
+    Pool memory;
+    ORIEL_TRY(frame_, on_host(frame, memory));
+    return {};
   }
 
   Result<> finish() override {
-    ORIEL_CHECK(write_(file_, frame_->colour()));
+    ORIEL_CHECK(write_(file_, *frame_));
     if (monitor_->cancelled())
       return fail(Errc::cancelled, "{}: stopped before it was written", utf8(file_.destination()));
     return file_.commit();
@@ -32,9 +32,7 @@ class StillSink final : public Sink {
 
 }  // namespace
 
-Result<std::unique_ptr<Sink>> open_still_sink(const Path& file, Size size, WriteStill write,
-                                              const Monitor& monitor) {
-  ORIEL_CHECK(check_still_size(file, size));
+Result<std::unique_ptr<Sink>> open_still_sink(const Path& file, WriteStill write, const Monitor& monitor) {
   ORIEL_TRY(StagedFile staged, StagedFile::create(file));
   return std::make_unique<StillSink>(std::move(staged), std::move(write), monitor);
 }

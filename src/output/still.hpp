@@ -10,10 +10,11 @@
 
 namespace oriel {
 
-using WriteStill = std::function<Result<>(StagedFile& file, ImageView<const Rgba8> frame)>;
+/// The frame is on the host.
+using WriteStill = std::function<Result<>(StagedFile& file, const RenderTarget& frame)>;
 
-/// A sink for one frame of that size, which it encodes at `finish`. The monitor must outlive it.
-[[nodiscard]] Result<std::unique_ptr<Sink>> open_still_sink(const Path& file, Size size, WriteStill write,
+/// A sink for one frame, which it encodes at `finish`. The monitor must outlive it.
+[[nodiscard]] Result<std::unique_ptr<Sink>> open_still_sink(const Path& file, WriteStill write,
                                                             const Monitor& monitor);
 
 }  // namespace oriel

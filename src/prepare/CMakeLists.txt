@@ -8,6 +8,7 @@ oriel_module(prepare
     cut_out.cpp
     deblur.cpp
     debug_pictures.cpp
+    deepen.cpp
     disparity.cpp
     filler.cpp
     flood.cpp

@@ -5,6 +5,7 @@
 #include <mutex>
 #include <utility>
 
+#include "prepare/deepen.hpp"
 #include "prepare/mesher.hpp"
 #include "prepare/settle.hpp"
 #include "prepare/sheet.hpp"
@@ -75,6 +76,7 @@ struct Cutting {
   Image<float> inverse_depth;
   Rect depth_area;
   SphereGrid grid;
+  Image<Rgba16> deep;  ///< In place of `colour`, if the panorama has it.
 };
 
 /// Columns past either side wrap round.
@@ -107,10 +109,11 @@ Cutting cut_belt(const Panorama& panorama, const ChartPlan& plan, float margin_r
   const Point area_low(glm::round(vec2(depth_low) * texel_px));
   const Point area_size = Point(glm::round(vec2(depth_high) * texel_px)) - area_low;
   return {
-      .colour = wrapped_crop(panorama.colour, low, high),
+      .colour = panorama.deep.empty() ? wrapped_crop(panorama.colour, low, high) : Image<Rgba8>(),
       .inverse_depth = wrapped_crop(panorama.inverse_depth, depth_low, depth_high),
       .depth_area = {area_low.x - low.x, area_low.y - low.y, area_size.x, area_size.y},
-      .grid = {.centre_px = axis_px - vec2(low), .centre_angles = vec2(0), .px_per_rad = source.px_per_rad}};
+      .grid = {.centre_px = axis_px - vec2(low), .centre_angles = vec2(0), .px_per_rad = source.px_per_rad},
+      .deep = panorama.deep.empty() ? Image<Rgba16>() : wrapped_crop(panorama.deep.pixels, low, high)};
 }
 
 Cutting cut_cap(const Panorama& panorama, const ChartPlan& plan, float margin_rad) {
@@ -130,10 +133,11 @@ Cutting cut_cap(const Panorama& panorama, const ChartPlan& plan, float margin_ra
   const Size size = size_like(panorama.colour.size());
   const Size depth_size = size_like(panorama.inverse_depth.size());
   return {
-      .colour = resample(panorama.colour, size),
+      .colour = panorama.deep.empty() ? resample(panorama.colour, size) : Image<Rgba8>(),
       .inverse_depth = resample(panorama.inverse_depth, depth_size.width < size.width ? depth_size : size),
       .depth_area = {.width = size.width, .height = size.height},
-      .grid = grid_of(size, square)};
+      .grid = grid_of(size, square),
+      .deep = panorama.deep.empty() ? Image<Rgba16>() : resample(panorama.deep.pixels, size)};
 }
 
 /// A cap of a cropped panorama was prepared with the picture's border carried on.
@@ -143,8 +147,10 @@ void blacken_outside(Chart& chart, const SpherePart& part) {
     for (int x = 0; x < chart.size.width; ++x) {
       const vec2 place = glm::abs(source.pixel_at(angles_of(chart.direction_at({x, y}))));
       if (place.y <= 0.5f && (part.wraps() || place.x <= 0.5f)) continue;
-      for (int row = y; row < chart.colour.height(); row += chart.size.height)
+      for (int row = y; row < chart.colour.height(); row += chart.size.height) {
         chart.colour(x, row) = {.r = 0, .g = 0, .b = 0, .a = chart.colour(x, row).a};
+        if (!chart.deep.empty()) chart.deep(x, row) = widened(chart.colour(x, row));
+      }
     }
   });
 }
@@ -176,20 +182,22 @@ LayerMesh mesh_chart(const LayeredImage& layers, const ChartPlan& plan, const Sp
 Result<Chart> prepare_chart(const Panorama& panorama, const ChartPlan& plan, const PrepareOptions& options,
                             float margin_rad, float usual_span, const SeenElsewhere& seen_elsewhere,
                             const Monitor& monitor) {
-  const Cutting cutting = (plan.is_cap ? cut_cap : cut_belt)(panorama, plan, margin_rad);
+  Cutting cutting = (plan.is_cap ? cut_cap : cut_belt)(panorama, plan, margin_rad);
+  if (!cutting.deep.empty()) cutting.colour = narrowed(cutting.deep);
   const SeenElsewhere seen_from_chart = [&, source = grid_of(panorama.colour.size(), panorama.part)](
                                             vec2 texel, float inverse_depth) {
     return seen_elsewhere(
         source.pixel_at(angles_of(plan.world_from_chart * direction_of(cutting.grid.angles_at(texel)))),
         inverse_depth);
   };
-  ORIEL_TRY(LayeredImage layers, prepare({.colour = cutting.colour,
-                                          .lens = {.focal_px = glm::abs(cutting.grid.px_per_rad)},
-                                          .inverse_depth = cutting.inverse_depth,
-                                          .depth_area = cutting.depth_area,
-                                          .least_span = usual_span,
-                                          .seen_elsewhere = seen_elsewhere ? seen_from_chart : nullptr},
-                                         options, monitor));
+  const PhotoPart part{.colour = cutting.colour,
+                       .lens = {.focal_px = glm::abs(cutting.grid.px_per_rad)},
+                       .inverse_depth = cutting.inverse_depth,
+                       .depth_area = cutting.depth_area,
+                       .least_span = usual_span,
+                       .seen_elsewhere = seen_elsewhere ? seen_from_chart : nullptr};
+  ORIEL_TRY(LayeredImage layers, prepare(part, options, monitor));
+  if (!cutting.deep.empty()) deepen(layers, part, {cutting.deep, panorama.deep.space});
   const Point corner(layers.lens.centre_px);
   Chart chart{.world_from_chart = plan.world_from_chart,
               .grid = cutting.grid,
@@ -200,6 +208,7 @@ Result<Chart> prepare_chart(const Panorama& panorama, const ChartPlan& plan, con
                           {corner.x, corner.y, cutting.colour.width(), cutting.colour.height()},
                           options.shift_px_m, margin_rad);
   chart.colour = std::move(layers.colour);
+  chart.deep = std::move(layers.deep);
   if (plan.is_cap && !panorama.part.whole()) blacken_outside(chart, panorama.part);
   return chart;
 }
@@ -242,7 +251,7 @@ Result<SphereScene> prepare_sphere(const Panorama& panorama, const SphereOptions
       monitor.progress("Preparing", static_cast<double>(++done) / count);
     }
   });
-  SphereScene scene{.depth_error = mesh_error_px / layering.shift_px_m};
+  SphereScene scene{.depth_error = mesh_error_px / layering.shift_px_m, .space = panorama.deep.space};
   for (Result<Chart>& chart : charts) {
     ORIEL_TRY(scene.charts.emplace_back(), std::move(chart));
   }

@@ -12,7 +12,7 @@ oriel_shaders(yuv_shaders.inc gpu/yuv.wgsl)
 
 oriel_module(render
   SOURCES
-    compose.cpp context.cpp image_renderer.cpp placard.cpp pool.cpp target.cpp yuv_readback.cpp
+    compose.cpp context.cpp image_renderer.cpp placard.cpp pool.cpp target.cpp transfer.cpp yuv_readback.cpp
     effects/effects.cpp effects/effects_gpu.cpp effects/effects_reference.cpp
     gpu/abort_guard.cpp gpu/device.cpp gpu/kernel.cpp gpu/scene_textures.cpp
     layout/layout.cpp
@@ -27,8 +27,8 @@ target_include_directories(oriel_render PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_include_directories(oriel_render SYSTEM PUBLIC ${WGPU_INCLUDE_DIR})
 
 oriel_test(render
-  SOURCES render/agreement_test.cpp render/compose_test.cpp render/effects_test.cpp render/geometry_test.cpp
-    render/renderer_test.cpp render/splat_test.cpp
+  SOURCES render/agreement_test.cpp render/compose_test.cpp render/deep_test.cpp render/effects_test.cpp
+    render/geometry_test.cpp render/renderer_test.cpp render/splat_test.cpp
   LINK oriel_render oriel_prepare hwy::hwy TBB::tbb)
 
 if(ORIEL_TESTS AND NOT ORIEL_RENDERER_ONLY AND LINUX)

@@ -21,9 +21,10 @@ bool fits_on_gpu(const gpu::Device& device, const Layout& layout, const FrameSet
                  TargetFormat format) {
   const auto fits = [&](Size size) { return RenderTarget::fits(device, size, format); };
   const Size sample = supersampled(layout.view, settings.effects.supersample);
-  const bool plain = !has_effects(settings.effects, settings.shutter_samples) && !layout.tiles.back().depth;
+  const bool plain = !has_effects(settings.effects, settings.shutter_samples) && !layout.tiles.back().depth &&
+                     settings.pass != FramePass::depth;
   return fits(layout.anaglyph ? eye_pair(layout.frame) : layout.frame) && fits(layout.view) &&
-         (plain || (RenderTarget::fits(device, sample, {.depth = true}) &&
+         (plain || (RenderTarget::fits(device, sample, format.with_depth(true)) &&
                     device.can_bind(layout.view.area() * gpu_light_bytes)));
 }
 
@@ -58,11 +59,19 @@ struct Compositor {
         glm::max(glm::round(extent_of(layout.picture) / extent_of(layout.view) * vec2(width, height)), 1.0f));
     // On even pixels, so that a video's colour does not bleed across the edge.
     const Rect picture{(width - size.x) / 4 * 2, (height - size.y) / 4 * 2, size.x, size.y};
-    ORIEL_CHECK(tile.depth ? draw_depth(tile.side, canvas.crop(picture))
-                           : draw_colour(tile.side, canvas.crop(picture)));
+    ORIEL_CHECK(tile.depth || settings.pass == FramePass::depth
+                    ? draw_depth(tile.side, canvas.crop(picture))
+                    : draw_colour(tile.side, canvas.crop(picture)));
     if (picture.size() != canvas.size())
-      ORIEL_CHECK(fill_ground(context, canvas, picture, tile.depth ? Rgba8{.a = 255} : layout.ground));
+      ORIEL_CHECK(fill_ground(context, canvas, picture, ground_of(tile, canvas.format())));
     return squeezed ? resample(canvas, target) : Result<>();
+  }
+
+  [[nodiscard]] std::optional<Rgba8> ground_of(const Tile& tile, TargetFormat format) const {
+    if (tile.depth || settings.pass != FramePass::colour) return Rgba8{.a = 255};
+    if (const std::optional<Rgba8>& ground = layout.ground)
+      return Rgba8{ground->r, ground->g, ground->b, 255};
+    return format.alpha ? std::optional(Rgba8{}) : std::nullopt;
   }
 
   [[nodiscard]] Result<> draw_colour(float side, const RenderTarget& target) const {
@@ -93,15 +102,26 @@ struct Compositor {
       return fail(Errc::too_large,
                   "--supersample {} would draw {}x{}, past the limit of {} MP; give a smaller one",
                   effects.supersample, size.width, size.height, limits::output_area_px / 1'000'000);
-    const RenderTarget sample = context.make_target(
-        size, {.colour_space = target.format().colour_space, .depth = effects.needs_depth()});
-    const EffectPass pass{.uniforms = effect_uniforms(effects, settings.depth, settings.inverse_focus, count,
-                                                      target.size(), settings.wraps),
-                          .sample_count = count,
-                          .draw_sample = [&](int index) { return draw_sample(index, sample); },
-                          .sample = sample,
-                          .output = target};
-    return target.on_gpu() ? effects_gpu(pass) : effects_simd(pass, *context.host_memory);
+    const TargetFormat format = target.format();
+    const RenderTarget sample = context.make_target(size, format.with_depth(effects.needs_depth()));
+    // A single sample serves both passes of a frame with alpha.
+    std::optional<int> drawn;
+    EffectPass pass{.uniforms = effect_uniforms(effects, settings.depth, settings.inverse_focus, count,
+                                                target.size(), settings.wraps, format.colour_space),
+                    .sample_count = count,
+                    .draw_sample =
+                        [&](int index) {
+                          return std::exchange(drawn, index) == index ? Result<>()
+                                                                      : draw_sample(index, sample);
+                        },
+                    .sample = sample,
+                    .output = target};
+    const auto apply = [&](EffectPlane plane) {
+      pass.uniforms.plane = plane;
+      return target.on_gpu() ? effects_gpu(pass) : effects_simd(pass, *context.host_memory);
+    };
+    if (!format.alpha) return apply(EffectPlane::opaque);
+    return apply(EffectPlane::coverage).and_then([&] { return apply(EffectPlane::covered); });
   }
 };
 

@@ -8,6 +8,9 @@
 
 namespace oriel {
 
+/// What a frame shows. The last two are grey, and line up with the colour through the lens and the layout.
+enum class FramePass : std::uint8_t { colour, depth, matte };
+
 /// All that turns the views of one moment into a frame, whatever they show.
 struct FrameSettings {
   Effects effects;
@@ -16,6 +19,7 @@ struct FrameSettings {
   InverseDepthRange depth;
   float inverse_focus = 0;  ///< What defocus leaves sharp, unless `effects.sharp_at_m` is set.
   bool wraps = false;       ///< A view is a whole sphere, whose left and right edges meet.
+  FramePass pass = FramePass::colour;
 };
 
 /// Draws one view over all of `target`, whose size may be any with about the shape of `Layout::picture`.

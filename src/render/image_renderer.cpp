@@ -35,13 +35,19 @@ Result<> ImageRenderer::draw(const View& view, const RenderTarget& target) {
   if (options_.method == Method::splat || scene_->tiles.empty())
     return splat(splat_view(*scene_, seen), target);
   if (textures_)
-    return draw_on_gpu(context_.device, target, band_of(target), [&](const RenderTarget& band, Rect area) {
-      return march_gpu(*textures_, seen, options_, area.y, band);
-    });
-  return draw_on_host(target, [&](HostPixels frame) {
-    options_.method == Method::layers ? march_simd(*scene_, seen, frame)
-                                      : warp_simd(*scene_, seen, options_, frame);
-  });
+    return draw_on_gpu(
+        context_.device, target, band_of(target),
+        [&](const RenderTarget& band, Rect area) {
+          return march_gpu(*textures_, seen, options_, area.y, band);
+        },
+        drawn_format(*scene_));
+  return draw_on_host(
+      target,
+      [&](HostPixels frame) {
+        options_.method == Method::layers ? march_simd(*scene_, seen, frame)
+                                          : warp_simd(*scene_, seen, options_, frame);
+      },
+      drawn_format(*scene_));
 }
 
 Result<> ImageRenderer::draw(const Camera& view, const RenderTarget& target) {
@@ -54,12 +60,14 @@ Result<> ImageRenderer::splat(const SplatView& view, const RenderTarget& target)
   if (options.method == Method::layers) options.method = Method::splat;
   if (textures_) return splat_gpu(*textures_, view, options, band_of(target), target);
   return draw_on_host(
-      target, [&](HostPixels frame) { splat_simd(*scene_, view, options, *context_.host_memory, frame); });
+      target, [&](HostPixels frame) { splat_simd(*scene_, view, options, *context_.host_memory, frame); },
+      drawn_format(*scene_));
 }
 
 Size ImageRenderer::band_of(const RenderTarget& target) const {
   const int width = target.size().width;
-  return {.width = width, .height = tile_px * std::max(1, band_px_ / tile_px / width)};
+  const int most_px = scene_->deep.empty() ? band_px_ : band_px_ / 2;
+  return {.width = width, .height = tile_px * std::max(1, most_px / tile_px / width)};
 }
 
 }  // namespace oriel

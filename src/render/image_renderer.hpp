@@ -15,8 +15,9 @@ class SceneTextures;
 struct SplatView;
 
 /// Draws a picture with depth from a new viewpoint: a photo, a frame of a video or a panorama. A frame
-/// depends only on the picture and the view. Pixels are opaque, and what lies outside the picture is black.
-/// Depth is the picture's own, as LayeredImage::depth measures it. One call at a time.
+/// depends only on the picture and the view. Pixels are opaque unless it is see-through, and what lies
+/// outside the picture is black. Depth is the picture's own, as LayeredImage::depth measures it. One call at
+/// a time.
 class ImageRenderer {
  public:
   /// The GPU draws a frame in bands of at most `band_px`. Every device can bind the default, with depth.

@@ -91,7 +91,8 @@ struct PlacardBlend {
   Rect area;
   ImageView<Pixel> colour;
   ImageView<float> depth;
-  const Image<float>& drawn_depth;  ///< As it was, for a view without layers.
+  const Image<float>& drawn_depth;                   ///< As it was, for a view without layers.
+  const std::optional<SrgbLookalike>& in_own_space;  ///< Unset for sRGB.
 
   static constexpr float white = std::numeric_limits<decltype(Pixel::r)>::max();
 
@@ -156,8 +157,10 @@ struct PlacardBlend {
       const vec3 right = glm::mix(top_right, bottom_right, static_cast<float>(y) / tile_px);
       for (int x = 0; x < size.x; ++x) {
         const vec3 seen = glm::mix(left, right, static_cast<float>(x) / tile_px);
-        const vec4 ink = placard.opacity * placard_sample(placard.picture, vec2(seen), across, down, taps);
-        if (ink.a > 0) blend_pixel(tile.first + ivec2(x, y), ink, seen.z, plan);
+        vec4 ink = placard.opacity * placard_sample(placard.picture, vec2(seen), across, down, taps);
+        if (ink.a <= 0) continue;
+        if (in_own_space) ink = vec4((*in_own_space)(vec3(ink) / ink.a), 1) * ink.a;
+        blend_pixel(tile.first + ivec2(x, y), ink, seen.z, plan);
       }
     }
   }
@@ -183,8 +186,11 @@ Result<> draw_placard(const RenderContext& context, const Placard& placard,
   if (part.on_gpu()) ORIEL_CHECK(copy(part, host));
   const Image<float> drawn_depth =
       placard.can_be_hidden && !layers ? Image<float>(host.inverse_depth()) : Image<float>();
+  const ColourSpace space = target.format().colour_space;
+  const auto in_own_space = space == ColourSpace::srgb ? std::nullopt : std::optional(SrgbLookalike(space));
   host.visit_colour([&]<class Pixel>(ImageView<Pixel> colour) {
-    const PlacardBlend<Pixel> blend{placard, layers, area, colour, host.inverse_depth(), drawn_depth};
+    const PlacardBlend<Pixel> blend{placard,     layers,      area, colour, host.inverse_depth(),
+                                    drawn_depth, in_own_space};
     parallel_for(static_cast<int>(tiles.size()), [&](int i) { blend.blend_tile(tiles[i]); });
   });
   return part.on_gpu() ? copy(host, part) : Result<>();

@@ -7,7 +7,9 @@
 
 #include "core/parallel.hpp"
 #include "render/gpu/kernel.hpp"
+#include "render/layout/layout.hpp"
 #include "render/pool.hpp"
+#include "scene/pixels.hpp"
 
 namespace oriel {
 namespace {
@@ -42,7 +44,7 @@ std::vector<std::pair<Plane, Plane>> shared_planes(const RenderTarget& from, con
 
 /// Planes whose pixels differ in size are colour of 8 and of 16 bits.
 void copy_plane(const std::byte* first_row, const Plane& from, const Plane& to, Size size) {
-  constexpr int gain = 65535 / 255;
+  constexpr int gain = deep_levels;
   parallel_for(size.height, [&](int y) {
     const auto* const in = reinterpret_cast<const std::uint8_t*>(first_row + y * from.stride);
     auto* const out = reinterpret_cast<std::uint8_t*>(to.host + to.start + y * to.stride);
@@ -98,19 +100,63 @@ Result<> upload(const RenderTarget& from, const RenderTarget& to) {
   return copy(whole, to);
 }
 
-Result<> on_host(const RenderTarget& target, bool keeps, const std::function<void(HostPixels)>& draw) {
-  if (!target.on_gpu() && target.format().precision == Precision::unorm8) {
-    draw({.colour = target.colour(), .inverse_depth = target.inverse_depth()});
+bool needs_converting(TargetFormat from, TargetFormat to) {
+  return from.colour_space == ColourSpace::srgb &&
+         (to.colour_space != ColourSpace::srgb || (from.premultiplied && !to.premultiplied));
+}
+
+bool takes_as_drawn(const RenderTarget& target, TargetFormat drawn) {
+  return target.format().precision == drawn.precision && !needs_converting(drawn, target.format());
+}
+
+/// The levels are converted where they are, and then moved.
+Result<> copy_converted(const RenderTarget& from, const RenderTarget& to) {
+  if (from.on_gpu() == to.on_gpu()) return convert_srgb(from, to);
+  Pool memory;
+  const TargetFormat format = to.format().with_depth(from.format().depth && to.format().depth);
+  const RenderTarget converted = from.on_gpu() ? RenderTarget(from.device(), to.size(), format)
+                                               : RenderTarget(memory, to.size(), format);
+  return convert_srgb(from, converted).and_then([&] { return copy(converted, to); });
+}
+
+HostPixels host_pixels(const RenderTarget& target) {
+  if (target.format().precision == Precision::unorm8)
+    return {.colour = target.colour(), .inverse_depth = target.inverse_depth()};
+  return {.inverse_depth = target.inverse_depth(), .deep = target.colour<Rgba16>()};
+}
+
+Result<> work_on_host(const RenderTarget& target, TargetFormat drawn, bool keeps,
+                      const std::function<void(HostPixels)>& draw) {
+  if (!target.on_gpu() && takes_as_drawn(target, drawn)) {
+    draw(host_pixels(target));
     return {};
   }
   Pool memory;
-  const RenderTarget scratch(memory, target.size(), {.depth = target.format().depth});
+  const RenderTarget scratch(memory, target.size(), drawn.with_depth(target.format().depth));
   if (keeps) ORIEL_CHECK(copy(target, scratch));
-  draw({.colour = scratch.colour(), .inverse_depth = scratch.inverse_depth()});
+  draw(host_pixels(scratch));
   return copy(scratch, target);
 }
 
 }  // namespace
+
+TargetFormat target_format(const PixelFormat& pixels) {
+  return {.precision = is_deep(pixels) ? Precision::unorm16 : Precision::unorm8,
+          .colour_space = pixels.space,
+          .alpha = pixels.alpha};
+}
+
+RenderTarget::RenderTarget(ImageView<Rgba16> colour, ImageView<float> inverse_depth,
+                           const PixelFormat& pixels)
+    : size_(colour.size()),
+      format_{.precision = Precision::unorm16,
+              .colour_space = pixels.space,
+              .depth = inverse_depth.width() > 0,
+              .alpha = pixels.alpha},
+      colour_(plane_of(colour)),
+      depth_(plane_of(inverse_depth)) {
+  assert(!format_.depth || inverse_depth.size() == size_);
+}
 
 RenderTarget::RenderTarget(ImageView<Rgba8> colour, ImageView<float> inverse_depth)
     : size_(colour.size()),
@@ -153,6 +199,7 @@ RenderTarget RenderTarget::crop(Rect area) const {
 
 Result<> copy(const RenderTarget& from, const RenderTarget& to) {
   assert(from.size() == to.size());
+  if (needs_converting(from.format(), to.format())) return copy_converted(from, to);
   if (from.on_gpu() && to.on_gpu())
     return gpu::run({.name = "target"}, {.output = to, .source = &from}, {{"copy", to.size()}});
   if (from.on_gpu()) return read_back(from, to);
@@ -162,24 +209,33 @@ Result<> copy(const RenderTarget& from, const RenderTarget& to) {
   return {};
 }
 
-Result<> draw_on_host(const RenderTarget& target, const std::function<void(HostPixels)>& draw) {
-  return on_host(target, /*keeps=*/false, draw);
+Result<> draw_on_host(const RenderTarget& target, const std::function<void(HostPixels)>& draw,
+                      TargetFormat drawn) {
+  return work_on_host(target, drawn, /*keeps=*/false, draw);
 }
 
 Result<> edit_on_host(const RenderTarget& target, const std::function<void(HostPixels)>& edit) {
-  return on_host(target, /*keeps=*/true, edit);
+  return work_on_host(target, target.format(), /*keeps=*/true, edit);
+}
+
+Result<RenderTarget> on_host(const RenderTarget& frame, Pool& memory) {
+  if (!frame.on_gpu()) return frame;
+  RenderTarget copied(memory, frame.size(), frame.format());
+  ORIEL_CHECK(copy(frame, copied));
+  return copied;
 }
 
 Result<> draw_on_gpu(const std::shared_ptr<gpu::Device>& device, const RenderTarget& target, Size tile,
-                     const std::function<Result<>(const RenderTarget&, Rect)>& draw) {
+                     const std::function<Result<>(const RenderTarget&, Rect)>& draw, TargetFormat drawn) {
   assert(!target.on_gpu() || target.device() == device);
-  const bool in_place = target.on_gpu() && target.format().precision == Precision::unorm8;
+  const bool in_place = target.on_gpu() && takes_as_drawn(target, drawn);
   const auto [width, height] = target.size();
   for (int y = 0; y < height; y += tile.height) {
     for (int x = 0; x < width; x += tile.width) {
       const Rect area{x, y, std::min(tile.width, width - x), std::min(tile.height, height - y)};
       const RenderTarget part =
-          in_place ? target.crop(area) : RenderTarget(device, area.size(), {.depth = target.format().depth});
+          in_place ? target.crop(area)
+                   : RenderTarget(device, area.size(), drawn.with_depth(target.format().depth));
       ORIEL_CHECK(draw(part, area));
       if (!in_place) ORIEL_CHECK(copy(part, target.crop(area)));
     }

@@ -5,6 +5,7 @@
 #include <functional>
 #include <memory>
 
+#include "oriel/colour.hpp"
 #include "oriel/image.hpp"
 #include "oriel/result.hpp"
 
@@ -15,32 +16,43 @@ class Device;
 }
 class Pool;
 
-struct alignas(8) Rgba16 {
-  std::uint16_t r, g, b, a;
-};
-
-/// Of colour and alpha. Renderers draw 8 bits, as their sources have; effects and layouts keep what they
-/// gain.
+/// Of colour and alpha.
 enum class Precision : std::uint8_t { unorm8, unorm16 };
-
-/// What the levels mean. Only render/transfer.hpp and gpu/target.wgsl turn them into light and back.
-enum class ColourSpace : std::uint8_t { srgb };
 
 struct TargetFormat {
   Precision precision = Precision::unorm8;
+  /// Only render/transfer.hpp and gpu/target.wgsl turn levels into light and back.
   ColourSpace colour_space = ColourSpace::srgb;
   bool depth = false;
+  bool alpha = false;          ///< Whether anything may be left transparent. It takes 16 bits.
+  bool premultiplied = false;  ///< In linear light, as a rasteriser leaves it. `copy` undoes that.
+
+  [[nodiscard]] TargetFormat with_depth(bool wanted) const {
+    TargetFormat format = *this;
+    format.depth = wanted;
+    return format;
+  }
 };
+
+/// What frames of these pixels are drawn in.
+[[nodiscard]] TargetFormat target_format(const PixelFormat& pixels);
 
 /// What a kernel on the CPU draws into.
 struct HostPixels {
   ImageView<Rgba8> colour;
   ImageView<float> inverse_depth;  ///< Empty unless depth is wanted.
+  ImageView<Rgba16> deep;          ///< In place of `colour`, for a kernel that draws 16 bits.
 
-  [[nodiscard]] Size size() const { return colour.size(); }
-  [[nodiscard]] int width() const { return colour.width(); }
-  [[nodiscard]] int height() const { return colour.height(); }
+  [[nodiscard]] bool is_deep() const { return deep.width() > 0; }
+  [[nodiscard]] Size size() const { return is_deep() ? deep.size() : colour.size(); }
+  [[nodiscard]] int width() const { return size().width; }
+  [[nodiscard]] int height() const { return size().height; }
   [[nodiscard]] bool has_depth() const { return inverse_depth.width() > 0; }
+  /// Calls `use` with whichever colour it has.
+  template <class Use>
+  void visit_colour(const Use& use) const {
+    is_deep() ? use(deep) : use(colour);
+  }
 };
 
 /// Colour with straight alpha, and inverse depth if its format asks for it, on the host or on a GPU. Depth is
@@ -55,8 +67,9 @@ class RenderTarget {
     std::ptrdiff_t pixel_bytes = 0;
   };
 
-  /// These two borrow the caller's pixels.
+  /// These three borrow the caller's pixels.
   RenderTarget(ImageView<Rgba8> colour, ImageView<float> inverse_depth = {});
+  RenderTarget(ImageView<Rgba16> colour, ImageView<float> inverse_depth, const PixelFormat& pixels);
   RenderTarget(Image<Rgba8>& colour) : RenderTarget(colour.view()) {}
   RenderTarget(Pool& host_memory, Size size, TargetFormat format);
   /// Requires it to fit.
@@ -106,19 +119,26 @@ class RenderTarget {
   Plane depth_;
 };
 
-/// Between targets of one size, in any place and precision. Depth is copied if both have it. A copy from the
-/// GPU to the host waits for all that was drawn.
+/// Between targets of one size, in any place and precision. sRGB is converted to any other space; the levels
+/// of those are copied as they are. Depth is copied if both have it. A copy from the GPU to the host waits
+/// for all that was drawn.
 [[nodiscard]] Result<> copy(const RenderTarget& from, const RenderTarget& to);
 
 // These let any renderer draw into any target: straight into it where they can, and else by way of a copy.
+// `drawn` is what the renderer draws.
 
-[[nodiscard]] Result<> draw_on_host(const RenderTarget& target, const std::function<void(HostPixels)>& draw);
-/// The same for changing what is already there.
+[[nodiscard]] Result<> draw_on_host(const RenderTarget& target, const std::function<void(HostPixels)>& draw,
+                                    TargetFormat drawn = {});
+/// The same for changing what is already there, in the target's own format.
 [[nodiscard]] Result<> edit_on_host(const RenderTarget& target, const std::function<void(HostPixels)>& edit);
 
-/// `draw` is given each `area` of the target in turn, none larger than `tile`, as 8 bits on `device`.
+/// `draw` is given each `area` of the target in turn, none larger than `tile`, on `device`.
 [[nodiscard]] Result<> draw_on_gpu(const std::shared_ptr<gpu::Device>& device, const RenderTarget& target,
                                    Size tile,
-                                   const std::function<Result<>(const RenderTarget& part, Rect area)>& draw);
+                                   const std::function<Result<>(const RenderTarget& part, Rect area)>& draw,
+                                   TargetFormat drawn = {});
+
+/// The frame itself if it is on the host, and else a copy in `memory`.
+[[nodiscard]] Result<RenderTarget> on_host(const RenderTarget& frame, Pool& memory);
 
 }  // namespace oriel

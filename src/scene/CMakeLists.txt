@@ -1,4 +1,4 @@
-oriel_module(scene SOURCES gaussians.cpp layered_image.cpp sphere_sampling.cpp PUBLIC oriel_view)
+oriel_module(scene SOURCES colour_space.cpp gaussians.cpp layered_image.cpp pixels.cpp sphere_sampling.cpp PUBLIC oriel_view)
 
 oriel_module(model
   SOURCES

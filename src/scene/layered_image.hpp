@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "oriel/image.hpp"
+#include "scene/pixels.hpp"
 #include "view/camera.hpp"
 
 namespace oriel {
@@ -52,6 +53,12 @@ struct LayeredImage {
   Image<TileBounds> tiles;
   Lens lens;
   InverseDepthRange depth;  ///< What nearness spans.
+
+  /// If it is not empty, this is drawn in place of `colour`, which is its top eight bits.
+  Image<Rgba16> deep;
+  ColourSpace space = ColourSpace::srgb;
+  /// For a deep scene: what no layer covers stays transparent, and a single layer's alpha counts.
+  bool see_through = false;
 
   [[nodiscard]] int layer_count() const { return colour.height() / size.height; }
   [[nodiscard]] Rect layer_area(int layer) const {

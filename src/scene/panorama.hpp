@@ -1,6 +1,6 @@
 #pragma once
 
-#include "oriel/image.hpp"
+#include "scene/pixels.hpp"
 #include "view/sphere.hpp"
 
 namespace oriel {
@@ -11,6 +11,7 @@ struct Panorama {
   /// Radial, in 1/m, finite and not negative. Any size: it is stretched over the colour.
   ImageView<const float> inverse_depth;
   SpherePart part;  ///< What both cover. The rest of the sphere is black.
+  DeepView deep;    ///< If it is not empty, the same as `colour`, and drawn in its place.
 };
 
 }  // namespace oriel

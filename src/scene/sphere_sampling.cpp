@@ -5,6 +5,7 @@
 #include <glm/common.hpp>
 
 #include "core/parallel.hpp"
+#include "scene/pixels.hpp"
 
 namespace oriel {
 namespace {
@@ -34,10 +35,9 @@ Image<T> filtered_sphere(ImageView<const T> source, const SpherePart& part, Size
   return result;
 }
 
-}  // namespace
-
-Image<Rgba8> resample_sphere(ImageView<const Rgba8> source, const SpherePart& part, Size size,
-                             const TexelDirection& direction) {
+template <class Pixel>
+Image<Pixel> cubic_sphere(ImageView<const Pixel> source, const SpherePart& part, Size size,
+                          const TexelDirection& direction) {
   return filtered_sphere(source, part, size, direction, [](const auto& read, vec2 f) {
     // Catmull-Rom.
     const vec2 first = -0.5f * f * (1.0f - f) * (1.0f - f);
@@ -47,13 +47,26 @@ Image<Rgba8> resample_sphere(ImageView<const Rgba8> source, const SpherePart& pa
     vec3 sum(0.5f);
     for (int j = 0; j < 4; ++j) {
       for (int i = 0; i < 4; ++i) {
-        const Rgba8 texel = read(i - 1, j - 1);
+        const Pixel texel = read(i - 1, j - 1);
         sum += vec3(texel.r, texel.g, texel.b) * (weights[i].x * weights[j].y);
       }
     }
-    const glm::vec<3, std::uint8_t> levels(glm::clamp(sum, 0.0f, 255.0f));
-    return Rgba8{.r = levels.r, .g = levels.g, .b = levels.b, .a = 255};
+    using Level = decltype(Pixel::r);
+    const glm::vec<3, Level> levels(glm::clamp(sum, 0.0f, top_level<Pixel>));
+    return Pixel{.r = levels.r, .g = levels.g, .b = levels.b, .a = std::numeric_limits<Level>::max()};
   });
+}
+
+}  // namespace
+
+Image<Rgba8> resample_sphere(ImageView<const Rgba8> source, const SpherePart& part, Size size,
+                             const TexelDirection& direction) {
+  return cubic_sphere(source, part, size, direction);
+}
+
+Image<Rgba16> resample_sphere(ImageView<const Rgba16> source, const SpherePart& part, Size size,
+                              const TexelDirection& direction) {
+  return cubic_sphere(source, part, size, direction);
 }
 
 Image<float> resample_sphere(ImageView<const float> source, const SpherePart& part, Size size,

@@ -15,6 +15,8 @@ using TexelDirection = std::function<vec3(vec2 texel)>;
 /// Cubic, and opaque.
 [[nodiscard]] Image<Rgba8> resample_sphere(ImageView<const Rgba8> source, const SpherePart& part, Size size,
                                            const TexelDirection& direction);
+[[nodiscard]] Image<Rgba16> resample_sphere(ImageView<const Rgba16> source, const SpherePart& part, Size size,
+                                            const TexelDirection& direction);
 /// Linear.
 [[nodiscard]] Image<float> resample_sphere(ImageView<const float> source, const SpherePart& part, Size size,
                                            const TexelDirection& direction);

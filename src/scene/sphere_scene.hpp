@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "scene/layer_mesh.hpp"
+#include "scene/pixels.hpp"
 #include "view/sphere.hpp"
 
 namespace oriel {
@@ -16,6 +17,7 @@ struct Chart {
   Image<Rgba8> colour;      ///< The layers one below another.
   InverseDepthRange depth;  ///< What nearness spans; radial.
   LayerMesh mesh;
+  Image<Rgba16> deep;  ///< As in a LayeredImage. All charts have it, or none.
 
   [[nodiscard]] vec3 direction_at(vec2 texel) const {
     return world_from_chart * direction_of(grid.angles_at(texel));
@@ -29,6 +31,7 @@ struct Chart {
 struct SphereScene {
   std::vector<Chart> charts;
   float depth_error = 0;  ///< In 1/m: about how far the meshes stray from their layers.
+  ColourSpace space = ColourSpace::srgb;
 };
 
 }  // namespace oriel

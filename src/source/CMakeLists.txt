@@ -1,6 +1,7 @@
 # A photo in memory needs no media library, so it is part of the renderer.
 oriel_module(photo
-  SOURCES photo/layers.cpp photo/photo.cpp photo/photo_drawable.cpp photo/repairs.cpp photo/resample.cpp
+  SOURCES
+    photo/layers.cpp photo/matte_layers.cpp photo/photo.cpp photo/photo_drawable.cpp photo/repairs.cpp photo/resample.cpp
   PUBLIC oriel_depth_map oriel_engine oriel_prepare)
 if(ORIEL_RENDERER_ONLY)
   return()

@@ -142,7 +142,7 @@ def test_a_bad_photo_is_refused_and_the_earlier_output_kept(oriel, kind):
 
 def test_the_preview_in_a_raw_file_is_not_taken_for_the_photo(oriel):
     (oriel.folder / "a.DNG").write_bytes(encode(quadrants(), "TIFF"))
-    assert "camera raw" in oriel.refuses("info", "a.DNG")
+    assert "a.DNG: is damaged" in oriel.refuses("info", "a.DNG")
 
 
 @pytest.mark.no_sanitizer

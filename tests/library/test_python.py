@@ -298,3 +298,26 @@ def test_a_scenes_frames_replace_neither_its_photo_nor_its_depth(arrays, name, p
     scene = oriel.prepare(oriel.load("shot2.png", "map02.png"), size=(64, 36), backend="cpu")
     with pytest.raises(oriel.OptionError, match=f"{name}: is also an input"):
         scene.encode(pattern)
+
+
+def test_a_deep_scene_gives_its_colour_alpha_and_matte(arrays):
+    colour, depth = arrays
+    alpha = np.full((HEIGHT, WIDTH), 255, np.uint8)
+    alpha[:, :40] = 0
+    photo = oriel.load(np.dstack([colour, alpha]), depth)
+    options = {"colour": "pq", "alpha": True, "passes": "matte", "focus_at": (0.55, 0.6)}
+    scene = oriel.prepare(photo, eye_m=(0, 0, 0), zoom=1, backend="cpu", **options)
+    assert scene.pixel_format == oriel.PixelFormat("pq", 10, alpha=True)
+    frame = scene.render_deep()
+    assert np.abs(frame[..., 3] / 257 - alpha).max() < 1
+    assert np.abs(frame / 257 - scene.render()).max() <= 0.5
+    assert np.abs(scene.render_matte() - depth).sum() < 0.02 * depth.sum()
+
+    oriel.save(frame, "deep.png", scene.pixel_format)
+    back = oriel.prepare(oriel.load("deep.png", depth), eye_m=(0, 0, 0), zoom=1, backend="cpu").render()
+    assert np.abs(back[0, [0, -1], :3].astype(int) - [[255] * 3, colour[0, -1]]).max() <= 1
+    with oriel.VideoWriter("deep.mov", scene.size, pixel_format=scene.pixel_format) as writer:
+        writer.write(frame)
+    assert b"ap4h" in Path("deep.mov").read_bytes()
+    with pytest.raises(oriel.OptionError, match="cannot hold"):
+        oriel.save(frame, "deep.jpg", scene.pixel_format)

@@ -5,6 +5,7 @@
 #include <fstream>
 
 #include "io/bytes.hpp"
+#include "io/image/icc.hpp"
 
 namespace oriel {
 namespace {
@@ -44,7 +45,7 @@ std::optional<ColourTags> png_colour_tags(const Path& file) {
 /// A step in a libvips pipeline, which the step's output owns.
 struct Conversion {
   vips::VImage from;
-  SrgbConverter to_srgb;
+  ColourConverter to_srgb;
 
   static int fill(VipsRegion* to, void* sequence, void* /*input*/, void* conversion, gboolean* /*stop*/) {
     auto* from = static_cast<VipsRegion*>(sequence);
@@ -52,8 +53,9 @@ struct Conversion {
     if (vips_region_prepare(from, &area) != 0) return -1;
     for (int y = area.top; y < area.top + area.height; ++y) {
       const auto* row = reinterpret_cast<const Rgba16*>(VIPS_REGION_ADDR(from, area.left, y));
-      std::transform(row, row + area.width, reinterpret_cast<Rgba8*>(VIPS_REGION_ADDR(to, area.left, y)),
-                     std::cref(static_cast<const Conversion*>(conversion)->to_srgb));
+      std::transform(
+          row, row + area.width, reinterpret_cast<Rgba8*>(VIPS_REGION_ADDR(to, area.left, y)),
+          [&](Rgba16 pixel) { return narrowed(static_cast<const Conversion*>(conversion)->to_srgb(pixel)); });
     }
     return 0;
   }
@@ -61,13 +63,14 @@ struct Conversion {
 
 }  // namespace
 
-std::optional<ColourTags> read_colour_tags(const Picture& picture, bool has_profile) {
+std::optional<ColourTags> read_colour_tags(const Picture& picture, std::string_view profile) {
+  if (const std::optional<ColourTags> tags = icc_colour_tags(profile); tags && tags->is_hdr()) return tags;
   if (picture.bytes) return std::nullopt;
   if (picture.format == PictureFormat::png) return png_colour_tags(picture.file);
   if (picture.format != PictureFormat::heif) return std::nullopt;
   // A profile can only approximate HDR.
   const std::optional<ColourTags> tags = heif_colour_tags(picture.file);
-  return tags && (tags->is_hdr() || !has_profile) ? tags : std::nullopt;
+  return tags && (tags->is_hdr() || profile.empty()) ? tags : std::nullopt;
 }
 
 vips::VImage convert_to_srgb(const vips::VImage& image, const ColourTags& tags) {
@@ -77,7 +80,7 @@ vips::VImage convert_to_srgb(const vips::VImage& image, const ColourTags& tags) 
 
   vips::VImage converted(vips_image_new());
   VipsImage* out = converted.get_image();
-  auto* conversion = new Conversion{.from = deep, .to_srgb = SrgbConverter(tags)};
+  auto* conversion = new Conversion{.from = deep, .to_srgb = ColourConverter(tags, ColourSpace::srgb)};
   g_object_set_data_full(&out->parent_instance.parent_instance, "conversion", conversion,
                          [](void* owned) { delete static_cast<Conversion*>(owned); });
   if (vips_image_pipelinev(out, VIPS_DEMAND_STYLE_THINSTRIP, deep.get_image(), nullptr) != 0)

@@ -6,6 +6,7 @@
 #include <glm/trigonometric.hpp>
 
 #include "core/parallel.hpp"
+#include "scene/pixels.hpp"
 
 namespace oriel {
 namespace {
@@ -39,12 +40,11 @@ Image<float> picked_rows(ImageView<const float> from, const Share& share_in_sour
   return to;
 }
 
-}  // namespace
-
-Image<Rgba8> equirect_from_cylinder(ImageView<const Rgba8> colour, const SpherePart& part) {
+template <class Pixel>
+Image<Pixel> cubic_rows(ImageView<const Pixel> colour, const SpherePart& part) {
   const CylinderRows rows(part);
   const int height = colour.height();
-  Image<Rgba8> result(colour.size());
+  Image<Pixel> result(colour.size());
   parallel_for(height, [&](int y) {
     const float place = rows.on_cylinder(share_of_row(y, height)) * static_cast<float>(height) - 0.5f;
     const int above = static_cast<int>(std::floor(place));
@@ -53,16 +53,23 @@ Image<Rgba8> equirect_from_cylinder(ImageView<const Rgba8> colour, const SphereP
     const std::array weights{-t * (1 - t) * (1 - t) / 2, 1 + t * t * (1.5f * t - 2.5f),
                              t * (0.5f + t * (2 - 1.5f * t)), -t * t * (1 - t) / 2};
     for (int x = 0; x < colour.width(); ++x) {
-      vec3 sum(0.5f);
-      for (int tap = 0; tap < 4; ++tap) {
-        const Rgba8 pixel = colour(x, std::clamp(above + tap - 1, 0, height - 1));
-        sum += weights.at(tap) * vec3(pixel.r, pixel.g, pixel.b);
-      }
-      const glm::vec<3, std::uint8_t> mixed(glm::clamp(sum, 0.0f, 255.0f));
-      result(x, y) = {.r = mixed.r, .g = mixed.g, .b = mixed.b, .a = 255};
+      vec3 sum(0);
+      for (int tap = 0; tap < 4; ++tap)
+        sum += weights.at(tap) * vec3(levels_of(colour(x, std::clamp(above + tap - 1, 0, height - 1))));
+      result(x, y) = pixel_of<Pixel>({sum, 1});
     }
   });
   return result;
+}
+
+}  // namespace
+
+Image<Rgba8> equirect_from_cylinder(ImageView<const Rgba8> colour, const SpherePart& part) {
+  return cubic_rows(colour, part);
+}
+
+Image<Rgba16> equirect_from_cylinder(ImageView<const Rgba16> colour, const SpherePart& part) {
+  return cubic_rows(colour, part);
 }
 
 Image<float> equirect_from_cylinder(ImageView<const float> depth, const SpherePart& part) {

@@ -10,6 +10,7 @@ namespace oriel {
 
 /// Cubic, at the same size.
 [[nodiscard]] Image<Rgba8> equirect_from_cylinder(ImageView<const Rgba8> colour, const SpherePart& part);
+[[nodiscard]] Image<Rgba16> equirect_from_cylinder(ImageView<const Rgba16> colour, const SpherePart& part);
 
 // Rows are picked, since mixing them would invent surfaces between the two sides of an edge.
 [[nodiscard]] Image<float> equirect_from_cylinder(ImageView<const float> depth, const SpherePart& part);

@@ -5,11 +5,14 @@
 #include <OpenEXR/ImfHeader.h>
 #include <OpenEXR/ImfInputPart.h>
 #include <OpenEXR/ImfMultiPartInputFile.h>
+#include <OpenEXR/ImfStandardAttributes.h>
 
 #include <cmath>
 #include <functional>
+#include <glm/matrix.hpp>
 
 #include "io/depth/thinned_rows.hpp"
+#include "io/image/light.hpp"
 #include "io/input_file.hpp"
 
 namespace oriel {
@@ -101,11 +104,15 @@ Result<> read_rows(File& file, const Picture& picture, const Channels& channels,
   return {};
 }
 
-std::uint8_t to_srgb(float linear) {
-  const float clipped = linear > 0 ? std::min(linear, 1.0f) : 0;  // NaN is black.
-  const float encoded =
-      clipped <= 0.0031308f ? 12.92f * clipped : 1.055f * std::pow(clipped, 1 / 2.4f) - 0.055f;
-  return static_cast<std::uint8_t>(std::lround(255 * encoded));
+/// Without sound chromaticities, a file has sRGB's.
+mat3 rec2020_from_exr(const Imf::Header& header) {
+  const mat3 usual = change_of_primaries(ColourSpace::srgb, ColourSpace::rec2020);
+  if (!Imf::hasChromaticities(header)) return usual;
+  const Imf::Chromaticities& own = Imf::chromaticities(header);
+  const auto xy = [](Imath::V2f point) { return vec2(point.x, point.y); };
+  const mat3 stated = glm::inverse(xyz_from(primaries_of(ColourSpace::rec2020))) *
+                      xyz_from({xy(own.red), xy(own.green), xy(own.blue)}, xy(own.white));
+  return std::isnormal(glm::determinant(stated)) ? stated : usual;
 }
 
 std::unexpected<Error> damaged(const Path& file) {
@@ -126,15 +133,22 @@ Result<Picture> open_exr(const Path& file) try {
   return damaged(file);
 }
 
-Result<Image<Rgba8>> read_exr_colour(const Picture& picture) try {
+Result<LightPicture> read_exr_colour(const Picture& picture, bool keeps_alpha) try {
   File file = open_quietly(picture.file);
-  const Channels channels = find_colour(file);
+  Channels channels = find_colour(file);
+  const Imf::Header& header = file.header(channels.part);
   const std::ptrdiff_t count = std::ssize(channels.names);
-  Image<Rgba8> colour(picture.region.size());
+  std::string alpha_name = channels.names[0];
+  alpha_name.back() = std::islower(static_cast<unsigned char>(alpha_name.back())) != 0 ? 'a' : 'A';
+  const bool has_alpha =
+      keeps_alpha && alpha_name != channels.names[0] && header.channels().findChannel(alpha_name) != nullptr;
+  if (has_alpha) channels.names.push_back(alpha_name);
+  LightPicture colour(picture.region.size(), rec2020_from_exr(header));
   ORIEL_CHECK(read_rows(file, picture, channels, [&](int y, const float* row) {
-    for (int x = 0; x < colour.width(); ++x, row += count)
-      colour(x, y) = {
-          .r = to_srgb(row[0]), .g = to_srgb(row[count / 2]), .b = to_srgb(row[count - 1]), .a = 255};
+    for (int x = 0; x < picture.region.width; ++x, row += channels.names.size()) {
+      const float alpha = has_alpha ? row[count] : 1;
+      colour.set(x, y, {vec3(row[0], row[count / 2], row[count - 1]) / (alpha > 0 ? alpha : 1), alpha});
+    }
   }));
   return colour;
 } catch (const Iex::BaseExc&) {

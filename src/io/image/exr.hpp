@@ -8,12 +8,14 @@
 
 namespace oriel {
 
+class LightPicture;
+
 inline constexpr std::string_view exr_signature = "\x76\x2F\x31\x01";
 
 [[nodiscard]] Result<Picture> open_exr(const Path& file);
 
-/// The picture's region, from linear light to sRGB and clipped at 1.
-[[nodiscard]] Result<Image<Rgba8>> read_exr_colour(const Picture& picture);
+/// The picture's region. Unless its alpha is kept, it lies over black, as it is stored.
+[[nodiscard]] Result<LightPicture> read_exr_colour(const Picture& picture, bool keeps_alpha);
 
 [[nodiscard]] bool has_exr_z(const Path& file);
 

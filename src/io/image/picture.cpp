@@ -5,6 +5,7 @@
 #include "core/formatted.hpp"
 #include "io/image/colour_tags.hpp"
 #include "io/image/cylinder.hpp"
+#include "io/image/decode.hpp"
 #include "io/image/exr.hpp"
 #include "io/image/gpano.hpp"
 #include "io/image/vips.hpp"
@@ -35,33 +36,30 @@ std::optional<float> focal_35mm_mm(const VImage& header) {
 
 Xmp header_xmp(const VImage& header) {
   Xmp xmp;
-  if (header.get_typeof(VIPS_META_XMP_NAME) == 0) return xmp;
-  std::size_t size = 0;
-  const auto* packet = static_cast<const char*>(header.get_blob(VIPS_META_XMP_NAME, &size));
-  xmp.add({packet, size});
+  xmp.add(blob_of(header, VIPS_META_XMP_NAME));
   return xmp;
 }
 
-/// These are TIFF files whose first picture is only a small preview.
+/// Most are TIFF files whose first picture is only a small preview, so their content does not tell.
 bool is_camera_raw(const Path& file) {
-  return std::ranges::contains(
-      std::array{".dng", ".nef", ".nrw", ".cr2", ".arw", ".pef", ".srw", ".3fr", ".iiq"}, extension_of(file));
+  constexpr auto extensions = std::to_array<std::string_view>(
+      {".3fr", ".arw", ".cr2", ".cr3", ".crw", ".dng", ".erf", ".fff", ".iiq", ".mos",
+       ".mrw", ".nef", ".nrw", ".orf", ".pef", ".raf", ".rw2", ".rwl", ".sr2", ".srw"});
+  return std::ranges::contains(extensions, extension_of(file));
 }
 
 Result<Picture> read_header(Picture picture) try {
-  const vips::VSource source = source_of(picture);
-  const std::optional<PictureFormat> format = format_of(source);
+  std::optional<PictureFormat> format = format_of(source_of(picture));
+  if ((!format || format == PictureFormat::tiff) && !picture.bytes && is_camera_raw(picture.file))
+    format = PictureFormat::raw;
   if (!format)
     return fail(Errc::bad_file,
                 "{}: is not a picture that Oriel reads; give a JPEG, PNG, HEIC, AVIF, WebP, JXL, TIFF or EXR",
                 utf8(picture.file));
-  if (format == PictureFormat::tiff && is_camera_raw(picture.file))
-    return fail(Errc::bad_file, "{}: is a camera raw file; develop it to JPEG or TIFF first",
-                utf8(picture.file));
-  const VImage header = VImage::new_from_source(source, "");
+  picture.format = *format;
+  const VImage header = load_picture(picture);
   ORIEL_TRY(const Size stored, checked_size(utf8(picture.file), header.width(), header.height()));
 
-  picture.format = *format;
   // libheif turns the pixels itself, and the EXIF tag of such a file only repeats that turn.
   if (format != PictureFormat::heif)
     picture.orientation = Orientation::from_exif(vips_image_get_orientation(header.get_image()));
@@ -73,27 +71,11 @@ Result<Picture> read_header(Picture picture) try {
   return damaged(picture, error);
 }
 
-/// How far the JPEG decoder may shrink. It must leave the last halving to the sharper filter, and divide the
-/// region exactly, since it drops a remainder and that would stretch the picture against its depth.
-int shrink_on_load(const Picture& picture, Size scaled) {
-  if (picture.format != PictureFormat::jpeg) return 1;
-  const Rect area = picture.orientation.stored(picture.region, picture.whole);
-  const int most = std::min(picture.region.width / scaled.width, picture.region.height / scaled.height) / 2;
-  int shrink = 8;
-  while (shrink > 1 && (shrink > most || (area.x | area.y | area.width | area.height) % shrink != 0))
-    shrink /= 2;
-  return shrink;
-}
-
 /// To 8-bit sRGB, over white.
-VImage to_srgb(VImage image, const Picture& picture) {
-  const bool has_profile = image.get_typeof(VIPS_META_ICC_NAME) != 0;
-  if (const std::optional<ColourTags> tags = read_colour_tags(picture, has_profile)) {
+VImage to_srgb(VImage image, const std::optional<ColourTags>& tags) {
+  if (tags) {
     if (tags->differs_from_srgb()) image = convert_to_srgb(image, *tags);
-  } else if (vips_band_format_isfloat(image.format()) != 0) {  // Linear light, with white at 1.
-    if (image.bands() < 3) image = image[0].bandjoin(image[0]).bandjoin(image);
-    image = image.copy(VImage::option()->set("interpretation", VIPS_INTERPRETATION_scRGB));
-  } else if (has_profile) {
+  } else if (image.get_typeof(VIPS_META_ICC_NAME) != 0) {
     image = image.icc_transform(
         "srgb",
         VImage::option()->set("embedded", true)->set("intent", VIPS_INTENT_PERCEPTUAL)->set("depth", 8));
@@ -102,13 +84,6 @@ VImage to_srgb(VImage image, const Picture& picture) {
   if (image.bands() == 3) return image;
   return image.extract_band(0, VImage::option()->set("n", 4))
       .flatten(VImage::option()->set("background", 255.0));
-}
-
-VImage resize(const VImage& image, Size size) {
-  if (image.width() == size.width && image.height() == size.height) return image;
-  const double scale_x = static_cast<double>(size.width) / image.width();
-  const double scale_y = static_cast<double>(size.height) / image.height();
-  return image.resize(scale_x, VImage::option()->set("vscale", scale_y)->set("kernel", VIPS_KERNEL_LANCZOS3));
 }
 
 }  // namespace
@@ -143,14 +118,11 @@ Result<Image<Rgba8>> read_colour(const Picture& picture, Size scaled, Rect crop)
   const Size stored_size = picture.orientation.turn(scaled);
   const Rect stored_crop = picture.orientation.stored(crop, scaled);
 
-  Image<Rgba8> exr;
-  if (picture.format == PictureFormat::exr) {
-    ORIEL_TRY(exr, read_exr_colour(picture));
-  }
-  VImage image = exr.empty() ? stream_region(picture, shrink_on_load(picture, scaled)) : borrow_rgb(exr);
+  ORIEL_TRY(const StoredColour decoded, decode_colour(picture, scaled));
+  VImage image = decoded.image;
   // Colour is cheaper to convert after shrinking, but what is transparent must not bleed into the filter.
-  image = image.has_alpha() ? resize(to_srgb(image, picture), stored_size)
-                            : to_srgb(resize(image, stored_size), picture);
+  image = image.has_alpha() ? resize(to_srgb(image, decoded.tags), stored_size)
+                            : to_srgb(resize(image, stored_size), decoded.tags);
 
   Image<Rgba8> stored(stored_crop.size());
   image.crop(stored_crop.x, stored_crop.y, stored_crop.width, stored_crop.height)

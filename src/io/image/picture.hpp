@@ -13,7 +13,7 @@
 
 namespace oriel {
 
-enum class PictureFormat : std::uint8_t { jpeg, png, heif, webp, jxl, tiff, gif, exr };
+enum class PictureFormat : std::uint8_t { jpeg, png, heif, webp, jxl, tiff, gif, exr, raw };
 
 /// What a picture's header says. The pixels stay in the file.
 struct Picture {

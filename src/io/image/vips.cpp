@@ -31,14 +31,30 @@ vips::VSource source_of(const Picture& picture) {
                        : vips::VSource::new_from_file(utf8(picture.file).c_str());
 }
 
-vips::VImage stream_region(const Picture& picture, int shrink) {
+vips::VImage load_picture(const Picture& picture, vips::VOption* options) {
+  std::unique_ptr<vips::VOption> owned(options);
   const vips::VSource source = source_of(picture);
+  if (picture.format != PictureFormat::raw) return vips::VImage::new_from_source(source, "", owned.release());
+  vips::VImage developed =
+      vips::VImage::dcrawload_source(source, owned.release()->set("bitdepth", 16)).copy();
+  developed.remove(VIPS_META_ICC_NAME);  // It is the camera's, and the pixels are sRGB.
+  return developed;
+}
+
+std::string_view blob_of(const vips::VImage& image, const char* name) {
+  if (image.get_typeof(name) == 0) return {};
+  std::size_t size = 0;
+  const auto* const bytes = static_cast<const char*>(image.get_blob(name, &size));
+  return {bytes, size};
+}
+
+vips::VImage stream_region(const Picture& picture, int shrink) {
   auto* options =
       vips::VImage::option()->set("access", VIPS_ACCESS_SEQUENTIAL)->set("fail_on", VIPS_FAIL_ON_TRUNCATED);
   if (picture.page) options->set("page", *picture.page);
   if (shrink > 1) options->set("shrink", shrink);
   const Rect area = picture.orientation.stored(picture.region, picture.whole);
-  return vips::VImage::new_from_source(source, "", options)
+  return load_picture(picture, options)
       .crop(area.x / shrink, area.y / shrink, area.width / shrink, area.height / shrink);
 }
 

@@ -18,14 +18,15 @@ struct VipsDecoder {
   const char* name;  ///< As users know it.
 };
 
-inline constexpr std::array<VipsDecoder, 7> vips_decoders{
+inline constexpr std::array<VipsDecoder, 8> vips_decoders{
     {{PictureFormat::jpeg, "VipsForeignLoadJpeg", "JPEG"},
      {PictureFormat::png, "VipsForeignLoadPng", "PNG"},
      {PictureFormat::heif, "VipsForeignLoadHeif", "HEIC, AVIF"},
      {PictureFormat::webp, "VipsForeignLoadWebp", "WebP"},
      {PictureFormat::jxl, "VipsForeignLoadJxl", "JXL"},
      {PictureFormat::tiff, "VipsForeignLoadTiff", "TIFF"},
-     {PictureFormat::gif, "VipsForeignLoadNsgif", "GIF"}}};
+     {PictureFormat::gif, "VipsForeignLoadNsgif", "GIF"},
+     {PictureFormat::raw, "VipsForeignLoadDcRaw", "camera raw"}}};
 
 /// Starts libvips once: silent, without a cache, and with only those decoders.
 void start_vips();
@@ -35,6 +36,13 @@ void start_vips();
 
 /// The picture's file or bytes. A source takes names literally, where a file name could carry options.
 [[nodiscard]] vips::VSource source_of(const Picture& picture);
+
+/// All of it, by the decoder of its format. No pixel is read yet.
+[[nodiscard]] vips::VImage load_picture(const Picture& picture,
+                                        vips::VOption* options = vips::VImage::option());
+
+/// The bytes of a part of its metadata, which last as long as it does. Empty if it has none.
+[[nodiscard]] std::string_view blob_of(const vips::VImage& image, const char* name);
 
 /// The picture's region as it is stored, to be read once from top to bottom. `shrink` is for JPEG only.
 [[nodiscard]] vips::VImage stream_region(const Picture& picture, int shrink = 1);

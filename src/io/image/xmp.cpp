@@ -46,7 +46,11 @@ void collect(pugi::xml_node element, const Scope& scope, int levels_left, Groups
     add(scope, attribute.name(), attribute.value());
   for (const pugi::xml_node child : element.children()) {
     const Scope inner(child, &scope);
-    add(inner, child.name(), child.child_value());
+    std::string value = child.child_value();
+    if (std::string_view(child.first_child().name()).ends_with(":Seq"))
+      for (const pugi::xml_node item : child.first_child().children())
+        if (*item.child_value() != '\0') value.append(item.child_value()).push_back(' ');
+    add(inner, child.name(), value.c_str());
     if (levels_left > 0) collect(child, inner, levels_left - 1, groups);
   }
   for (auto& [space, group] : own) groups.emplace(space, std::move(group));

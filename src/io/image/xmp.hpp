@@ -10,6 +10,7 @@
 namespace oriel {
 
 /// The simple properties of one namespace that one element holds, whether as attributes or as children.
+/// The items of an ordered list are one text, with a space after each.
 struct XmpGroup {
   std::map<std::string, std::string, std::less<>> properties;
 

@@ -4,7 +4,7 @@ pkg_check_modules(libav REQUIRED IMPORTED_TARGET GLOBAL
 find_package(hwy REQUIRED)
 
 # Stills have the colour tags of video too.
-oriel_module(srgb_converter SOURCES srgb_converter.cpp PUBLIC oriel_view PRIVATE PkgConfig::libav)
+oriel_module(colour_converter SOURCES colour_converter.cpp PUBLIC oriel_scene PRIVATE PkgConfig::libav)
 
 oriel_module(video
   SOURCES
@@ -12,8 +12,8 @@ oriel_module(video
     numbered_frames.cpp palette.cpp picture_encoder.cpp rescaler.cpp sound_track.cpp
     video_format.cpp video_reader.cpp video_survey.cpp video_writer.cpp
   KERNELS yuv.cpp
-  PUBLIC oriel_view
-  PRIVATE oriel_io oriel_srgb_converter PkgConfig::libav hwy::hwy)
+  PUBLIC oriel_scene
+  PRIVATE oriel_io oriel_colour_converter PkgConfig::libav hwy::hwy)
 
 # The tests of this module and of its users read their files back through this.
 if(ORIEL_TESTS)

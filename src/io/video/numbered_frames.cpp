@@ -6,6 +6,7 @@
 
 #include "core/formatted.hpp"
 #include "io/image/still.hpp"
+#include "scene/pixels.hpp"
 
 namespace oriel {
 namespace {
@@ -28,37 +29,57 @@ std::optional<NumberPlace> number_place(const std::string& name) {
   return std::nullopt;
 }
 
-class NumberedFrames final : public VideoWriter::Sink {
- public:
-  explicit NumberedFrames(Path pattern) : pattern_(std::move(pattern)) {
-    std::error_code seen_when_writing;
-    made_folder_ = std::filesystem::create_directory(pattern_.parent_path(), seen_when_writing);
+struct NumberedFrames final : VideoWriter::Sink {
+  NumberedFrames(Path pattern, const PixelFormat& kept) : files(std::move(pattern)), format(kept) {}
+
+  Result<> write(ImageView<const Rgba8> pixels, std::optional<double> time_s) override {
+    if (is_deep(format)) return write(widened(pixels), time_s);
+    return files.next().and_then([&](StagedFile* file) { return write_still(*file, pixels); });
   }
 
-  ~NumberedFrames() override {
-    frames_.clear();
-    std::error_code not_empty;
-    if (made_folder_) std::filesystem::remove(pattern_.parent_path(), not_empty);
+  Result<> write(ImageView<const Rgba16> pixels, std::optional<double> /*time_s*/) override {
+    return files.next().and_then([&](StagedFile* file) { return write_still(*file, pixels, format); });
   }
 
-  Result<> write(ImageView<const Rgba8> pixels, std::optional<double> /*time_s*/) override {
-    const int number = static_cast<int>(frames_.size()) + 1;
-    ORIEL_TRY(StagedFile file, StagedFile::create(numbered_frame(pattern_, number)));
-    return write_still(frames_.emplace_back(std::move(file)), pixels);
-  }
+  Result<> finish() override { return files.commit(); }
 
-  Result<> finish() override {
-    for (StagedFile& frame : frames_) ORIEL_CHECK(frame.commit());
-    return {};
-  }
-
- private:
-  Path pattern_;
-  bool made_folder_ = false;
-  std::vector<StagedFile> frames_;
+  FrameFiles files;
+  PixelFormat format;
 };
 
 }  // namespace
+
+FrameFiles::FrameFiles(Path name) : name_(std::move(name)) {
+  std::error_code seen_when_writing;
+  made_folder_ =
+      is_frame_pattern(name_) && std::filesystem::create_directory(name_.parent_path(), seen_when_writing);
+}
+
+FrameFiles::~FrameFiles() {
+  frames_.clear();
+  std::error_code not_empty;
+  if (made_folder_) std::filesystem::remove(name_.parent_path(), not_empty);
+}
+
+Result<StagedFile> FrameFiles::create_next() const {
+  return StagedFile::create(
+      is_frame_pattern(name_) ? numbered_frame(name_, static_cast<int>(frames_.size()) + 1) : name_);
+}
+
+Result<> FrameFiles::check() const {
+  ORIEL_CHECK(create_next());
+  return {};
+}
+
+Result<StagedFile*> FrameFiles::next() {
+  ORIEL_TRY(StagedFile file, create_next());
+  return &frames_.emplace_back(std::move(file));
+}
+
+Result<> FrameFiles::commit() {
+  for (StagedFile& frame : frames_) ORIEL_CHECK(frame.commit());
+  return {};
+}
 
 bool is_frame_pattern(const Path& path) { return is_still_name(path) && number_place(utf8(path.filename())); }
 
@@ -96,10 +117,11 @@ std::vector<Path> existing_frames(const Path& pattern, const FolderListing& fold
   return frames;
 }
 
-Result<std::unique_ptr<VideoWriter::Sink>> open_numbered_frames(const Path& pattern, Size size) {
-  ORIEL_CHECK(check_still_size(pattern, size));
-  auto frames = std::make_unique<NumberedFrames>(pattern);
-  ORIEL_CHECK(StagedFile::create(numbered_frame(pattern, 1)));
+Result<std::unique_ptr<VideoWriter::Sink>> open_numbered_frames(const Path& pattern, Size size,
+                                                                const PixelFormat& format) {
+  ORIEL_CHECK(check_still(pattern, size, format));
+  auto frames = std::make_unique<NumberedFrames>(pattern, format);
+  ORIEL_CHECK(frames->files.check());
   return frames;
 }
 

@@ -6,6 +6,7 @@
 
 #include "core/formatted.hpp"
 #include "core/limits.hpp"
+#include "io/video/colour_converter.hpp"
 #include "io/video/encoder_settings.hpp"
 #include "io/video/yuv.hpp"
 
@@ -43,6 +44,9 @@ Result<> check_options(const Path& path, const VideoFormat& format, const VideoC
     return fail(Errc::bad_option, "{}: {} cannot hold {}; end the name in {}, or leave out --codec",
                 utf8(path), format.extension, codec.name,
                 video_encoders()[std::to_underlying(codec.id)].extensions);
+  const std::string holder = formatted("{} in {}{}", codec.name, format.extension,
+                                       options.hardware.empty() ? "" : " from a hardware encoder");
+  ORIEL_CHECK(check_holds(path, holder, video_limits(format, options), options.pixels));
   ORIEL_CHECK(check_size(path, codec, options.size));
   if (const double fps = options.fps.value_or(default_fps);
       std::isnan(fps) || fps < min_fps || fps > codec.max_fps)
@@ -94,17 +98,30 @@ Yuv420View planes_of(const AVFrame& frame) {
 }
 
 /// As libav packs both its RGB32 pixels and its palettes.
-std::uint32_t opaque_argb(Rgba8 c) { return 0xFF000000U | static_cast<unsigned>(c.r << 16 | c.g << 8 | c.b); }
+std::uint32_t argb(Rgba8 c) {
+  return unsigned{c.a} << 24U | static_cast<unsigned>(c.r << 16 | c.g << 8 | c.b);
+}
+std::uint32_t opaque_argb(Rgba8 c) { return 0xFF000000U | argb(c); }
+
+AVPixelFormat stored_format(const VideoCodec& codec, const VideoOptions& options) {
+  const bool deep = std::min(options.pixels.bits, codec.limits.most_bits) > codec.limits.least_bits;
+  if (!options.hardware.empty()) return deep ? AV_PIX_FMT_P010 : AV_PIX_FMT_NV12;
+  std::string name = codec.pixel_format;
+  if (options.pixels.alpha && name.starts_with("yuv")) name.insert(3, "a");
+  return av_get_pix_fmt((deep ? name + "10" : name).c_str());
+}
 
 }  // namespace
 
 Result<PictureEncoder> PictureEncoder::open(const Path& path, const VideoFormat& format,
                                             const VideoOptions& options) {
-  const VideoCodec& codec = video_codec(options.codec.value_or(format.codecs.front()));
+  const VideoCodec& codec = chosen_codec(format, options);
   ORIEL_CHECK(check_options(path, format, codec, options));
   const bool hardware = !options.hardware.empty();
-  const std::string name =
-      hardware ? formatted("{}_{}", codec.hardware_family, options.hardware) : codec.encoder;
+  // The plain encoder's frames are laid over one another, so what is transparent would leave a trail.
+  const char* const software =
+      codec.id == CodecId::webp && options.pixels.alpha ? "libwebp_anim" : codec.encoder;
+  const std::string name = hardware ? formatted("{}_{}", codec.hardware_family, options.hardware) : software;
   const AVCodec* implementation = avcodec_find_encoder_by_name(name.c_str());
   const AVOutputFormat* container = av_guess_format(format.muxer, nullptr, nullptr);
   if (implementation == nullptr || container == nullptr)
@@ -135,13 +152,18 @@ int PictureEncoder::start(const AVCodec& implementation, const VideoCodec& codec
   // Every usual rate has a whole number of these ticks to a frame.
   encoder.time_base =
       options.variable_rate ? AVRational{.num = 1, .den = 120'000} : av_inv_q(encoder.framerate);
-  frame_->format = encoder.pix_fmt =
-      options.hardware.empty() ? av_get_pix_fmt(codec.pixel_format) : AV_PIX_FMT_NV12;
+  frame_->format = encoder.pix_fmt = stored_format(codec, options);
+  keeps_alpha_ = options.pixels.alpha;
   if (codec.id != CodecId::gif && codec.id != CodecId::webp) {
     frame_->color_range = encoder.color_range = AVCOL_RANGE_MPEG;
-    frame_->colorspace = encoder.colorspace = AVCOL_SPC_BT709;
-    frame_->color_primaries = encoder.color_primaries = AVCOL_PRI_BT709;
-    frame_->color_trc = encoder.color_trc = AVCOL_TRC_BT709;
+    const ColourTags tags = tags_of(options.pixels.space);
+    frame_->colorspace = encoder.colorspace =
+        tags.primaries == AVCOL_PRI_BT2020 ? AVCOL_SPC_BT2020_NCL : AVCOL_SPC_BT709;
+    frame_->color_primaries = encoder.color_primaries = static_cast<AVColorPrimaries>(tags.primaries);
+    // Editors and players expect video's own curve, and browsers show that as sRGB's.
+    frame_->color_trc = encoder.color_trc = tags.transfer == AVCOL_TRC_IEC61966_2_1
+                                                ? AVCOL_TRC_BT709
+                                                : static_cast<AVColorTransferCharacteristic>(tags.transfer);
     frame_->chroma_location = encoder.chroma_sample_location = AVCHROMA_LOC_LEFT;
   }
   encoder.field_order = AV_FIELD_PROGRESSIVE;
@@ -158,7 +180,25 @@ int PictureEncoder::start(const AVCodec& implementation, const VideoCodec& codec
 }
 
 bool PictureEncoder::takes_yuv() const {
-  return frame_->format == AV_PIX_FMT_YUV420P && frame_->width % 2 == 0 && frame_->height % 2 == 0;
+  return frame_->format == AV_PIX_FMT_YUV420P && frame_->colorspace == AVCOL_SPC_BT709 &&
+         frame_->width % 2 == 0 && frame_->height % 2 == 0;
+}
+
+template <class Pixel>
+int PictureEncoder::convert_with_libav(ImageView<const Pixel> pixels, AVPixelFormat format) {
+  // A copy, since libswscale may read a little past the end of a row.
+  const libav::Frame rgb(av_frame_alloc());
+  if (!rgb) return AVERROR(ENOMEM);
+  rgb->format = format;
+  rgb->width = frame_->width;
+  rgb->height = frame_->height;
+  rgb->color_primaries = frame_->color_primaries;
+  rgb->color_trc = frame_->color_trc;
+  if (const int status = av_frame_get_buffer(rgb.get(), 0); status < 0) return status;
+  const ImageView copied(reinterpret_cast<Pixel*>(rgb->data[0]), pixels.size(),
+                         rgb->linesize[0] / std::ptrdiff_t{sizeof(Pixel)});
+  for (int y = 0; y < pixels.height(); ++y) std::copy_n(pixels.row(y), pixels.width(), copied.row(y));
+  return sws_scale_frame(scaler_.get(), frame_.get(), rgb.get());
 }
 
 int PictureEncoder::convert(ImageView<const Rgba8> pixels) {
@@ -175,25 +215,35 @@ int PictureEncoder::convert(ImageView<const Rgba8> pixels) {
     const ImageView packed(reinterpret_cast<std::uint32_t*>(frame.data[0]), pixels.size(),
                            frame.linesize[0] / 4);
     for (int y = 0; y < frame.height; ++y)
-      std::transform(pixels.row(y), pixels.row(y) + frame.width, packed.row(y), opaque_argb);
+      std::transform(pixels.row(y), pixels.row(y) + frame.width, packed.row(y),
+                     keeps_alpha_ ? argb : opaque_argb);
   } else {
-    // A copy, since libswscale may read a little past the end of a row.
-    const libav::Frame rgb(av_frame_alloc());
-    if (!rgb) return AVERROR(ENOMEM);
-    rgb->format = AV_PIX_FMT_RGB0;
-    rgb->width = frame.width;
-    rgb->height = frame.height;
-    rgb->color_primaries = frame.color_primaries;
-    rgb->color_trc = frame.color_trc;
-    if (const int status = av_frame_get_buffer(rgb.get(), 0); status < 0) return status;
-    for (int y = 0; y < frame.height; ++y)
-      std::memcpy(rgb->data[0] + y * rgb->linesize[0], pixels.row(y), frame.width * sizeof(Rgba8));
-    return sws_scale_frame(scaler_.get(), &frame, rgb.get());
+    return convert_with_libav(pixels, AV_PIX_FMT_RGB0);
   }
   return 0;
 }
 
+int PictureEncoder::convert(ImageView<const Rgba16> pixels) {
+  // Codecs mix the colours of neighbours, whatever their alpha.
+  Image<Rgba16> bled;
+  if (keeps_alpha_) {
+    bled = Image<Rgba16>(pixels);
+    bleed(bled.view());
+    pixels = bled;
+  }
+  const bool is_narrow =
+      takes_yuv() || frame_->format == AV_PIX_FMT_PAL8 || frame_->format == AV_PIX_FMT_RGB32;
+  return is_narrow ? convert(narrowed(pixels)) : convert_with_libav(pixels, AV_PIX_FMT_RGBA64);
+}
+
 int PictureEncoder::send(ImageView<const Rgba8> pixels, std::int64_t stamp) {
+  if (keeps_alpha_) return send(widened(pixels), stamp);
+  int status = av_frame_make_writable(frame_.get());
+  if (status >= 0) status = convert(pixels);
+  return status < 0 ? status : send_frame(stamp);
+}
+
+int PictureEncoder::send(ImageView<const Rgba16> pixels, std::int64_t stamp) {
   int status = av_frame_make_writable(frame_.get());
   if (status >= 0) status = convert(pixels);
   return status < 0 ? status : send_frame(stamp);

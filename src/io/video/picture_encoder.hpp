@@ -6,7 +6,7 @@
 
 namespace oriel {
 
-/// A video encoder and the conversion of sRGB pixels for it. Private to this module.
+/// A video encoder and the conversion of pixels for it. Private to this module.
 class PictureEncoder {
  public:
   /// Checks the options against the codec. `path` is for messages.
@@ -17,6 +17,7 @@ class PictureEncoder {
 
   /// `stamp` is in the context's time base. Returns libav's status.
   [[nodiscard]] int send(ImageView<const Rgba8> pixels, std::int64_t stamp);
+  [[nodiscard]] int send(ImageView<const Rgba16> pixels, std::int64_t stamp);
   /// Requires `takes_yuv`.
   [[nodiscard]] int send(const Yuv420Frame& planes, std::int64_t stamp);
   [[nodiscard]] bool takes_yuv() const;
@@ -24,8 +25,12 @@ class PictureEncoder {
  private:
   int start(const AVCodec& implementation, const VideoCodec& codec, const VideoOptions& options);
   int convert(ImageView<const Rgba8> pixels);
+  int convert(ImageView<const Rgba16> pixels);
+  template <class Pixel>
+  int convert_with_libav(ImageView<const Pixel> pixels, AVPixelFormat format);
   int send_frame(std::int64_t stamp);
 
+  bool keeps_alpha_ = false;
   libav::Codec encoder_;
   libav::Frame frame_{av_frame_alloc()};
   libav::Scaler scaler_{sws_alloc_context()};

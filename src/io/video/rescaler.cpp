@@ -8,6 +8,9 @@ struct Rescaler::State {
   libav::Scaler scaler{sws_alloc_context()};
   libav::Frame from{av_frame_alloc()};
   libav::Frame to{av_frame_alloc()};
+
+  template <class Pixel>
+  Result<ImageView<const Pixel>> rescale(ImageView<const Pixel> picture, Size size);
 };
 
 Rescaler::Rescaler() : state_(std::make_unique<State>()) {}
@@ -15,23 +18,23 @@ Rescaler::Rescaler(Rescaler&&) noexcept = default;
 Rescaler& Rescaler::operator=(Rescaler&&) noexcept = default;
 Rescaler::~Rescaler() = default;
 
-Result<ImageView<const Rgba8>> Rescaler::operator()(ImageView<const Rgba8> picture, Size size) {
+template <class Pixel>
+Result<ImageView<const Pixel>> Rescaler::State::rescale(ImageView<const Pixel> picture, Size size) {
   if (picture.size() == size) return picture;
   // libav may read past the end of a row, so the picture is copied into a frame with its padding.
   const auto allocate = [](const libav::Frame& frame, Size wanted) {
     if (!frame) return false;
     if (Size{frame->width, frame->height} == wanted) return true;
     av_frame_unref(frame.get());
-    frame->format = AV_PIX_FMT_RGB0;
+    frame->format = std::same_as<Pixel, Rgba8> ? AV_PIX_FMT_RGB0 : AV_PIX_FMT_RGBA64;
     frame->width = wanted.width;
     frame->height = wanted.height;
     return av_frame_get_buffer(frame.get(), 0) >= 0;
   };
   const auto pixels_of = [](const AVFrame& frame) {
-    return ImageView(reinterpret_cast<Rgba8*>(frame.data[0]), {frame.width, frame.height},
-                     frame.linesize[0] / 4);
+    return ImageView(reinterpret_cast<Pixel*>(frame.data[0]), {frame.width, frame.height},
+                     frame.linesize[0] / std::ptrdiff_t{sizeof(Pixel)});
   };
-  const auto& [scaler, from, to] = *state_;
   int status = AVERROR(ENOMEM);
   if (scaler && allocate(from, picture.size()) && allocate(to, size)) {
     for (int y = 0; y < picture.height(); ++y)
@@ -43,6 +46,14 @@ Result<ImageView<const Rgba8>> Rescaler::operator()(ImageView<const Rgba8> pictu
     return fail(Errc::too_large, "a frame of {}x{} cannot be resized to {}x{} ({}); give another --size",
                 picture.width(), picture.height(), size.width, size.height, libav::describe(status));
   return pixels_of(*to);
+}
+
+Result<ImageView<const Rgba8>> Rescaler::operator()(ImageView<const Rgba8> picture, Size size) {
+  return state_->rescale(picture, size);
+}
+
+Result<ImageView<const Rgba16>> Rescaler::operator()(ImageView<const Rgba16> picture, Size size) {
+  return state_->rescale(picture, size);
 }
 
 }  // namespace oriel

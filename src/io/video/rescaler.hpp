@@ -7,7 +7,8 @@
 
 namespace oriel {
 
-/// Resizes one picture after another, and keeps its filters while the sizes stay the same.
+/// Resizes one picture after another, and keeps its filters while the sizes stay the same. All have one
+/// precision.
 class Rescaler {
  public:
   Rescaler();
@@ -17,6 +18,7 @@ class Rescaler {
 
   /// The result is `picture` itself if that has the size, and otherwise lasts until the next call.
   [[nodiscard]] Result<ImageView<const Rgba8>> operator()(ImageView<const Rgba8> picture, Size size);
+  [[nodiscard]] Result<ImageView<const Rgba16>> operator()(ImageView<const Rgba16> picture, Size size);
 
  private:
   struct State;

@@ -8,7 +8,8 @@
 #include <vector>
 
 #include "core/path.hpp"
-#include "oriel/formats.hpp"
+#include "io/pixel_limits.hpp"
+#include "oriel/video_writer.hpp"
 
 namespace oriel {
 
@@ -25,6 +26,7 @@ struct VideoCodec {
   int default_crf = 0;
   int max_crf = 0;                   ///< Zero for a codec that has no quality to choose.
   std::string_view hardware_family;  ///< How its hardware encoders' names begin.
+  PixelLimits limits{.most_bits = 10, .wide = true, .hdr = true};
 };
 
 [[nodiscard]] const VideoCodec& video_codec(CodecId id);
@@ -42,6 +44,7 @@ struct VideoFormat {
   std::span<const CodecId> codecs;      ///< The first is the default.
   const char* sound_encoder = nullptr;  ///< Null if it holds no sound.
   std::string_view sound_copied;        ///< The codecs that its players know, each between spaces.
+  bool holds_alpha = false;
 };
 
 /// "-" is Y4M on the standard output.
@@ -49,6 +52,12 @@ struct VideoFormat {
 
 /// The format that the extension picks, or null.
 [[nodiscard]] const VideoFormat* video_format_of(const Path& path);
+
+/// The one that the options name, or else the format's first that suits their pixels.
+[[nodiscard]] const VideoCodec& chosen_codec(const VideoFormat& format, const VideoOptions& options);
+
+/// Of that codec, in that format and on that hardware.
+[[nodiscard]] PixelLimits video_limits(const VideoFormat& format, const VideoOptions& options);
 
 /// Whether the name is a video's, or stands for numbered frames.
 [[nodiscard]] bool is_video_path(const Path& path);

@@ -11,10 +11,10 @@
 #include "core/limits.hpp"
 #include "core/parallel.hpp"
 #include "io/image/orientation.hpp"
+#include "io/video/colour_converter.hpp"
 #include "io/video/deinterlacer.hpp"
 #include "io/video/media_file.hpp"
 #include "io/video/multiview.hpp"
-#include "io/video/srgb_converter.hpp"
 
 extern "C" {
 #include <libavdevice/avdevice.h>
@@ -162,21 +162,34 @@ struct VideoReader::State {
     return upright(Image<Pixel>(view), orientation_of(frame));
   }
 
-  [[nodiscard]] Result<Image<Rgba8>> take_colour(const ColourTags& tags) {
-    if (!tags.differs_from_srgb()) return convert<Rgba8>(*scaler, AV_PIX_FMT_RGBA);
-    if (!to_srgb || to_srgb->tags() != tags) to_srgb.emplace(tags);
-    ORIEL_TRY(const Image<Rgba16> deep, convert<Rgba16>(*scaler, AV_PIX_FMT_RGBA64));
-    Image<Rgba8> pixels(deep.size());
+  [[nodiscard]] Result<> take_colour(const ColourTags& tags, VideoFrame& frame) {
+    if (!tags.differs_from_srgb() && !decoding.deep) {
+      ORIEL_TRY(frame.pixels, convert<Rgba8>(*scaler, AV_PIX_FMT_RGBA));
+      return {};
+    }
+    if (!to_srgb || to_srgb->tags() != tags) {
+      to_srgb.emplace(tags, ColourSpace::srgb);
+      if (decoding.deep) to_deep.emplace(tags, *decoding.deep);
+    }
+    ORIEL_TRY(Image<Rgba16> deep, convert<Rgba16>(*scaler, AV_PIX_FMT_RGBA64));
+    frame.pixels = Image<Rgba8>(deep.size());
     parallel_for(deep.height(), [&](int y) {
-      std::transform(deep.row(y), deep.row(y) + deep.width(), pixels.row(y), std::cref(*to_srgb));
+      const std::span row(deep.row(y), deep.width());
+      std::ranges::transform(row, frame.pixels.row(y),
+                             [&](Rgba16 pixel) { return narrowed((*to_srgb)(pixel)); });
+      if (to_deep) std::ranges::transform(row, row.begin(), std::cref(*to_deep));
     });
-    return pixels;
+    if (to_deep) frame.deep = std::move(deep);
+    return {};
+  }
+
+  [[nodiscard]] int stored_bits() const {
+    return std::clamp(av_pix_fmt_desc_get(static_cast<AVPixelFormat>(decoded->format))->comp[0].depth, 8, 16);
   }
 
   [[nodiscard]] Result<> take_levels(VideoFrame& frame) const {
     ORIEL_TRY(frame.levels, convert<std::uint16_t>(*grey_scaler, AV_PIX_FMT_GRAY16));
-    const int bits = av_pix_fmt_desc_get(static_cast<AVPixelFormat>(decoded->format))->comp[0].depth;
-    frame.white = (1 << std::clamp(bits, 8, 16)) - 1;
+    frame.white = (1 << stored_bits()) - 1;
     return {};
   }
 
@@ -213,7 +226,8 @@ struct VideoReader::State {
   libav::Scaler grey_scaler{sws_alloc_context()};
   Deinterlacer deinterlacer;
   ViewJoiner joiner;
-  std::optional<SrgbConverter> to_srgb;
+  std::optional<ColourConverter> to_srgb;
+  std::optional<ColourConverter> to_deep;
   double origin_s = 0;
   double expected_s = 0;
   std::optional<double> last_s;
@@ -280,9 +294,9 @@ Result<std::optional<VideoFrame>> VideoReader::next() {
   state.damaged |= state.decoded->decode_error_flags != 0;
   VideoFrame frame{.orientation = orientation_of(*state.decoded)};
   const ColourTags tags = take_colour_tags(*state.decoded);
-  if (state.decoding.colour) {
-    ORIEL_TRY(frame.pixels, state.take_colour(tags));
-  }
+  const int bits = state.stored_bits();
+  frame.own_pixels = {.space = tags.space(), .bits = bits > 10 ? 16 : bits > 8 ? 10 : 8};
+  if (state.decoding.colour) ORIEL_CHECK(state.take_colour(tags, frame));
   if (state.decoding.levels) ORIEL_CHECK(state.take_levels(frame));
   state.stamp(frame);
   return frame;

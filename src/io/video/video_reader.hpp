@@ -8,6 +8,7 @@
 #include "core/path.hpp"
 #include "io/image/orientation.hpp"
 #include "io/video/video_survey.hpp"
+#include "oriel/colour.hpp"
 #include "oriel/image.hpp"
 #include "oriel/result.hpp"
 
@@ -21,6 +22,8 @@ struct VideoFrame {
   double time_s = 0;            ///< From the first frame, by the stream's own timestamps. It always rises.
   double duration_s = 0;        ///< How long it is shown, if the stream says; otherwise its usual interval.
   double age_s = 0;             ///< Since a camera's driver took it; 0 for a file.
+  Image<Rgba16> deep;           ///< Like `pixels`, in the space that was asked for.
+  PixelFormat own_pixels;       ///< The least that holds what the file stores.
 };
 
 /// What is wanted of each frame.
@@ -29,6 +32,7 @@ struct Decoding {
   bool levels = false;
   bool exact = false;       ///< Slower. Without it colour is blocky at edges, and a level or two too dark.
   bool both_views = false;  ///< Side by side. Requires a stream that has two.
+  std::optional<ColourSpace> deep{};  ///< The colour comes in 16 bits of this too.
 };
 
 /// Decodes a video file or a camera.

@@ -16,6 +16,7 @@ class VideoWriter::Sink {
   Sink& operator=(const Sink&) = delete;
   virtual ~Sink() = default;
   virtual Result<> write(ImageView<const Rgba8> pixels, std::optional<double> time_s) = 0;
+  virtual Result<> write(ImageView<const Rgba16> pixels, std::optional<double> time_s) = 0;
   [[nodiscard]] virtual bool takes_yuv() const { return false; }
   /// Called only if `takes_yuv()`.
   virtual Result<> write_yuv(const Yuv420Frame& /*planes*/) { std::unreachable(); }

@@ -7,6 +7,7 @@
 #include <mutex>
 #include <utility>
 
+#include "core/arguments.hpp"
 #include "core/staged_file.hpp"
 #include "io/video/numbered_frames.hpp"
 #include "io/video/picture_encoder.hpp"
@@ -64,6 +65,10 @@ class MuxedClip final : public VideoWriter::Sink {
   }
 
   Result<> write(ImageView<const Rgba8> pixels, std::optional<double> time_s) override {
+    return advance(time_s).and_then([&](std::int64_t stamp) { return check(encoder_.send(pixels, stamp)); });
+  }
+
+  Result<> write(ImageView<const Rgba16> pixels, std::optional<double> time_s) override {
     return advance(time_s).and_then([&](std::int64_t stamp) { return check(encoder_.send(pixels, stamp)); });
   }
 
@@ -190,8 +195,9 @@ Result<VideoWriter> VideoWriter::open(const Path& path, const VideoOptions& opti
                 video_extensions());
   if (options.sound)
     ORIEL_CHECK(check_sound(path, *options.sound, !numbered && format->sound_encoder != nullptr));
+  ORIEL_CHECK(check_pixel_format(options.pixels));
   if (numbered) {
-    ORIEL_TRY(auto frames, open_numbered_frames(path, options.size));
+    ORIEL_TRY(auto frames, open_numbered_frames(path, options.size, options.pixels));
     return VideoWriter(path, options, std::move(frames));
   }
 
@@ -205,11 +211,22 @@ Result<VideoWriter> VideoWriter::open(const Path& path, const VideoOptions& opti
   return VideoWriter(path, options, std::move(clip));
 }
 
-Result<> VideoWriter::write(ImageView<const Rgba8> pixels, std::optional<double> time_s) {
+Result<> VideoWriter::check_frame(Size frame) const {
   if (!sink_) return fail(Errc::bad_option, "{}: is already finished", utf8(path()));
-  if (pixels.size() != size())
+  if (frame != size())
     return fail(Errc::bad_option, "{}: its frames are {}x{}, but this one is {}x{}", utf8(path()),
-                size_.width, size_.height, pixels.width(), pixels.height());
+                size_.width, size_.height, frame.width, frame.height);
+  return {};
+}
+
+Result<> VideoWriter::write(ImageView<const Rgba8> pixels, std::optional<double> time_s) {
+  ORIEL_CHECK(check_frame(pixels.size()));
+  empty_ = false;
+  return sink_->write(pixels, time_s);
+}
+
+Result<> VideoWriter::write(ImageView<const Rgba16> pixels, std::optional<double> time_s) {
+  ORIEL_CHECK(check_frame(pixels.size()));
   empty_ = false;
   return sink_->write(pixels, time_s);
 }

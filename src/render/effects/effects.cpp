@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <glm/geometric.hpp>
-#include <glm/gtc/color_space.hpp>
+
+#include "scene/colour_space.hpp"
 
 namespace oriel {
 
@@ -21,7 +22,7 @@ const std::vector<BlurTap>& blur_taps() {
 }
 
 EffectUniforms effect_uniforms(const Effects& effects, InverseDepthRange depth, float inverse_focus,
-                               int sample_count, Size frame, bool wraps) {
+                               int sample_count, Size frame, bool wraps, ColourSpace space) {
   const float nearness_gain = depth.span() > 0 ? 1 / depth.span() : 0;
   const float inverse_sharp = effects.sharp_at_m > 0 ? 1 / effects.sharp_at_m : inverse_focus;
   const float sharp_nearness = std::clamp((inverse_sharp - depth.farthest) * nearness_gain, 0.0f, 1.0f);
@@ -30,7 +31,7 @@ EffectUniforms effect_uniforms(const Effects& effects, InverseDepthRange depth, 
   const float widest_px = effects.defocus / 100 * static_cast<float>(std::max(frame.width, frame.height));
   // The blur is scaled so that the end of the scene which is farther from focus gets all of it.
   const float farthest_from_focus = std::max(sharp_nearness, 1 - sharp_nearness);
-  return {.fog_light = glm::convertSRGBToLinear(vec3(fog.r, fog.g, fog.b) / 255.0f),
+  return {.fog_light = light_like_srgb(space, vec3(fog.r, fog.g, fog.b) / 255.0f),
           .fog = effects.fog,
           .gain = std::exp2(effects.exposure_stops) / glm::dot(tint, luminance_weights) * tint,
           .saturation = effects.saturation,
@@ -45,12 +46,15 @@ EffectUniforms effect_uniforms(const Effects& effects, InverseDepthRange depth, 
           .share = 1 / static_cast<float>(sample_count * effects.supersample * effects.supersample),
           .supersample = effects.supersample,
           .bends = effects.distortion != 0 || effects.fringes != 0 ? 1 : 0,
-          .wraps = wraps ? 1 : 0};
+          .wraps = wraps ? 1 : 0,
+          .peak = peak_of(space)};
 }
 
-float with_contrast(float light, float contrast) {
-  return light < middle_grey ? middle_grey * std::pow(light / middle_grey, contrast)
-                             : 1 - (1 - middle_grey) * std::pow((1 - light) / (1 - middle_grey), contrast);
+float with_contrast(float light, const EffectUniforms& uniforms) {
+  const float peak = uniforms.peak;
+  return light < middle_grey ? middle_grey * std::pow(light / middle_grey, uniforms.contrast)
+                             : peak - (peak - middle_grey) *
+                                          std::pow((peak - light) / (peak - middle_grey), uniforms.contrast);
 }
 
 std::vector<BlurPass> blur_passes(const EffectUniforms& uniforms) {

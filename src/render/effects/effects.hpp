@@ -12,6 +12,13 @@
 
 namespace oriel {
 
+/// The kernels carry three channels, so a frame with alpha takes two passes.
+enum class EffectPlane : int {
+  opaque,
+  coverage,  ///< Writes the output's alpha.
+  covered,   ///< Writes the colour under that alpha.
+};
+
 /// Effects as the kernels take them. The GPU reads it as it is.
 struct alignas(16) EffectUniforms {
   vec3 fog_light;
@@ -28,8 +35,10 @@ struct alignas(16) EffectUniforms {
   float blur_px;  ///< The radius of blur for each unit of nearness away from `sharp_nearness`.
   float share;    ///< Of one drawn pixel in a pixel of the frame.
   int supersample;
-  int bends;  ///< Whether the lens moves anything: 1 or 0.
-  int wraps;  ///< Whether the left and right edges meet: 1 or 0.
+  int bends;   ///< Whether the lens moves anything: 1 or 0.
+  int wraps;   ///< Whether the left and right edges meet: 1 or 0.
+  float peak;  ///< The most light that the output holds.
+  EffectPlane plane = EffectPlane::opaque;
 };
 
 /// A wide disc of blur is built from a sparse one and then ever smaller ones that fill its gaps.
@@ -61,18 +70,20 @@ struct BlurTap {
 [[nodiscard]] const std::vector<BlurTap>& blur_taps();
 
 [[nodiscard]] EffectUniforms effect_uniforms(const Effects& effects, InverseDepthRange depth,
-                                             float inverse_focus, int sample_count, Size frame, bool wraps);
-/// An S through black, middle grey and white, so that contrast clips nothing.
-[[nodiscard]] float with_contrast(float light, float contrast);
+                                             float inverse_focus, int sample_count, Size frame, bool wraps,
+                                             ColourSpace space = ColourSpace::srgb);
+/// An S through black, middle grey and the peak, so that contrast clips nothing.
+[[nodiscard]] float with_contrast(float light, const EffectUniforms& uniforms);
 /// Widest first; none if nothing is blurred.
 [[nodiscard]] std::vector<BlurPass> blur_passes(const EffectUniforms& uniforms);
 
-/// One frame's work. Both targets are in one place. The output is opaque, and its depth is left alone.
+/// One frame's work. Both targets are in one place. The output's depth is left alone.
 struct EffectPass {
   EffectUniforms uniforms;
   int sample_count;
   std::function<Result<>(int index)> draw_sample;  ///< Into `sample`.
-  /// Of 8 bits, at `supersample` times the output's size. It has depth if fog or blur need it.
+  /// In the output's colour space, at `supersample` times the output's size. It has depth if fog or blur need
+  /// it.
   RenderTarget sample;
   RenderTarget output;
 };

@@ -17,6 +17,8 @@ struct Effects {
   supersample: u32,
   bends: u32,
   wraps: u32,
+  peak: f32,
+  plane: u32,
 }
 
 struct Step {
@@ -46,8 +48,12 @@ fn fogged(pixel: vec2u) -> vec4f {
   if (source.depth_stride != 0) {
     nearness = saturate((load_depth(pixel) - effects.farthest) * effects.nearness_gain);
   }
-  let light = light_of(load_levels(pixel)).rgb;
-  return vec4f(mix(light, effects.fog_light, effects.fog * (1 - nearness) * (1 - nearness)), nearness);
+  let levels = load_levels(pixel);
+  var light = mix(decoded(levels.rgb), effects.fog_light, effects.fog * (1 - nearness) * (1 - nearness));
+  if (effects.plane != 0) {
+    light = levels.a * select(light, vec3f(1), effects.plane == coverage_plane);
+  }
+  return vec4f(light, nearness);
 }
 
 @compute @workgroup_size(group_width, group_height)
@@ -188,17 +194,27 @@ fn resolve(@builtin(global_invocation_id) id: vec3u) {
     colour = vec3f(cubic_light(centre + bent).r, cubic_light(centre + bent * (1 - effects.fringes / 2)).g,
                    cubic_light(centre + bent * (1 - effects.fringes)).b);
   }
+  if (effects.plane == coverage_plane) {
+    store_levels(id.xy, vec4f(colour.g));
+    return;
+  }
+  var alpha = 1.0;
+  if (effects.plane == covered_plane) {
+    alpha = unpack2x16unorm(output_words[colour_index(output, id.xy) + 1]).y;
+    colour /= max(alpha, least_alpha);
+  }
   let shade = 1 - effects.vignette * outward;
   colour *= shade * shade * effects.gain;
   colour = mix(vec3f(dot(colour, luminance_weights)), colour, effects.saturation);
 
-  colour = saturate(colour);
+  let peak = effects.peak;
+  colour = clamp(colour, vec3f(0), vec3f(peak));
   if (effects.contrast != 1) {
     let darker = middle_grey * pow(colour / middle_grey, vec3f(effects.contrast));
-    let lighter = 1 - (1 - middle_grey) * pow((1 - colour) / (1 - middle_grey), vec3f(effects.contrast));
+    let lighter = peak - (peak - middle_grey) * pow((peak - colour) / (peak - middle_grey), vec3f(effects.contrast));
     colour = select(lighter, darker, colour < vec3f(middle_grey));
   }
   let noise = fract(dot(vec2f(id.xy % 256), dither_steps)) - 0.5;
   let dither = select(0, dither_levels / 255, output.colour_words == 1) * noise;
-  store_levels(id.xy, levels_of(vec4f(colour, 1)) + vec4f(vec3f(dither), 0));
+  store_levels(id.xy, vec4f(encoded(colour) + dither, alpha));
 }

@@ -14,14 +14,16 @@ struct alignas(16) EffectStep {
   BlurPass pass{};
   int first = 0;
 };
-static_assert(sizeof(EffectUniforms) == 80);
+static_assert(sizeof(EffectUniforms) == 96);
 
 std::string effects_source() {
   return gpu::wgsl_constants({{"cubic_sharpening", cubic_sharpening},
                               {"dither_levels", dither_levels},
                               {"middle_grey", middle_grey},
                               {"slope_margin", slope_margin},
-                              {"veil_margin", veil_margin}}) +
+                              {"veil_margin", veil_margin}},
+                             {{"coverage_plane", std::to_underlying(EffectPlane::coverage)},
+                              {"covered_plane", std::to_underlying(EffectPlane::covered)}}) +
          formatted(
              "const blur_reach = {}i;\nconst dither_steps = vec2f({}, {});\n"
              "const luminance_weights = vec3f({}, {}, {});\n",

@@ -35,8 +35,13 @@ Light light_from(Size size, const ValueAt& value_at) {
 vec4 fogged(const EffectUniforms& uniforms, const RenderTarget& sample, int x, int y) {
   const float inverse_depth = sample.format().depth ? sample.inverse_depth()(x, y) : 0;
   const float nearness = std::clamp((inverse_depth - uniforms.farthest) * uniforms.nearness_gain, 0.0f, 1.0f);
-  const vec3 light(Transfer::of(sample.format().colour_space).light(sample.colour()(x, y)));
-  return {glm::mix(light, uniforms.fog_light, uniforms.fog * (1 - nearness) * (1 - nearness)), nearness};
+  vec4 levels;
+  sample.visit_colour([&](auto pixels) { levels = levels_of(pixels(x, y)); });
+  vec3 light;
+  for (int c = 0; c < 3; ++c) light[c] = light_of(sample.format().colour_space, levels[c]);
+  light = glm::mix(light, uniforms.fog_light, uniforms.fog * (1 - nearness) * (1 - nearness));
+  if (uniforms.plane == EffectPlane::coverage) light = vec3(1);
+  return {uniforms.plane == EffectPlane::opaque ? light : light * levels.a, nearness};
 }
 
 /// An outline's pixels hold both surfaces. They count as the nearer, or its colour would spread as a halo.
@@ -88,8 +93,9 @@ float cubic_channel(const EffectUniforms& uniforms, const Light& light, int chan
   return sum;
 }
 
-/// In levels from 0 to 1.
-vec3 resolved(const EffectUniforms& uniforms, const Light& light, int x, int y) {
+/// In levels from 0 to 1. `alpha` is the output's, if an earlier pass has written it.
+vec4 resolved(const EffectUniforms& uniforms, ColourSpace space, const Light& light, int x, int y,
+              float alpha) {
   const vec2 centre = (extent_of(light.size()) - 1.0f) / 2.0f;
   const vec2 offset = vec2(x, y) - centre;
   const float outward = glm::dot(offset, offset) / std::max(glm::dot(centre, centre), 1.0f);
@@ -101,13 +107,15 @@ vec3 resolved(const EffectUniforms& uniforms, const Light& light, int x, int y) 
       colour[c] = cubic_channel(uniforms, light, c,
                                 centre + offset * scale * (1 - uniforms.fringes * static_cast<float>(c) / 2));
   }
+  if (uniforms.plane == EffectPlane::coverage) return vec4(colour.g);
+  colour /= std::max(alpha, Transfer::least_alpha);
   const float shade = 1 - uniforms.vignette * outward;
   colour *= shade * shade * uniforms.gain;
   colour = glm::mix(vec3(glm::dot(colour, luminance_weights)), colour, uniforms.saturation);
 
   for (int c = 0; c < 3; ++c)
-    colour[c] = Transfer::level(with_contrast(std::clamp(colour[c], 0.0f, 1.0f), uniforms.contrast));
-  return colour;
+    colour[c] = level_of(space, with_contrast(std::clamp(colour[c], 0.0f, uniforms.peak), uniforms));
+  return {colour, alpha};
 }
 
 }  // namespace
@@ -134,7 +142,9 @@ Result<> effects_reference(const EffectPass& pass) {
     parallel_for(size.height, [&](int y) {
       for (int x = 0; x < size.width; ++x) {
         const float noise = glm::fract(glm::dot(vec2(x % 256, y % 256), dither_steps)) - 0.5f;
-        Transfer::store_levels(vec4(resolved(uniforms, light, x, y) + dither * noise, 1), frame(x, y));
+        const float alpha = uniforms.plane == EffectPlane::covered ? levels_of(frame(x, y)).a : 1;
+        const vec4 levels = resolved(uniforms, pass.output.format().colour_space, light, x, y, alpha);
+        Transfer::store_levels(levels + vec4(vec3(dither * noise), 0), frame(x, y));
       }
     });
   });

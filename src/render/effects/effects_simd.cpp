@@ -25,41 +25,79 @@ HWY_INLINE Floats load(const float* values) { return hn::LoadU(df, values); }
 HWY_INLINE Floats saturated(Floats value) { return hn::Min(hn::Max(value, hn::Zero(df)), all(1.0f)); }
 HWY_INLINE Floats mixed(Floats from, Floats to, Floats share) { return hn::MulAdd(to - from, share, from); }
 
-/// The output's level, from 0 to 1, by the square root of light. The last is repeated for interpolation.
+/// The output's level, from 0 to 1, by the square root of light over its peak. The last is repeated for
+/// interpolation.
 constexpr int curve_steps = 4095;
 using ToneCurve = std::array<float, curve_steps + 2>;
 
-void accumulate_row(const EffectPass& pass, bool first, int y, Planes& light) {
+/// A word from every `step` of a row, for the pixels from `x` on of the frame's `width`.
+HWY_INLINE Ints words_at(const void* first, int step, int x, int width) {
+  const auto* const row = static_cast<const std::int32_t*>(first);
+  return step == 1 ? hn::LoadN(di, row + x, width - x)
+                   : hn::GatherIndex(di, row, hn::Min(hn::Iota(di, x), all(width - 1)) * all(step));
+}
+
+/// The levels of each channel.
+HWY_INLINE std::array<Ints, 4> levels_at(const Rgba8* first, int step, int x, int width) {
+  const Ints pixels = words_at(first, step, x, width);
+  return {pixels & all(255), hn::ShiftRight<8>(pixels) & all(255), hn::ShiftRight<16>(pixels) & all(255),
+          all(255)};
+}
+
+HWY_INLINE std::array<Ints, 4> levels_at(const Rgba16* first, int step, int x, int width) {
+  Ints low;
+  Ints high;
+  if (step == 1 && x + lanes <= width) {
+    hn::LoadInterleaved2(di, reinterpret_cast<const std::int32_t*>(first + x), low, high);
+  } else {
+    low = words_at(&first->r, 2 * step, x, width);
+    high = words_at(&first->b, 2 * step, x, width);
+  }
+  const Ints level = all(0xFFFF);
+  return {low & level, hn::ShiftRight<16>(low) & level, high & level, hn::ShiftRight<16>(high) & level};
+}
+
+template <class Pixel>
+void accumulate_pixels(const EffectPass& pass, bool first, int y, Planes& light) {
   const EffectUniforms uniforms = pass.uniforms;
-  const float* const lights = Transfer::of(pass.sample.format().colour_space).lights().data();
-  const ImageView<const Rgba8> colour = pass.sample.colour();
+  const float* const lights =
+      Transfer::of(pass.sample.format().colour_space).lights(pass.sample.format().precision);
+  const ImageView<const Pixel> colour = pass.sample.colour<Pixel>();
   const ImageView<const float> depth = pass.sample.inverse_depth();
   const int side = uniforms.supersample;
   const int width = light.size().width;
   for (int x = 0; x < width; x += lanes) {
     std::array<Floats, 4> sum;
     for (int c = 0; c < 4; ++c) sum[c] = first ? hn::Zero(df) : load(light.row(c, y) + x);
-    const Ints column = hn::Min(hn::Iota(di, x), all(width - 1)) * all(side);
     for (int i = 0; i < side * side; ++i) {
-      const auto words = [&](auto plane) HWY_ATTR {
-        const auto* const row = reinterpret_cast<const std::int32_t*>(plane.row(y * side + i / side));
-        return side == 1 ? hn::LoadN(di, row + x, width - x) : hn::GatherIndex(di, row + i % side, column);
-      };
-      const Pixels pixels = words(colour);
-      const Floats inverse_depth = depth.width() > 0 ? hn::BitCast(df, words(depth)) : hn::Zero(df);
+      const int row = y * side + i / side;
+      const std::array levels = levels_at(colour.row(row) + i % side, side, x, width);
+      const Floats inverse_depth = depth.width() > 0
+                                       ? hn::BitCast(df, words_at(depth.row(row) + i % side, side, x, width))
+                                       : hn::Zero(df);
       const Floats nearness =
           saturated((inverse_depth - all(uniforms.farthest)) * all(uniforms.nearness_gain));
       const Floats fog = all(uniforms.fog) * (all(1.0f) - nearness) * (all(1.0f) - nearness);
+      const EffectPlane plane = std::same_as<Pixel, Rgba8> ? EffectPlane::opaque : uniforms.plane;
+      const Floats share = plane == EffectPlane::opaque
+                               ? all(uniforms.share)
+                               : to_float(levels[3]) * all(uniforms.share / top_level<Pixel>);
       for (int c = 0; c < 3; ++c) {
-        const Ints level = hn::ShiftRightSame(pixels, 8 * c) & all(255);
-        const Floats own = hn::GatherIndex(df, lights, level);
-        sum[c] = hn::MulAdd(mixed(own, all(uniforms.fog_light[c]), fog), all(uniforms.share), sum[c]);
+        const Floats own = plane == EffectPlane::coverage ? all(1.0f)
+                                                          : mixed(hn::GatherIndex(df, lights, levels[c]),
+                                                                  all(uniforms.fog_light[c]), fog);
+        sum[c] = hn::MulAdd(own, share, sum[c]);
       }
       sum[3] = hn::MulAdd(nearness, all(uniforms.share), sum[3]);
     }
     for (int c = 0; c < 4; ++c) hn::StoreU(sum[c], df, light.row(c, y) + x);
   }
   light.extend(y, {0, 1, 2, Planes::nearness});
+}
+
+void accumulate_row(const EffectPass& pass, bool first, int y, Planes& light) {
+  const bool deep = pass.sample.format().precision == Precision::unorm16;
+  (deep ? accumulate_pixels<Rgba16> : accumulate_pixels<Rgba8>)(pass, first, y, light);
 }
 
 HWY_INLINE Floats reach_of(Floats blur_px, const BlurPass& pass) {
@@ -199,18 +237,16 @@ HWY_INLINE Floats cubic_channel(const Planes& light, int channel, Points at) {
 }
 
 /// `roots` are the square roots of light, in steps of the curve.
-HWY_INLINE void store_deep(const std::array<Floats, 3>& roots, const ToneCurve& curve,
-                           ImageView<Rgba16> frame, int x, int y) {
-  std::array<std::array<std::int32_t, lanes>, 3> levels;
+HWY_INLINE void store_curved(const std::array<Floats, 3>& roots, Floats alpha, const ToneCurve& curve,
+                             ImageView<Rgba16> frame, int x, int y) {
+  DeepPixels levels;
   for (int c = 0; c < 3; ++c) {
     const Ints step = truncated(roots[c]);
-    const Floats level = mixed(hn::GatherIndex(df, curve.data(), step), hn::GatherIndex(df, &curve[1], step),
-                               roots[c] - to_float(step));
-    hn::StoreU(rounded(level * all(65535.0f)), di, levels[c].data());
+    levels[c] = all(65535.0f) * mixed(hn::GatherIndex(df, curve.data(), step),
+                                      hn::GatherIndex(df, &curve[1], step), roots[c] - to_float(step));
   }
-  const auto level = [&](int c, int i) { return static_cast<std::uint16_t>(levels[c][i]); };
-  for (int i = 0; i < std::min(lanes, frame.width() - x); ++i)
-    frame(x + i, y) = {level(0, i), level(1, i), level(2, i), 65535};
+  levels[3] = alpha;
+  store_deep(levels, frame, x, y);
 }
 
 HWY_INLINE void store_dithered(const std::array<Floats, 3>& roots, const ToneCurve& curve,
@@ -241,20 +277,33 @@ void resolve_row(const EffectPass& pass, const ToneCurve& curve, const Planes& l
     const Floats shade = hn::NegMulAdd(all(uniforms.vignette), outward, all(1.0f));
     const Floats bend = hn::MulAdd(all(uniforms.distortion), outward, all(1.0f));
     std::array<Floats, 3> colour;
-    Floats luminance = hn::Zero(df);
     for (int c = 0; c < 3; ++c) {
       const Floats scale = bend * all((1 - uniforms.fringes * static_cast<float>(c) / 2) /
                                       std::max(1 + uniforms.distortion, 1.0f));
       const Points at{.x = hn::MulAdd(offset.x, scale, all(centre.x)),
                       .y = hn::MulAdd(offset.y, scale, all(centre.y))};
-      colour[c] = (uniforms.bends != 0 ? cubic_channel(light, c, at) : load(light.row(c, y) + x)) * shade *
-                  shade * all(uniforms.gain[c]);
+      colour[c] = uniforms.bends != 0 ? cubic_channel(light, c, at) : load(light.row(c, y) + x);
+    }
+    if (uniforms.plane == EffectPlane::coverage) {
+      const Floats level = saturated(colour[1]) * all(65535.0f);
+      store_deep({level, level, level, level}, deep_frame, x, y);
+      continue;
+    }
+    Floats alpha = all(65535.0f);
+    Floats gain = shade * shade * all(1 / uniforms.peak);
+    if (uniforms.plane == EffectPlane::covered) {
+      alpha = to_float(levels_at(deep_frame.row(y), 1, x, width)[3]);
+      gain /= hn::Max(alpha * all(1.0f / 65535), all(Transfer::least_alpha));
+    }
+    Floats luminance = hn::Zero(df);
+    for (int c = 0; c < 3; ++c) {
+      colour[c] *= gain * all(uniforms.gain[c]);
       luminance = hn::MulAdd(colour[c], all(luminance_weights[c]), luminance);
     }
     for (Floats& channel : colour)
       channel =
           hn::Sqrt(saturated(mixed(luminance, channel, all(uniforms.saturation)))) * all(float{curve_steps});
-    deep ? store_deep(colour, curve, deep_frame, x, y) : store_dithered(colour, curve, frame, x, y);
+    deep ? store_curved(colour, alpha, curve, deep_frame, x, y) : store_dithered(colour, curve, frame, x, y);
   }
 }
 
@@ -267,10 +316,11 @@ Result<> apply_effects(const EffectPass& pass, Pool& memory) {
     const int margin_px = tile_px + (blurs.empty() ? 2 : blur_reach * blurs.front().spacing_px);
     return Planes(memory, {size.width, height}, margin_px, uniforms.wraps != 0);
   };
+  const Transfer& transfer = Transfer::of(pass.output.format().colour_space);
   ToneCurve curve;
   for (int step = 0; step < std::ssize(curve); ++step) {
     const float root = std::min(static_cast<float>(step) / curve_steps, 1.0f);
-    curve[step] = Transfer::level(with_contrast(root * root, uniforms.contrast));
+    curve[step] = transfer.level(with_contrast(uniforms.peak * root * root, uniforms));
   }
 
   // The last step's rows go straight on to the output, without leaving the cache, unless the lens needs them

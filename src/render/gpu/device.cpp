@@ -106,10 +106,20 @@ Result<std::shared_ptr<Device>> Device::open_on(WGPUAdapter adapter, GpuAdapter 
   auto self = std::make_shared<Device>();
   self->adapter_ = std::move(description);
   wgpuAdapterGetLimits(adapter, &self->limits_);
-  const WGPUFeatureName timestamps = WGPUFeatureName_TimestampQuery;
+  std::vector<WGPUFeatureName> features;
+  const auto take = [&](auto feature) {
+    const auto name = static_cast<WGPUFeatureName>(feature);
+    const bool has = wgpuAdapterHasFeature(adapter, name) != 0;
+    if (has) features.push_back(name);
+    return has;
+  };
+  take(WGPUFeatureName_TimestampQuery);
+  // The second lets them be drawn into.
+  self->has_deep_textures_ = take(WGPUNativeFeature_TextureFormat16bitNorm) &&
+                             take(WGPUNativeFeature_TextureAdapterSpecificFormatFeatures);
   const WGPUDeviceDescriptor descriptor{
-      .requiredFeatureCount = wgpuAdapterHasFeature(adapter, timestamps) != 0 ? 1U : 0U,
-      .requiredFeatures = &timestamps,
+      .requiredFeatureCount = features.size(),
+      .requiredFeatures = features.data(),
       .requiredLimits = &self->limits_,
       .deviceLostCallbackInfo = {.mode = WGPUCallbackMode_AllowSpontaneous,
                                  .callback = [](const WGPUDevice*, WGPUDeviceLostReason reason,

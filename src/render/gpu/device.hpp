@@ -60,6 +60,7 @@ class Device : public std::enable_shared_from_this<Device> {
   [[nodiscard]] WGPUDevice get() const { return device_.get(); }
   [[nodiscard]] WGPUQueue queue() const { return queue_.get(); }
   [[nodiscard]] const GpuAdapter& adapter() const { return adapter_; }
+  [[nodiscard]] bool has_deep_textures() const { return has_deep_textures_; }
   [[nodiscard]] const WGPULimits& limits() const { return limits_; }
 
   /// Whether everything so far has worked.
@@ -99,6 +100,7 @@ class Device : public std::enable_shared_from_this<Device> {
   std::string fault_;
 
   GpuAdapter adapter_;
+  bool has_deep_textures_ = false;
   WGPULimits limits_{};
   LogicalDevice device_;
   Queue queue_;

@@ -1,6 +1,7 @@
 #include "render/gpu/kernel.hpp"
 
 #include "core/formatted.hpp"
+#include "render/transfer.hpp"
 
 namespace oriel::gpu {
 namespace {
@@ -13,11 +14,12 @@ struct alignas(16) PlaneUniforms {
         colour_stride(words(target.colour_plane().stride)),
         depth_start(words(target.depth_plane().start)),
         depth_stride(target.format().depth ? words(target.depth_plane().stride) : 0),
-        colour_words(words(target.colour_plane().pixel_bytes)) {}
+        colour_words(words(target.colour_plane().pixel_bytes)),
+        space(std::to_underlying(target.format().colour_space)) {}
   static std::uint32_t words(std::ptrdiff_t bytes) { return static_cast<std::uint32_t>(bytes / 4); }
 
   Size size;
-  std::uint32_t colour_start, colour_stride, depth_start, depth_stride, colour_words;
+  std::uint32_t colour_start, colour_stride, depth_start, depth_stride, colour_words, space;
 };
 
 Binding storage(WGPUBuffer buffer, WGPUBufferBindingType type) {
@@ -28,8 +30,13 @@ const Kernel& kernel_of(const Device& device, ComputeBatch& batch, const Shader&
                         std::string_view entry, std::span<const WGPUBindGroupLayoutEntry> kinds) {
   Program& program = batch.programs[shader.name];
   if (!program.module)
-    program.module = compile_wgsl(device, wgsl_constants({}, {{"group_width", pixel_group.width},
-                                                              {"group_height", pixel_group.height}}) +
+    program.module = compile_wgsl(device, wgsl_constants({{"hlg_peak", peak_of(ColourSpace::hlg)},
+                                                          {"least_alpha", Transfer::least_alpha},
+                                                          {"pq_peak", peak_of(ColourSpace::pq)}},
+                                                         {{"hlg_space", std::to_underlying(ColourSpace::hlg)},
+                                                          {"pq_space", std::to_underlying(ColourSpace::pq)},
+                                                          {"group_width", pixel_group.width},
+                                                          {"group_height", pixel_group.height}}) +
 #include "target_shaders.inc"
                                               +(shader.source ? shader.source() : ""));
   Kernel& kernel = program.kernels[std::string(entry)];

@@ -22,8 +22,10 @@ struct alignas(16) FrameUniforms {
   int show_holes;
   float farthest;
   float depth_per_nearness;
+  int deep;
+  int see_through;
 };
-static_assert(sizeof(FrameUniforms) == 112);
+static_assert(sizeof(FrameUniforms) == 128);
 
 /// Only a picture that wraps is ever read past its sides.
 Sampler create_sampler(const Device& device, WGPUFilterMode filter) {
@@ -46,18 +48,21 @@ Result<> SceneTextures::load(const LayeredImage& scene, int wrap_border) {
     return fail(Errc::too_large,
                 "the GPU ({}) takes pictures up to {} px long; use a smaller --size or --backend cpu",
                 device_->adapter().name, longest_px);
-  if (size != size_ || scene.layer_count() != layer_count_) {
+  const TargetFormat before = std::exchange(drawn_, drawn_format(scene));
+  ORIEL_TRY(const WGPUTextureFormat format, colour_format(*device_, !scene.deep.empty()));
+  if (size != size_ || scene.layer_count() != layer_count_ || before.precision != drawn_.precision) {
     size_ = size;
     layer_count_ = scene.layer_count();
     constexpr WGPUTextureUsage usage = WGPUTextureUsage_TextureBinding | WGPUTextureUsage_CopyDst;
-    colours_ = create_surface(*device_, size, WGPUTextureFormat_RGBA8Unorm, usage, {.layers = layer_count_});
+    colours_ = create_surface(*device_, size, format, usage, {.layers = layer_count_});
     nearnesses_ = create_surface(*device_, size, WGPUTextureFormat_R16Uint, usage, {.layers = layer_count_});
   }
   wraps_ = wrap_border > 0;
   depth_ = scene.depth;
   ORIEL_CHECK(device_->flush());
   const Rect kept{.x = wrap_border, .width = size.width, .height = scene.colour.height()};
-  write_surface(*device_, colours_, scene.colour.view().crop(kept));
+  scene.deep.empty() ? write_surface(*device_, colours_, scene.colour.view().crop(kept))
+                     : write_surface(*device_, colours_, scene.deep.view().crop(kept));
   write_surface(*device_, nearnesses_, scene.nearness.view().crop(kept));
   if (const std::span<const TileBounds> tiles = scene.tiles.pixels(); !tiles.empty()) {
     static_assert(sizeof(TileBounds) == 32);
@@ -83,7 +88,9 @@ Result<> SceneTextures::run(const Shader& shader, const Band& band, std::initial
                             .layer_count = layer_count_,
                             .show_holes = band.show_holes ? 1 : 0,
                             .farthest = depth_.farthest,
-                            .depth_per_nearness = depth_.span() / max_nearness};
+                            .depth_per_nearness = depth_.span() / max_nearness,
+                            .deep = drawn_.precision == Precision::unorm16 ? 1 : 0,
+                            .see_through = drawn_.alpha ? 1 : 0};
   const auto layers = [](const Surface& texture, WGPUTextureSampleType type) {
     return Binding{
         .kind = {.texture = {.sampleType = type, .viewDimension = WGPUTextureViewDimension_2DArray}},

@@ -20,6 +20,7 @@ class SceneTextures {
   [[nodiscard]] const std::shared_ptr<Device>& device() const { return device_; }
   [[nodiscard]] Size size() const { return size_; }
   [[nodiscard]] bool wraps() const { return wraps_; }
+  [[nodiscard]] TargetFormat drawn() const { return drawn_; }
   [[nodiscard]] WGPUBuffer tiles() const { return tiles_.get(); }
 
   /// Which rows of which view a kernel draws.
@@ -38,6 +39,7 @@ class SceneTextures {
   Size size_;
   int layer_count_ = 0;
   bool wraps_ = false;
+  TargetFormat drawn_;
   InverseDepthRange depth_;
   Surface colours_;
   Surface nearnesses_;

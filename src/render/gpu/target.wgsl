@@ -8,6 +8,7 @@ struct Planes {
   depth_start: u32,
   depth_stride: u32,  // 0 if it has no depth.
   colour_words: u32,  // Of a pixel.
+  space: u32,
 }
 
 @group(0) @binding(0) var<uniform> output: Planes;
@@ -57,16 +58,49 @@ fn copy_depth(source_pixel: vec2u, pixel: vec2u) {
   }
 }
 
-// render/transfer.hpp for the GPU.
+// render/transfer.hpp and scene/colour_space.cpp for the GPU: from the source's levels, and to the output's.
+// The spaces that have sRGB's curve come before PQ.
+
+const pq_m = vec2f(2610.0 / 16384, 2523.0 / 32);
+const pq_c = vec3f(3424.0 / 4096, 2413.0 / 128, 2392.0 / 128);
+const hlg_abc = vec3f(0.17883277, 0.28466892, 0.55991073);
+
+fn decoded(c: vec3f) -> vec3f {
+  if (source.space < pq_space) {
+    return select(pow((c + 0.055) / 1.055, vec3f(2.4)), c / 12.92, c <= vec3f(0.04045));
+  }
+  if (source.space == pq_space) {
+    let power = pow(max(c, vec3f(1e-9)), vec3f(1 / pq_m.y));
+    return pq_peak * pow(max(power - pq_c.x, vec3f(1e-5)) / (pq_c.y - pq_c.z * power), vec3f(1 / pq_m.x));
+  }
+  if (source.space == hlg_space) {
+    return hlg_peak * select((exp((c - hlg_abc.z) / hlg_abc.x) + hlg_abc.y) / 12, c * c / 3, c <= vec3f(0.5));
+  }
+  return c;
+}
+
+fn encoded(light: vec3f) -> vec3f {
+  if (output.space < pq_space) {
+    let c = saturate(light);
+    return select(1.055 * pow(c, vec3f(1 / 2.4)) - 0.055, 12.92 * c, c <= vec3f(0.0031308));
+  }
+  if (output.space == pq_space) {
+    let power = pow(clamp(light / pq_peak, vec3f(1e-30), vec3f(1)), vec3f(pq_m.x));
+    return pow((pq_c.x + pq_c.y * power) / (1 + pq_c.z * power), vec3f(pq_m.y));
+  }
+  if (output.space == hlg_space) {
+    let c = saturate(light / hlg_peak);
+    return select(hlg_abc.x * log(max(12 * c, vec3f(1)) - hlg_abc.y) + hlg_abc.z, sqrt(3 * c), c <= vec3f(1.0 / 12));
+  }
+  return light;
+}
 
 fn light_of(levels: vec4f) -> vec4f {
-  let c = levels.rgb;
-  return vec4f(select(pow((c + 0.055) / 1.055, vec3f(2.4)), c / 12.92, c <= vec3f(0.04045)), levels.a);
+  return vec4f(decoded(levels.rgb), 1) * levels.a;
 }
 
 fn levels_of(light: vec4f) -> vec4f {
-  let c = saturate(light.rgb);
-  return vec4f(select(1.055 * pow(c, vec3f(1 / 2.4)) - 0.055, 12.92 * c, c <= vec3f(0.0031308)), light.a);
+  return vec4f(encoded(light.rgb / max(light.a, least_alpha)), light.a);
 }
 
 @compute @workgroup_size(group_width, group_height)

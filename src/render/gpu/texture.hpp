@@ -1,5 +1,7 @@
 #pragma once
 
+#include <wgpu.h>
+
 #include <algorithm>
 
 #include "oriel/image.hpp"
@@ -18,6 +20,15 @@ struct SurfaceLevels {
   int mipmaps = 1;
   int samples = 1;
 };
+
+/// For pixels of 8 bits or, if they are `deep`, of 16. Those are not in WebGPU itself.
+[[nodiscard]] inline Result<WGPUTextureFormat> colour_format(const Device& device, bool deep) {
+  if (!deep) return WGPUTextureFormat_RGBA8Unorm;
+  if (!device.has_deep_textures())
+    return fail(Errc::unavailable, "the GPU ({}) has no textures of 16 bits; use --backend cpu",
+                device.adapter().name);
+  return static_cast<WGPUTextureFormat>(WGPUNativeTextureFormat_Rgba16Unorm);
+}
 
 [[nodiscard]] inline WGPUExtent3D texture_extent(Size size, int layers = 1) {
   return {static_cast<std::uint32_t>(size.width), static_cast<std::uint32_t>(size.height),

@@ -28,6 +28,7 @@ struct alignas(16) LayoutUniforms {
   Rect picture;
   float gain = 1;
   float farthest = 0;
+  int premultiplied = 0;
 };
 
 Result<> run_layout(std::string_view entry, const RenderTarget& from, const RenderTarget& to,
@@ -130,6 +131,28 @@ Result<> mix_eyes(const RenderTarget& eyes, const mat3& of_left, const mat3& of_
 
 }  // namespace
 
+Result<> convert_srgb(const RenderTarget& from, const RenderTarget& to) {
+  const ColourSpace space = to.format().colour_space;
+  const mat3 primaries = change_of_primaries(ColourSpace::srgb, space);
+  const bool premultiplied = from.format().premultiplied;
+  if (to.on_gpu())
+    return run_layout("convert_srgb", from, to,
+                      {.left = glm::mat3x4(primaries),
+                       .right = glm::mat3x4(mat3(rec2020_luminance, vec3(0), vec3(0))),
+                       .gain = space == ColourSpace::hlg ? 1 / hlg_system_gamma - 1 : 0,
+                       .premultiplied = premultiplied ? 1 : 0});
+  shade_rows(to, {}, [&](int y, std::span<vec4> light) {
+    read_row(from, y, [&](int x, vec4 pixel) {
+      // A glow that is added to what lies behind it has light but no alpha.
+      const float alpha = premultiplied ? std::max({pixel.r, pixel.g, pixel.b, pixel.a}) : pixel.a;
+      const vec3 own = vec3(pixel) / (premultiplied ? std::max(alpha, Transfer::least_alpha) : 1);
+      light[x] = vec4(from_displayed(space, primaries * own), 1) * alpha;
+    });
+  });
+  pick_depth(from, to);
+  return {};
+}
+
 Result<> resample(const RenderTarget& from, const RenderTarget& to) {
   if (to.on_gpu()) return run_layout("resample", from, to);
   shade_rows(to, {}, [&](int y, std::span<vec4> light) {
@@ -170,7 +193,7 @@ Result<> show_depth(const RenderTarget& from, InverseDepthRange range, const Ren
 Result<> fill_ground(const RenderContext& context, const RenderTarget& canvas, Rect picture,
                      std::optional<Rgba8> colour) {
   if (colour) {
-    const RenderTarget cell = context.make_target({1, 1});
+    const RenderTarget cell = context.make_target({1, 1}, canvas.format().with_depth(false));
     ORIEL_CHECK(copy(ImageView(&*colour, {1, 1}), cell));
     return enlarge_round(cell, 1, canvas, picture);
   }
@@ -186,7 +209,9 @@ Result<> fill_ground(const RenderContext& context, const RenderTarget& canvas, R
                    picture.y + (picture.height - middle.height) / 2, middle.width, middle.height});
   // In two steps, since a GPU has only one thread for each cell.
   for (const float count : {8 * ground_cells, ground_cells}) {
-    const RenderTarget fewer = context.make_target(size_of(count * shape), {.precision = Precision::unorm16});
+    const RenderTarget fewer =
+        context.make_target(size_of(count * shape),
+                            {.precision = Precision::unorm16, .colour_space = canvas.format().colour_space});
     ORIEL_CHECK(resample(std::exchange(cells, fewer), fewer));
   }
   return enlarge_round(cells, ground_gain, canvas, picture);

@@ -10,6 +10,9 @@
 
 namespace oriel {
 
+/// From 8 bits of sRGB to the colour space of `to`, and to straight alpha. `copy` calls it.
+[[nodiscard]] Result<> convert_srgb(const RenderTarget& from, const RenderTarget& to);
+
 /// Averages by area.
 [[nodiscard]] Result<> resample(const RenderTarget& from, const RenderTarget& to);
 

@@ -6,9 +6,29 @@ struct Step {
   picture: vec4u,  // Its corner, then its size.
   gain: f32,
   farthest: f32,
+  premultiplied: u32,
 }
 
 @group(0) @binding(4) var<uniform> now: Step;
+
+// The left matrix changes the primaries, and the right holds the weights of luminance, whose power is the gain.
+@compute @workgroup_size(group_width, group_height)
+fn convert_srgb(@builtin(global_invocation_id) id: vec3u) {
+  if (any(id.xy >= output.size)) {
+    return;
+  }
+  let levels = load_levels(id.xy);
+  var light = decoded(levels.rgb);
+  var alpha = levels.a;
+  if (now.premultiplied != 0) {
+    alpha = max(max(light.r, light.g), max(light.b, alpha));
+    light /= max(alpha, least_alpha);
+  }
+  light = now.from_left * light;
+  light *= pow(max(dot(light, now.from_right[0]), 1e-9), now.gain);
+  store_levels(id.xy, vec4f(encoded(light), alpha));
+  copy_depth(id.xy, id.xy);
+}
 
 @compute @workgroup_size(group_width, group_height)
 fn resample(@builtin(global_invocation_id) id: vec3u) {

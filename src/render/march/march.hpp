@@ -7,7 +7,7 @@
 
 // The bounded march. Each pixel's ray is followed from near to far along its epipolar line, a texel at
 // a time. Wherever it goes from in front of a layer to behind it, that layer is composited, until the
-// pixel is opaque. march.wgsl is the third version.
+// pixel is opaque. In a see-through scene it may never be. march.wgsl is the third version.
 
 namespace oriel {
 

@@ -35,7 +35,7 @@ fn layers_behind(line: EpipolarLine, t: f32, layers: vec4<bool>) -> u32 {
 }
 
 // The inner loop only looks for the next crossing, so that a warp's threads take their samples together.
-fn marched_colour(line: EpipolarLine, plan: TilePlan) -> vec4f {
+fn marched_colour(line: EpipolarLine, plan: TilePlan, alpha: ptr<function, f32>) -> vec4f {
   var colour = vec4f(0);
   var transmittance = 1.0;
   var left = occupied(plan.slices);
@@ -62,6 +62,10 @@ fn marched_colour(line: EpipolarLine, plan: TilePlan) -> vec4f {
       crossed = was_in_front & ~in_front;
     }
     if (crossed == 0) {
+      if (frame.see_through != 0) {
+        *alpha = 1 - transmittance;
+        break;
+      }
       return colour + transmittance * vec4f(backstop_colour(line, plan.step), 0);
     }
 
@@ -71,13 +75,15 @@ fn marched_colour(line: EpipolarLine, plan: TilePlan) -> vec4f {
     let leeway = refinement_steps * plan.step;
     let hit = clamp(refined(layer, line, guess), guess - leeway, guess + leeway);
     let at = along(line, hit);
-    let weight = transmittance * linear_sample(layer, at).a;
+    let cover = linear_sample(layer, at).a;
+    let weight = transmittance * cover;
     if (weight > 0) {
-      colour += weight * vec4f(cubic_colour(layer, at), hit);
+      colour += weight * vec4f(outline_colour(layer, at, cover), hit);
       transmittance -= weight;
     }
   }
-  return colour;
+  // The little that an opaque pixel lets through would show in 16 bits.
+  return colour / select(1, max(1 - transmittance, least_alpha), frame.deep != 0);
 }
 
 @compute @workgroup_size(group_width, group_height)
@@ -88,10 +94,11 @@ fn layers(@builtin(global_invocation_id) id: vec3u) {
   let line = line_through(id.xy);
   let plan = plans[plan_index(id.xy / tile_px)];
   var seen: vec4f;
+  var alpha = 1.0;
   if (plan.smooth_at >= 0) {
     seen = smooth_colour(line, plan.smooth_at);
   } else {
-    seen = marched_colour(line, plan);
+    seen = marched_colour(line, plan, &alpha);
   }
-  store_pixel(id.xy, seen.rgb, seen.w);
+  store_pixel(id.xy, vec4f(seen.rgb, alpha), seen.w);
 }

@@ -6,6 +6,7 @@
 #include "core/parallel.hpp"
 #include "render/march/march.hpp"
 #include "render/march/plan.hpp"
+#include "render/transfer.hpp"
 
 namespace oriel {
 namespace {
@@ -70,14 +71,27 @@ bool add_hit(Nearer& sum, const Sample& sample, float hit, float share) {
   return sum.transmittance >= least_transmittance;
 }
 
-vec4 marched_colour(const LayeredImage& scene, const EpipolarLine& line, const TilePlan& plan, float top) {
+void march_pixel(const LayeredImage& scene, const SceneView& view, const TilePlan& plan, HostPixels frame,
+                 int x, int y) {
+  const EpipolarLine line = view.rays.through(vec2(x, y));
+  if (plan.smooth_at >= 0) {
+    const vec4 seen = smooth_colour(scene, line, plan.smooth_at);
+    store_pixel(scene, {vec3(seen), 255}, seen.w, frame, x, y);
+    return;
+  }
   Nearer sum;
   march_ray(scene, line, plan, ~0U, [&](int layer, float hit) {
-    return add_hit(sum, cubic_sample(scene, layer, line.at(hit)), hit, 1);
+    return add_hit(sum, outline_sample(scene, layer, line.at(hit)), hit, 1);
   });
-  const vec4 colour(sum.colour, sum.nearness);
-  if (sum.transmittance < least_transmittance) return colour;
-  return colour + sum.transmittance * backstop_colour(scene, line, top, plan.step);
+  vec4 seen(sum.colour, sum.nearness);
+  const bool is_open = sum.transmittance >= least_transmittance;
+  if (is_open && !scene.see_through) {
+    seen += sum.transmittance * backstop_colour(scene, line, view.top(), plan.step);
+  } else if (!scene.deep.empty()) {
+    // The little that an opaque pixel lets through would show in 16 bits.
+    seen /= std::max(1 - sum.transmittance, Transfer::least_alpha);
+  }
+  store_pixel(scene, {vec3(seen), 255 * (is_open ? 1 - sum.transmittance : 1)}, seen.w, frame, x, y);
 }
 
 }  // namespace
@@ -89,7 +103,7 @@ Nearer march_down_to(const LayeredImage& scene, const EpipolarLine& line, const 
     // Where a slope passes through the floor, the edge is a texel wide.
     const DepthPlane plane = linear_depth(scene, layer, line.at(hit));
     const float share = 0.5f + (plane.nearness - floor) / std::max(glm::length(plane.gradient), 1.0f);
-    return share <= 0 || add_hit(sum, cubic_sample(scene, layer, line.at(hit)), hit, std::min(share, 1.0f));
+    return share <= 0 || add_hit(sum, outline_sample(scene, layer, line.at(hit)), hit, std::min(share, 1.0f));
   });
   return sum;
 }
@@ -100,12 +114,8 @@ void march_reference(const LayeredImage& scene, const SceneView& view, HostPixel
     for (int left = 0; left < frame.width(); left += tile_px) {
       const TilePlan plan = plan_tile(scene, view, left, top);
       for (int y = top; y < std::min(top + tile_px, frame.height()); ++y) {
-        for (int x = left; x < std::min(left + tile_px, frame.width()); ++x) {
-          const EpipolarLine line = view.rays.through(vec2(x, y));
-          const vec4 seen = plan.smooth_at >= 0 ? smooth_colour(scene, line, plan.smooth_at)
-                                                : marched_colour(scene, line, plan, view.top());
-          store_pixel(scene, opaque_pixel(vec3(seen)), seen.w, frame, x, y);
-        }
+        for (int x = left; x < std::min(left + tile_px, frame.width()); ++x)
+          march_pixel(scene, view, plan, frame, x, y);
       }
     }
   });

@@ -4,6 +4,7 @@
 #include "core/parallel.hpp"
 #include "render/march/march.hpp"
 #include "render/march/plan.hpp"
+#include "render/transfer.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "render/march/march_simd.cpp"
@@ -23,8 +24,9 @@ HWY_INLINE Floats refined(const Texels& texels, Ints layer, const Lines& lines, 
   return guess + (planes.nearness - guess) / hn::Max(facing, all(least_facing));
 }
 
-HWY_NOINLINE Pixels backstop_colour(const Texels& texels, int layer, const Lines& lines, float top,
-                                    float step) {
+template <class Pixel>
+HWY_NOINLINE PixelsOf<Pixel> backstop_colour(const Texels& texels, int layer, const Lines& lines, float top,
+                                             float step) {
   Floats behind = hn::Zero(df);
   float span = top;
   for (int i = 0; i < backstop_halvings; ++i) {
@@ -32,13 +34,14 @@ HWY_NOINLINE Pixels backstop_colour(const Texels& texels, int layer, const Lines
     const Floats t = behind + all(span);
     behind = hn::IfThenElse(nearest_depth(texels, layer, lines.at(t)) >= t, t, behind);
   }
-  return cubic_sample<false>(texels, all(layer), lines.at(behind + all(span + step)));
+  return cubic_sample<false, Pixel>(texels, all(layer), lines.at(behind + all(span + step)));
 }
 
 /// A row of pixels on its way to being opaque.
 ///
 /// Neighbouring rays cross a surface at different steps, and a sample costs the same for one lane as for
 /// all. So each lane queues its crossings, and they are sampled when every lane has one.
+template <class Pixel>
 struct Composite {
   std::array<Floats, 3> colour;
   Floats nearness;
@@ -48,7 +51,7 @@ struct Composite {
 
   // Not default member initialisers: Clang compiles an implicit constructor without the SIMD target.
   static HWY_INLINE Composite clear() {
-    return {.colour = {all(0.5f), all(0.5f), all(0.5f)},
+    return {.colour = {hn::Zero(df), hn::Zero(df), hn::Zero(df)},
             .nearness = hn::Zero(df),
             .transmittance = all(1.0f),
             .queue = {all(-1.0f), all(-1.0f), all(-1.0f)}};
@@ -66,29 +69,45 @@ struct Composite {
     }
   }
 
-  HWY_INLINE void add(Pixels pixels, Floats weight) {
-    for (int c = 0; c < 3; ++c)
-      colour[c] = hn::MulAdd(weight, to_float(hn::ShiftRightSame(pixels, 8 * c) & all(255)), colour[c]);
+  template <class Colours>
+  HWY_INLINE void add(const Colours& pixels, Floats weight) {
+    for (int c = 0; c < 3; ++c) colour[c] = hn::MulAdd(weight, channel_of(pixels, c), colour[c]);
     transmittance -= weight;
   }
 
-  [[nodiscard]] HWY_INLINE Pixels pixels() const {
-    return truncated(colour[0]) | hn::ShiftLeft<8>(truncated(colour[1])) |
-           hn::ShiftLeft<16>(truncated(colour[2]));
+  HWY_INLINE void store(const Texels& texels, const HostPixels& frame, int x, int y) const {
+    if constexpr (std::same_as<Pixel, Rgba8>) {
+      const Pixels pixels =
+          rounded(colour[0]) | hn::ShiftLeft<8>(rounded(colour[1])) | hn::ShiftLeft<16>(rounded(colour[2]));
+      store_pixels(texels, pixels, nearness, frame, x, y);
+    } else {
+      // The little that an opaque pixel lets through would show in 16 bits.
+      const Floats alpha = all(1.0f) - transmittance;
+      const Floats gain = all(1.0f) / hn::Max(alpha, all(Transfer::least_alpha));
+      const Floats top = all(65535.0f);
+      const DeepPixels pixels{hn::Min(colour[0] * gain, top), hn::Min(colour[1] * gain, top),
+                              hn::Min(colour[2] * gain, top), hn::IfThenElse(open(), alpha * top, top)};
+      store_pixels(texels, pixels, nearness * gain, frame, x, y);
+    }
   }
 };
 
 /// Samples the oldest crossing of every lane.
-HWY_NOINLINE void composite_next(Composite& row, const Texels& texels, const Lines& lines, float step) {
+template <class Pixel>
+HWY_NOINLINE void composite_next(Composite<Pixel>& row, const Texels& texels, const Lines& lines,
+                                 float step) {
   static_assert(max_layers == 4);
   const Ints crossing = truncated(hn::ZeroIfNegative(row.queue[0]));
   const Ints layer = (crossing & all(3)) * all(texels.per_layer);
   const Floats guess = to_float(hn::ShiftRight<2>(crossing)) + all(step / 2);
   const Floats leeway = all(refinement_steps * step);
   const Floats hit = hn::Clamp(refined(texels, layer, lines, guess), guess - leeway, guess + leeway);
-  const Pixels sample = cubic_sample<true>(texels, layer, lines.at(hit));
-  const Floats alpha = to_float(hn::ShiftRight<24>(sample) & all(255)) * all(1.0f / 255);
-  const Floats weight = hn::IfThenElseZero(row.queued(0), row.transmittance * alpha);
+  const PixelsOf<Pixel> cubic = cubic_sample<true, Pixel>(texels, layer, lines.at(hit));
+  std::array sample{channel_of(cubic, 0), channel_of(cubic, 1), channel_of(cubic, 2), channel_of(cubic, 3)};
+  const Floats weight =
+      hn::IfThenElseZero(row.queued(0), row.transmittance * sample[3] * all(1 / top_level<Pixel>));
+  if (!hn::AllFalse(df, hn::And(weight > hn::Zero(df), sample[3] < all(top_level<Pixel> - 0.5f))))
+    weigh_by_alpha<Pixel>(texels, layer, lines.at(hit), sample);
   row.add(sample, weight);
   row.nearness = hn::MulAdd(weight, hit, row.nearness);
 
@@ -97,9 +116,10 @@ HWY_NOINLINE void composite_next(Composite& row, const Texels& texels, const Lin
                none};
 }
 
-HWY_INLINE Composite marched_colour(const Texels& texels, int layer_count, const Lines& lines,
-                                    const TilePlan& plan, float top) {
-  Composite row = Composite::clear();
+template <class Pixel>
+HWY_INLINE Composite<Pixel> marched_colour(const Texels& texels, int layer_count, const Lines& lines,
+                                           const TilePlan& plan, float top) {
+  auto row = Composite<Pixel>::clear();
   for (std::uint32_t left = plan.occupied(); left != 0;) {
     const Run run = nearest_run(left);
     left &= ~run.bits();
@@ -122,13 +142,14 @@ HWY_INLINE Composite marched_colour(const Texels& texels, int layer_count, const
     }
   }
   while (!hn::AllFalse(df, row.queued(0))) composite_next(row, texels, lines, plan.step);
-  if (!hn::AllFalse(df, row.open()))
-    row.add(backstop_colour(texels, (layer_count - 1) * texels.per_layer, lines, top, plan.step),
+  if (!texels.see_through && !hn::AllFalse(df, row.open()))
+    row.add(backstop_colour<Pixel>(texels, (layer_count - 1) * texels.per_layer, lines, top, plan.step),
             hn::IfThenElseZero(row.open(), row.transmittance));
   return row;
 }
 
 /// Each stage runs over all the rows before the next, so that one row's loads overlap another's.
+template <class Pixel>
 HWY_INLINE void smooth_column(const Texels& texels, const SceneView& view, float guess, Rect area,
                               HostPixels frame) {
   std::array<Lines, tile_px> lines;
@@ -139,11 +160,13 @@ HWY_INLINE void smooth_column(const Texels& texels, const SceneView& view, float
   }
   for (int i = 0; i < area.height; ++i) hits[i] = refined(texels, hn::Zero(di), lines[i], hits[i]);
   for (int i = 0; i < area.height; ++i)
-    store_pixels(texels, cubic_sample<false>(texels, hn::Zero(di), lines[i].at(hits[i])), hits[i], frame,
-                 area.x, area.y + i);
+    store_pixels(texels,
+                 cubic_sample<std::same_as<Pixel, Rgba16>, Pixel>(texels, hn::Zero(di), lines[i].at(hits[i])),
+                 hits[i], frame, area.x, area.y + i);
 }
 
-void march_tile_row(const LayeredImage& scene, const SceneView& view, int row, HostPixels frame) {
+template <class Pixel>
+void march_tiles(const LayeredImage& scene, const SceneView& view, int row, HostPixels frame) {
   const Texels texels(scene);
   const int layer_count = scene.layer_count();
   const int top = row * tile_px;
@@ -152,17 +175,19 @@ void march_tile_row(const LayeredImage& scene, const SceneView& view, int row, H
     const TilePlan plan = plan_tile(scene, view, left, top);
     for (int x = left; x < std::min(left + tile_px, frame.width()); x += lanes) {
       if (plan.smooth_at >= 0) {
-        smooth_column(texels, view, plan.smooth_at, {.x = x, .y = top, .width = lanes, .height = height},
-                      frame);
+        smooth_column<Pixel>(texels, view, plan.smooth_at,
+                             {.x = x, .y = top, .width = lanes, .height = height}, frame);
         continue;
       }
-      for (int y = top; y < top + height; ++y) {
-        const Composite seen =
-            marched_colour(texels, layer_count, lines_through(view.rays, x, y), plan, view.top());
-        store_pixels(texels, seen.pixels(), seen.nearness, frame, x, y);
-      }
+      for (int y = top; y < top + height; ++y)
+        marched_colour<Pixel>(texels, layer_count, lines_through(view.rays, x, y), plan, view.top())
+            .store(texels, frame, x, y);
     }
   }
+}
+
+void march_tile_row(const LayeredImage& scene, const SceneView& view, int row, HostPixels frame) {
+  (frame.is_deep() ? march_tiles<Rgba16> : march_tiles<Rgba8>)(scene, view, row, frame);
 }
 
 }  // namespace

@@ -15,12 +15,12 @@ mat4 tile_from_frame(Rect tile, Size frame) {
   return glm::scale(glm::translate(mat4(1), vec3(shift.x, -shift.y, 0)), vec3(whole / size, 1));
 }
 
-WGPURenderPassColorAttachment colour_attachment(WGPUTextureView view, vec3 clear) {
+WGPURenderPassColorAttachment colour_attachment(WGPUTextureView view, vec4 clear) {
   return {.view = view,
           .depthSlice = WGPU_DEPTH_SLICE_UNDEFINED,
           .loadOp = WGPULoadOp_Clear,
           .storeOp = WGPUStoreOp_Store,
-          .clearValue = {clear.r, clear.g, clear.b, 1}};
+          .clearValue = {clear.r, clear.g, clear.b, clear.a}};
 }
 
 WGPURenderPassDepthStencilAttachment depth_attachment(const Surface& surface, WGPUStoreOp store) {

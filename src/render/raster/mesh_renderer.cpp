@@ -83,8 +83,10 @@ class GpuMeshRenderer final : public MeshRenderer {
     stale_ |= std::exchange(lighting_, lighting) != lighting;
     const std::vector<DrawItem> order = drawing_order(scene, camera.eye_m);
     const vec3 towards = towards_key(lighting.key);
+    const bool see_through = target.format().alpha;
     FrameUniforms uniforms{.light_from_world = light_from_world(order, towards),
-                           .eye = vec4(camera.eye_m, 0),
+                           .eye = camera.eye_m,
+                           .see_through = see_through ? 1.0f : 0.0f,
                            .towards_key = vec4(towards, 0),
                            .key = vec4(lighting.key.colour, 0),
                            .sky = vec4(lighting.sky, 0),
@@ -93,20 +95,24 @@ class GpuMeshRenderer final : public MeshRenderer {
     const Size size = tile_size(target.size(), tile_px_);
     if (attachments_.size != size) attachments_ = create_attachments(*device_, size, frame_format, samples_);
     const bool keeps_depth = target.format().depth;
+    const vec4 background = see_through ? vec4(0) : vec4(linear_colour(lighting.background), 1);
     // The depth buffer holds the near plane's distance over z.
     const mat4 clip = clip_from_world(camera, target.size());
     const float near_m = clip[3].z;
-    return draw_on_gpu(device_, target, size, [&](const RenderTarget& part, Rect area) -> Result<> {
-      uniforms.clip_from_world =
-          tile_from_frame({area.x, area.y, size.width, size.height}, target.size()) * clip;
-      wgpuQueueWriteBuffer(device_->queue(), uniforms_.get(), 0, &uniforms, sizeof uniforms);
-      ORIEL_CHECK(device_->submit([&](WGPUCommandEncoder encoder) {
-        if (std::exchange(stale_, false)) encode_light(encoder, order);
-        encode_tile(encoder, order, lighting.background, keeps_depth);
-      }));
-      if (keeps_depth) ORIEL_CHECK(copy_depth(attachments_.depth, 1 / near_m, part));
-      return copy_colour(attachments_.pixels, part);
-    });
+    return draw_on_gpu(device_, target, size,
+                       [&](const RenderTarget& part, Rect area) -> Result<> {
+                         uniforms.clip_from_world =
+                             tile_from_frame({area.x, area.y, size.width, size.height}, target.size()) * clip;
+                         wgpuQueueWriteBuffer(device_->queue(), uniforms_.get(), 0, &uniforms,
+                                              sizeof uniforms);
+                         ORIEL_CHECK(device_->submit([&](WGPUCommandEncoder encoder) {
+                           if (std::exchange(stale_, false)) encode_light(encoder, order);
+                           encode_tile(encoder, order, background, keeps_depth);
+                         }));
+                         if (keeps_depth) ORIEL_CHECK(copy_depth(attachments_.depth, 1 / near_m, part));
+                         return copy_colour(attachments_.pixels, part);
+                       },
+                       {.alpha = see_through, .premultiplied = see_through});
   }
 
   InverseDepthRange depth_range(std::span<const PlacedModel> scene, const Camera& camera) override {
@@ -185,9 +191,9 @@ class GpuMeshRenderer final : public MeshRenderer {
     }
   }
 
-  void encode_tile(WGPUCommandEncoder encoder, std::span<const DrawItem> order, Rgba8 background,
+  void encode_tile(WGPUCommandEncoder encoder, std::span<const DrawItem> order, vec4 background,
                    bool keeps_depth) {
-    auto colour = colour_attachment(attachments_.pixels.view.get(), linear_colour(background));
+    auto colour = colour_attachment(attachments_.pixels.view.get(), background);
     if (samples_ > 1) {
       colour.resolveTarget = std::exchange(colour.view, attachments_.samples.view.get());
       colour.storeOp = WGPUStoreOp_Discard;

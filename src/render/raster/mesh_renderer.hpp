@@ -40,8 +40,9 @@ class MeshRenderer {
   /// that does not fit in one of its buffers.
   [[nodiscard]] virtual Result<RasterModel> load(std::shared_ptr<const Model3d> model) = 0;
 
-  /// Draws opaque sRGB. Depth is 1/z from the eye, or 0 where nothing solid is. Meshes that blend are drawn
-  /// from far to near by their centres, and in the order of their nodes where those are equally far.
+  /// Draws 8 bits of sRGB, with no background if the target has alpha. Depth is 1/z from the eye, or 0 where
+  /// nothing solid is. Meshes that blend are drawn from far to near by their centres, and in the order of
+  /// their nodes where those are equally far.
   [[nodiscard]] virtual Result<> draw(std::span<const PlacedModel> scene, const Camera& camera,
                                       const Lighting& lighting, const RenderTarget& target) = 0;
 

@@ -105,17 +105,23 @@ gpu::RenderPipeline Pipelines::compile(const Variant& variant) const {
       constant("blends", blends),        constant("covers", covers),
       constant("faceted", variant.flat), constant("layered", variant.layered)};
 
-  // The frame's alpha stays at the 1 that it is cleared to.
+  // A tint and a glow cover nothing. An opaque frame's alpha stays at the 1 that it is cleared to.
+  const bool hides = !variant.tints && variant.alpha != Alpha::add;
   const WGPUBlendState blend{
       .color = {WGPUBlendOperation_Add, variant.tints ? WGPUBlendFactor_Zero : WGPUBlendFactor_One,
                 variant.tints                 ? WGPUBlendFactor_Src
                 : variant.alpha == Alpha::add ? WGPUBlendFactor_One
                                               : WGPUBlendFactor_OneMinusSrcAlpha},
-      .alpha = {WGPUBlendOperation_Add, WGPUBlendFactor_Zero, WGPUBlendFactor_One}};
-  const WGPUColorTargetState target{
-      .format = shows ? frame_format : wall_light_format,
-      .blend = blends ? &blend : nullptr,
-      .writeMask = covers ? WGPUColorWriteMask_All & ~WGPUColorWriteMask_Alpha : WGPUColorWriteMask_All};
+      .alpha = {WGPUBlendOperation_Add, hides ? WGPUBlendFactor_OneMinusDstAlpha : WGPUBlendFactor_Zero,
+                WGPUBlendFactor_One}};
+  // Here the shader's alpha picks the samples, and must not make an opaque frame any less so.
+  const WGPUBlendState cover{.color = {WGPUBlendOperation_Add, WGPUBlendFactor_One, WGPUBlendFactor_Zero},
+                             .alpha = {WGPUBlendOperation_Max, WGPUBlendFactor_One, WGPUBlendFactor_One}};
+  const WGPUColorTargetState target{.format = shows ? frame_format : wall_light_format,
+                                    .blend = blends   ? &blend
+                                             : covers ? &cover
+                                                      : nullptr,
+                                    .writeMask = WGPUColorWriteMask_All};
   const auto [vertex_shader, fragment_shader] = entry_points(variant);
   const WGPUFragmentState fragment{.module = shader_.get(),
                                    .entryPoint = to_wgpu(fragment_shader),

@@ -22,7 +22,8 @@ inline constexpr int shadow_map_px = 1024;
 struct FrameUniforms {
   mat4 clip_from_world;
   mat4 light_from_world;
-  vec4 eye;
+  vec3 eye;
+  float see_through;
   vec4 towards_key;
   vec4 key;
   vec4 sky;

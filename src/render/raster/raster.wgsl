@@ -4,6 +4,7 @@ struct Frame {
   clip_from_world: mat4x4f,
   light_from_world: mat4x4f,  // To the shadow map's coordinates, with z growing towards the light.
   eye: vec3f,
+  see_through: f32,  // 1 if nothing is behind the models.
   towards_key: vec3f,
   key: vec3f,
   sky: vec3f,
@@ -129,7 +130,11 @@ fn base_colour(point: Point) -> vec4f {
 
 fn with_alpha(light: vec3f, alpha: f32) -> vec4f {
   if blends { return vec4f(light * alpha, alpha); }
-  if covers { return vec4f(light, saturate((alpha - part.alpha_cutoff) / max(fwidth(alpha), 1e-6) + 0.501)); }
+  if covers {
+    // This alpha picks the samples and is written to them too. Over nothing it would thus count twice.
+    let share = saturate((alpha - part.alpha_cutoff) / max(fwidth(alpha), 1e-6) + 0.501);
+    return vec4f(light, mix(share, step(0.5, share), frame.see_through));
+  }
   if masks && alpha < part.alpha_cutoff { discard; }
   return vec4f(light, 1);
 }

@@ -14,8 +14,6 @@ namespace oriel {
 namespace raster {
 namespace {
 
-/// Mattes are made for blending the encoded levels.
-constexpr WGPUTextureFormat sphere_format = WGPUTextureFormat_RGBA8Unorm;
 /// The finest that every device can blend and filter.
 constexpr WGPUTextureFormat sphere_depth_format = WGPUTextureFormat_R16Float;
 constexpr std::array<Look, 6> cube_looks{{{0, 0}, {90, 0}, {180, 0}, {270, 0}, {0, 90}, {0, -90}}};
@@ -97,8 +95,13 @@ bool may_show(const BoundedPatch& bounds, const mat4& clip_from_world, float rea
 
 class SphereRenderer {
  public:
-  SphereRenderer(std::shared_ptr<gpu::Device> device, int tile_side_px)
-      : device_(std::move(device)), tile_side_px_(tile_side_px) {
+  /// `format` holds levels, since mattes are made for blending those.
+  SphereRenderer(std::shared_ptr<gpu::Device> device, int tile_side_px, WGPUTextureFormat format,
+                 TargetFormat drawn)
+      : device_(std::move(device)),
+        tile_side_px_(tile_side_px),
+        drawn_(drawn),
+        passes_{{{.format = format}, {.format = sphere_depth_format}}} {
     layout_ = create_layout(device_->get(), {{.buffer = {.type = WGPUBufferBindingType_Uniform}},
                                              {.texture = {.sampleType = WGPUTextureSampleType_Float,
                                                           .viewDimension = WGPUTextureViewDimension_2DArray}},
@@ -124,10 +127,11 @@ class SphereRenderer {
                      .farthest = chart.depth.farthest,
                      .depth_per_nearness = chart.depth.span() / max_nearness,
                      .layer_bias = 3 * depth_error},
-        .layers = create_stack(chart.size, layer_count, sphere_format, WGPUTextureUsage_CopyDst),
+        .layers = create_stack(chart.size, layer_count, passes_[0].format, WGPUTextureUsage_CopyDst),
         .vertices = upload(std::as_bytes(std::span(chart.mesh.vertices)), WGPUBufferUsage_Vertex),
         .indices = upload(std::as_bytes(std::span(chart.mesh.indices)), WGPUBufferUsage_Index)};
-    write_surface(*device_, loaded.layers.surface, chart.colour.view());
+    chart.deep.empty() ? write_surface(*device_, loaded.layers.surface, chart.colour.view())
+                       : write_surface(*device_, loaded.layers.surface, chart.deep.view());
     for (const MeshPatch& patch : chart.mesh.patches) {
       const vec2 half = extent_of(patch.area.size()) / 2.0f;
       loaded.patches.push_back({.patch = patch,
@@ -150,16 +154,19 @@ class SphereRenderer {
         pass.attachments = create_attachments(*device_, size, pass.format, 1);
       if (whole) ORIEL_CHECK(draw_faces(pass, view, target.size()));
     }
-    return draw_on_gpu(device_, target, size, [&](const RenderTarget& part, Rect area) -> Result<> {
-      const Rect tile{area.x, area.y, size.width, size.height};
-      for (const PlanePass& pass : passes)
-        ORIEL_CHECK(device_->submit([&](WGPUCommandEncoder encoder) {
-          whole ? encode_unfolding(encoder, pass, tile, target.size())
-                : encode_tile(encoder, pass, view, tile, target.size());
-        }));
-      if (passes.size() > 1) ORIEL_CHECK(copy_depth(passes[1].attachments.pixels, 1, part));
-      return copy_colour(passes[0].attachments.pixels, part);
-    });
+    return draw_on_gpu(
+        device_, target, size,
+        [&](const RenderTarget& part, Rect area) -> Result<> {
+          const Rect tile{area.x, area.y, size.width, size.height};
+          for (const PlanePass& pass : passes)
+            ORIEL_CHECK(device_->submit([&](WGPUCommandEncoder encoder) {
+              whole ? encode_unfolding(encoder, pass, tile, target.size())
+                    : encode_tile(encoder, pass, view, tile, target.size());
+            }));
+          if (passes.size() > 1) ORIEL_CHECK(copy_depth(passes[1].attachments.pixels, 1, part));
+          return copy_colour(passes[0].attachments.pixels, part);
+        },
+        drawn_);
   }
 
  private:
@@ -192,7 +199,7 @@ class SphereRenderer {
     const WGPUColorTargetState target{
         .format = format, .blend = blends ? &over : nullptr, .writeMask = WGPUColorWriteMask_All};
     const WGPUConstantEntry plane{.key = gpu::to_wgpu("draws_depth"),
-                                  .value = format == sphere_format ? 0.0 : 1.0};
+                                  .value = format == sphere_depth_format ? 1.0 : 0.0};
     const WGPUFragmentState painting{.module = shader_.get(),
                                      .entryPoint = gpu::to_wgpu(fragment),
                                      .constantCount = 1,
@@ -338,10 +345,11 @@ class SphereRenderer {
 
   std::shared_ptr<gpu::Device> device_;
   int tile_side_px_;
+  TargetFormat drawn_;
   gpu::BindGroupLayout layout_;
   gpu::ShaderModule shader_;
   std::vector<LoadedChart> charts_;
-  std::array<PlanePass, 2> passes_{{{.format = sphere_format}, {.format = sphere_depth_format}}};
+  std::array<PlanePass, 2> passes_;
 };
 
 }  // namespace
@@ -353,7 +361,12 @@ Result<std::shared_ptr<gpu::Device>> raster_device(const RenderContext& context)
 
 Result<DrawSphere> make_sphere_renderer(std::shared_ptr<gpu::Device> device, const SphereScene& scene,
                                         int tile_side_px) {
-  const auto renderer = std::make_shared<raster::SphereRenderer>(std::move(device), tile_side_px);
+  const bool deep = !scene.charts.empty() && !scene.charts.front().deep.empty();
+  ORIEL_TRY(const WGPUTextureFormat format, gpu::colour_format(*device, deep));
+  // A tile of 16 bits with depth must fit what every device can bind.
+  const auto renderer = std::make_shared<raster::SphereRenderer>(
+      std::move(device), deep ? tile_side_px / 2 : tile_side_px, format,
+      deep ? target_format({.space = scene.space, .bits = 16}) : TargetFormat());
   for (const Chart& chart : scene.charts) ORIEL_CHECK(renderer->load(chart, scene.depth_error));
   return [renderer](const Camera& view, const RenderTarget& target) { return renderer->draw(view, target); };
 }

@@ -38,7 +38,11 @@ auto bilinear(const Cell& cell, const Read& read) {
                   glm::mix(read(cell.x, cell.y + 1), read(cell.x + 1, cell.y + 1), f.x), f.y);
 }
 
-vec3 rgb(Rgba8 texel) { return {texel.r, texel.g, texel.b}; }
+glm::vec4 texel_levels(const LayeredImage& scene, int x, int y) {
+  if (!scene.deep.empty()) return 255.0f * levels_of(scene.deep(x, y));
+  const Rgba8 texel = scene.colour(x, y);
+  return {texel.r, texel.g, texel.b, texel.a};
+}
 
 }  // namespace
 
@@ -77,9 +81,10 @@ DepthPlane linear_depth(const LayeredImage& scene, int layer, vec2 at) {
           .gradient = {row.y - row.x, down.x + (down.y - down.x) * cell.fraction.x}};
 }
 
-vec3 linear_colour(const LayeredImage& scene, vec2 at) {
+Sample linear_sample(const LayeredImage& scene, vec2 at) {
   const Cell cell = cell_at(scene, 0, at);
-  return cell.fade * bilinear(cell, [&](int x, int y) { return rgb(scene.colour(x, y)); });
+  const glm::vec4 levels = bilinear(cell, [&](int x, int y) { return texel_levels(scene, x, y); });
+  return {.colour = cell.fade * vec3(levels), .alpha = levels.a};
 }
 
 Sample cubic_sample(const LayeredImage& scene, int layer, vec2 at) {
@@ -89,18 +94,32 @@ Sample cubic_sample(const LayeredImage& scene, int layer, vec2 at) {
   vec3 sum(0);
   for (int j = 0; j < 4; ++j)
     for (int i = 0; i < 4; ++i)
-      sum += across[i] * down[j] * rgb(scene.colour(cell.x - 1 + i, cell.y - 1 + j));
+      sum += across[i] * down[j] * vec3(texel_levels(scene, cell.x - 1 + i, cell.y - 1 + j));
   return {.colour = glm::clamp(cell.fade * sum, 0.0f, 255.0f),
-          .alpha = bilinear(cell, [&](int x, int y) { return static_cast<float>(scene.colour(x, y).a); })};
+          .alpha = bilinear(cell, [&](int x, int y) { return texel_levels(scene, x, y).a; })};
 }
 
-Rgba8 opaque_pixel(vec3 colour) {
-  const auto level = [](float value) { return static_cast<std::uint8_t>(std::lround(value)); };
-  return {.r = level(colour.r), .g = level(colour.g), .b = level(colour.b), .a = 255};
+Sample outline_sample(const LayeredImage& scene, int layer, vec2 at) {
+  Sample sample = cubic_sample(scene, layer, at);
+  if (sample.alpha <= 0) return sample;
+  const Cell cell = cell_at(scene, layer, at);
+  const vec3 shift = bilinear(cell, [&](int x, int y) {
+    const glm::vec4 texel = texel_levels(scene, x, y);
+    return vec3(texel) * (texel.a / sample.alpha - 1);
+  });
+  sample.colour = glm::clamp(sample.colour + cell.fade * shift, 0.0f, 255.0f);
+  return sample;
 }
 
-void store_pixel(const LayeredImage& scene, Rgba8 colour, float nearness, HostPixels frame, int x, int y) {
-  frame.colour(x, y) = colour;
+TargetFormat drawn_format(const LayeredImage& scene) {
+  if (scene.deep.empty()) return {};
+  return target_format({.space = scene.space, .bits = 16, .alpha = scene.see_through});
+}
+
+void store_pixel(const LayeredImage& scene, const Sample& seen, float nearness, HostPixels frame, int x,
+                 int y) {
+  const glm::vec4 levels(seen.colour / 255.0f, scene.see_through ? seen.alpha / 255 : 1);
+  frame.visit_colour([&]<class Pixel>(ImageView<Pixel> pixels) { pixels(x, y) = pixel_of<Pixel>(levels); });
   if (frame.has_depth())
     frame.inverse_depth(x, y) = scene.depth.farthest + scene.depth.span() / max_nearness * nearness;
 }

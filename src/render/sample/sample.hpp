@@ -34,7 +34,7 @@ inline constexpr float cubic_sharpening = 0.1f;
 /// For the four texels round a point that lies `f` past the second.
 [[nodiscard]] std::array<float, 4> cubic_weights(float f);
 
-/// Levels from 0 to 255, not yet rounded.
+/// Levels from 0 to 255 whatever the scene's precision, not yet rounded.
 struct Sample {
   vec3 colour{0};
   float alpha = 0;
@@ -48,14 +48,22 @@ struct DepthPlane {
 };
 
 [[nodiscard]] DepthPlane linear_depth(const LayeredImage& scene, int layer, vec2 at);
-[[nodiscard]] vec3 linear_colour(const LayeredImage& scene, vec2 at);
+[[nodiscard]] Sample linear_sample(const LayeredImage& scene, vec2 at);
 
 /// Colour is cubic. Alpha is linear, so that the area that an outline covers is exact.
 [[nodiscard]] Sample cubic_sample(const LayeredImage& scene, int layer, vec2 at);
 
-[[nodiscard]] Rgba8 opaque_pixel(vec3 colour);
+/// The same, with the colour of the nearest four texels weighed by their alpha. A faint texel's colour would
+/// otherwise draw a line beside an outline.
+[[nodiscard]] Sample outline_sample(const LayeredImage& scene, int layer, vec2 at);
 
-/// Writes a pixel, and its depth if the frame has any.
-void store_pixel(const LayeredImage& scene, Rgba8 colour, float nearness, HostPixels frame, int x, int y);
+inline constexpr Sample hole_sample{.colour = {hole_colour.r, hole_colour.g, hole_colour.b}, .alpha = 255};
+
+/// What a kernel draws of this scene.
+[[nodiscard]] TargetFormat drawn_format(const LayeredImage& scene);
+
+/// Writes a pixel, and its depth if the frame has any. It is opaque unless the scene is see-through.
+void store_pixel(const LayeredImage& scene, const Sample& seen, float nearness, HostPixels frame, int x,
+                 int y);
 
 }  // namespace oriel

@@ -14,6 +14,8 @@ struct Frame {
   show_holes: u32,
   farthest: f32,
   depth_per_nearness: f32,
+  deep: u32,
+  see_through: u32,
 }
 
 @group(0) @binding(4) var<uniform> frame: Frame;
@@ -97,12 +99,29 @@ fn cubic_colour(layer: u32, at: vec2f) -> vec3f {
   return saturate(fade_at(at) * sum);
 }
 
+// `alpha` is the linear sample's, and above zero.
+fn outline_colour(layer: u32, at: vec2f, alpha: f32) -> vec3f {
+  let colour = cubic_colour(layer, at);
+  if (alpha >= 1) {
+    return colour;
+  }
+  let inside = guarded(at);
+  let corner = vec2u(inside);
+  let f = fract(inside);
+  let four = mat4x4f(textureLoad(colours, corner, layer, 0), textureLoad(colours, corner + vec2u(1, 0), layer, 0),
+                     textureLoad(colours, corner + vec2u(0, 1), layer, 0), textureLoad(colours, corner + 1, layer, 0));
+  let weights = vec4f(1 - f.x, f.x, 1 - f.x, f.x) * vec4f(1 - f.y, 1 - f.y, f.y, f.y);
+  let covering = weights * vec4f(four[0].a, four[1].a, four[2].a, four[3].a);
+  let shift = four * (covering / max(dot(covering, vec4f(1)), least_alpha) - weights);
+  return saturate(colour + fade_at(at) * shift.rgb);
+}
+
 fn cubic_row(layer: u32, xs: vec3f, y: f32, weights: vec3f) -> vec3f {
   return mat3x3f(tap(layer, xs.x, y).rgb, tap(layer, xs.y, y).rgb, tap(layer, xs.z, y).rgb) * weights;
 }
 
-fn store_pixel(pixel: vec2u, colour: vec3f, nearness: f32) {
-  store_levels(pixel, vec4f(colour, 1));
+fn store_pixel(pixel: vec2u, levels: vec4f, nearness: f32) {
+  store_levels(pixel, levels);
   store_depth(pixel, frame.farthest + frame.depth_per_nearness * nearness);
 }
 
@@ -112,5 +131,9 @@ fn store_texel(pixel: vec2u, colour: vec3f, at: vec2f, hole: bool) {
   if (output.depth_stride != 0) {
     nearness = linear_depth(0, at).x;
   }
-  store_pixel(pixel, select(colour, vec3f(1, 0, 1), hole && frame.show_holes != 0), nearness);
+  var alpha = 1.0;
+  if (frame.see_through != 0) {
+    alpha = linear_sample(0, at).a;
+  }
+  store_pixel(pixel, select(vec4f(colour, alpha), vec4f(1, 0, 1, 1), hole && frame.show_holes != 0), nearness);
 }

@@ -52,8 +52,8 @@ void extend_row(std::span<Texel> row, int first, int count, bool wraps) {
     row[first + count + i] = row[first + (wraps ? i % count : count - 1)];
 }
 
-Result<> copy_with_border(ImageView<const Rgba8> colour, ImageView<const float> depth, Rect crop,
-                          const Margins& margins, bool wraps, LayeredImage& scene) {
+Result<> copy_with_border(ImageView<const Rgba8> colour, const DeepView& deep, ImageView<const float> depth,
+                          Rect crop, const Margins& margins, bool wraps, LayeredImage& scene) {
   const int width = crop.width;
   const int left = margins.left + flat_border_px;
   const int top = margins.top + flat_border_px;
@@ -62,8 +62,12 @@ Result<> copy_with_border(ImageView<const Rgba8> colour, ImageView<const float> 
   if (size.area() > max_layer_texels || std::max(size.width, size.height) > max_layer_side_px)
     return fail(Errc::too_large, "a picture of {}x{} is too large to warp; give a smaller --size", width,
                 crop.height);
-  if (scene.colour.size() != size)
-    scene = {.size = size, .colour = Image<Rgba8>(size), .nearness = Image<Nearness>(size)};
+  if (scene.colour.size() != size || scene.deep.empty() != deep.empty())
+    scene = {.size = size,
+             .colour = Image<Rgba8>(size),
+             .nearness = Image<Nearness>(size),
+             .deep = deep.empty() ? Image<Rgba16>() : Image<Rgba16>(size)};
+  scene.space = deep.space;
   scene.depth = range_of_depth(depth);
   const float farthest = scene.depth.farthest;
   const float gain = max_nearness / std::max(scene.depth.span(), 1e-9f);
@@ -90,36 +94,45 @@ Result<> copy_with_border(ImageView<const Rgba8> colour, ImageView<const float> 
     }
     extend_row(std::span(scene.colour.row(row), size.width), left, width, wraps);
     extend_row(std::span(scene.nearness.row(row), size.width), left, width, wraps);
+    if (deep.empty()) return;
+    std::copy_n(deep.pixels.row(y) + crop.x, width, scene.deep.row(row) + left);
+    extend_row(std::span(scene.deep.row(row), size.width), left, width, wraps);
   });
   return {};
+}
+
+template <class Pixel>
+void blacken_ends(Image<Pixel>& colour, const SpherePart& part) {
+  const auto [width, height] = colour.size();
+  constexpr float slack_deg = 0.01f;
+  for (int y = 0; y < height; ++y) {
+    Pixel* const row = colour.row(y);
+    if ((y < flat_border_px && part.north_deg < 90 - slack_deg) ||
+        (y >= height - flat_border_px && part.north_deg - part.height_deg > slack_deg - 90)) {
+      std::fill_n(row, width, Pixel{});
+    } else if (!part.wraps()) {
+      std::fill_n(row, flat_border_px, Pixel{});
+      std::fill_n(row + width - flat_border_px, flat_border_px, Pixel{});
+    }
+  }
 }
 
 }  // namespace
 
 Result<> flatten(const Panorama& panorama, LayeredImage& scene) {
   const SpherePart& part = panorama.part;
-  ORIEL_CHECK(copy_with_border(panorama.colour, panorama.inverse_depth,
+  ORIEL_CHECK(copy_with_border(panorama.colour, panorama.deep, panorama.inverse_depth,
                                {.width = panorama.colour.width(), .height = panorama.colour.height()}, {},
                                part.wraps(), scene));
-  const auto [width, height] = scene.size;
-  constexpr float slack_deg = 0.01f;
-  for (int y = 0; y < height; ++y) {
-    Rgba8* const row = scene.colour.row(y);
-    if ((y < flat_border_px && part.north_deg < 90 - slack_deg) ||
-        (y >= height - flat_border_px && part.north_deg - part.height_deg > slack_deg - 90)) {
-      std::fill_n(row, width, Rgba8{});
-    } else if (!part.wraps()) {
-      std::fill_n(row, flat_border_px, Rgba8{});
-      std::fill_n(row + width - flat_border_px, flat_border_px, Rgba8{});
-    }
-  }
+  blacken_ends(scene.colour, part);
+  blacken_ends(scene.deep, part);
   return {};
 }
 
 Result<> flatten(ImageView<const Rgba8> colour, ImageView<const float> inverse_depth,
-                 const Coverage& coverage, LayeredImage& scene) {
+                 const Coverage& coverage, LayeredImage& scene, const DeepView& deep) {
   ORIEL_CHECK(
-      copy_with_border(colour, inverse_depth, coverage.crop, coverage.margins, /*wraps=*/false, scene));
+      copy_with_border(colour, deep, inverse_depth, coverage.crop, coverage.margins, /*wraps=*/false, scene));
   scene.lens =
       cropped(coverage.lens, -vec2(coverage.margins.left, coverage.margins.top) - float{flat_border_px});
   return {};

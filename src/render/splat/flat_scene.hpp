@@ -17,8 +17,9 @@ inline constexpr int flat_border_px = 2 * guard_px;
 [[nodiscard]] Result<> flatten(const Panorama& panorama, LayeredImage& scene);
 
 /// The part that `coverage` names of a whole picture of the size `coverage.scaled`, over which
-/// `inverse_depth` is stretched. The margins and the border repeat the picture's edge.
+/// `inverse_depth` is stretched. The margins and the border repeat the picture's edge. `deep` is as in a
+/// Panorama.
 [[nodiscard]] Result<> flatten(ImageView<const Rgba8> colour, ImageView<const float> inverse_depth,
-                               const Coverage& coverage, LayeredImage& scene);
+                               const Coverage& coverage, LayeredImage& scene, const DeepView& deep = {});
 
 }  // namespace oriel

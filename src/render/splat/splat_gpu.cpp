@@ -91,17 +91,20 @@ Result<> splat_gpu(const gpu::SceneTextures& scene, const SplatView& view, const
                            [&] { return splat_source(options.method, view.sphere); }};
   const SplatUniforms splat = splat_uniforms(scene, view);
   const gpu::SharedBuffer z_buffer = scene.device()->spare_buffer(view.cells.area() * sizeof(std::uint32_t));
-  return draw_on_gpu(scene.device(), target, band_size, [&](const RenderTarget& part, Rect area) -> Result<> {
-    const gpu::SceneTextures::Band band{
-        {.rays = view.rays, .focus = view.focus}, options.show_holes, area.y, part};
-    // The band at the top fills the z-buffer, and the others use it.
-    if (options.method == Method::splat && area.y == 0)
-      ORIEL_CHECK(
-          scene.run(shader, band, {gpu::uniforms(splat), gpu::writes(z_buffer.get())},
-                    {{"clear", view.cells, clear_group}, {"scatter", splat.texel_count, splat_group}}));
-    return scene.run(shader, band, {gpu::uniforms(splat), gpu::reads(z_buffer.get())},
-                     {{"gather", area.size(), splat_group}});
-  });
+  return draw_on_gpu(
+      scene.device(), target, band_size,
+      [&](const RenderTarget& part, Rect area) -> Result<> {
+        const gpu::SceneTextures::Band band{
+            {.rays = view.rays, .focus = view.focus}, options.show_holes, area.y, part};
+        // The band at the top fills the z-buffer, and the others use it.
+        if (options.method == Method::splat && area.y == 0)
+          ORIEL_CHECK(
+              scene.run(shader, band, {gpu::uniforms(splat), gpu::writes(z_buffer.get())},
+                        {{"clear", view.cells, clear_group}, {"scatter", splat.texel_count, splat_group}}));
+        return scene.run(shader, band, {gpu::uniforms(splat), gpu::reads(z_buffer.get())},
+                         {{"gather", area.size(), splat_group}});
+      },
+      scene.drawn());
 }
 
 }  // namespace oriel

@@ -176,10 +176,8 @@ void splat_reference(const LayeredImage& scene, const SplatView& view, const Ren
       const SightLine line = sight_line(scene, view, vec2(x, y));
       const Hit found = find(line);
       const vec2 at = line.at(found.nearness);
-      store_pixel(
-          scene,
-          found.hole && options.show_holes ? hole_colour : opaque_pixel(cubic_sample(scene, 0, at).colour),
-          linear_depth(scene, 0, at).nearness, frame, x, y);
+      store_pixel(scene, found.hole && options.show_holes ? hole_sample : cubic_sample(scene, 0, at),
+                  linear_depth(scene, 0, at).nearness, frame, x, y);
     }
   });
 }

@@ -1,5 +1,4 @@
 #include <atomic>
-#include <bit>
 #include <cmath>
 #include <numbers>
 #include <vector>
@@ -302,16 +301,20 @@ class RunOfPixels {
       options.method == Method::search ? search() : shift();
     }
     for (int i = 0; i < count_; i += lanes) put(lines_from(i).at(pass_, get(found_, i)), i);
-    for (int i = 0; i < count_; i += lanes) {
-      Pixels colour = cubic_sample<false>(pass_.texels, hn::Zero(di), points(i));
-      if (options.show_holes)
-        colour = hn::IfThenElse(hn::RebindMask(di, get(hole_, i) != all(0.0f)),
-                                all(std::bit_cast<int>(hole_colour)), colour);
-      store_texels(pass_.texels, colour, points(i), frame, x + i, y);
-    }
+    frame.is_deep() ? shade<Rgba16>(options, y, frame) : shade<Rgba8>(options, y, frame);
   }
 
  private:
+  template <class Pixel>
+  void shade(const RenderOptions& options, int y, const HostPixels& frame) const {
+    for (int i = 0; i < count_; i += lanes) {
+      PixelsOf<Pixel> colour =
+          cubic_sample<std::same_as<Pixel, Rgba16>, Pixel>(pass_.texels, hn::Zero(di), points(i));
+      if (options.show_holes) colour = with_holes(colour, get(hole_, i) != all(0.0f));
+      store_texels(pass_.texels, colour, points(i), frame, start_ + i, y);
+    }
+  }
+
   static HWY_INLINE Floats get(const Run<float>& run, int i) { return hn::LoadU(df, &run[i]); }
   static HWY_INLINE void set(Run<float>& run, int i, Floats value) { hn::StoreU(value, df, &run[i]); }
   [[nodiscard]] HWY_INLINE Points points(int i) const { return {.x = get(x_, i), .y = get(y_, i)}; }
@@ -337,7 +340,8 @@ class RunOfPixels {
     const Texels& texels = pass_.texels;
     const std::ptrdiff_t index = hn::GetLane(nearest_index(texels, points(i))) + texels.width;
     hwy::Prefetch(texels.nearness + index);
-    hwy::Prefetch(texels.colour + index + texels.width);
+    texels.deep != nullptr ? hwy::Prefetch(texels.deep + index + texels.width)
+                           : hwy::Prefetch(texels.colour + index + texels.width);
   }
 
   int guess() {

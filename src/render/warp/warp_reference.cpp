@@ -39,8 +39,7 @@ void warp_reference(const LayeredImage& scene, const SceneView& view, const Rend
       const Hit hit = options.method == Method::shift ? shifted(scene, line, view.focus)
                                                       : searched(scene, line, view.top());
       const vec2 at = line.at(hit.nearness);
-      store_pixel(scene,
-                  hit.hole && options.show_holes ? hole_colour : opaque_pixel(linear_colour(scene, at)),
+      store_pixel(scene, hit.hole && options.show_holes ? hole_sample : linear_sample(scene, at),
                   linear_depth(scene, 0, at).nearness, frame, x, y);
     }
   });

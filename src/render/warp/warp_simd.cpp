@@ -1,5 +1,3 @@
-#include <bit>
-
 #include "core/parallel.hpp"
 #include "render/warp/warp.hpp"
 
@@ -42,19 +40,24 @@ HWY_INLINE Hits searched(const Texels& texels, const Lines& lines, float top) {
   return {best, open};
 }
 
-void warp_row(const LayeredImage& scene, const SceneView& view, const RenderOptions& options, int y,
-              HostPixels frame) {
+template <class Pixel>
+void warp_pixels(const LayeredImage& scene, const SceneView& view, const RenderOptions& options, int y,
+                 HostPixels frame) {
   const Texels texels(scene);
   for (int x = 0; x < frame.width(); x += lanes) {
     const Lines lines = lines_through(view.rays, x, y);
     const Hits hits = options.method == Method::shift ? shifted(texels, lines, view.focus)
                                                       : searched(texels, lines, view.top());
     const Points at = lines.at(hits.nearness);
-    Pixels colour = linear_colour(texels, at);
-    if (options.show_holes)
-      colour = hn::IfThenElse(hn::RebindMask(di, hits.holes), all(std::bit_cast<int>(hole_colour)), colour);
+    PixelsOf<Pixel> colour = linear_sample<Pixel>(texels, at);
+    if (options.show_holes) colour = with_holes(colour, hits.holes);
     store_texels(texels, colour, at, frame, x, y);
   }
+}
+
+void warp_row(const LayeredImage& scene, const SceneView& view, const RenderOptions& options, int y,
+              HostPixels frame) {
+  (frame.is_deep() ? warp_pixels<Rgba16> : warp_pixels<Rgba8>)(scene, view, options, y, frame);
 }
 
 }  // namespace

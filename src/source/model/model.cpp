@@ -8,10 +8,11 @@ namespace {
 
 class ModelDrawable final : public Drawable {
  public:
-  ModelDrawable(ModelScene scene, std::optional<Rgba8> background, std::unique_ptr<MeshRenderer> renderer,
-                RasterModel loaded)
+  ModelDrawable(ModelScene scene, std::optional<Rgba8> background, bool has_box,
+                std::unique_ptr<MeshRenderer> renderer, RasterModel loaded)
       : scene_(std::move(scene)),
         background_(background),
+        has_box_(has_box),
         renderer_(std::move(renderer)),
         loaded_(std::move(loaded)),
         follower_(scene_.rig ? scene_.rig->options.seed : 0) {
@@ -44,7 +45,7 @@ class ModelDrawable final : public Drawable {
                                          ? posture_at(model, *scene_.animation, state.time_s)
                                          : rest_posture(model),
                                      placement.world_from_model}};
-    if (!placement.room) return placed;
+    if (!placement.room || !has_box_) return placed;
     if (room_ != placement.room) {
       const auto walls = std::make_shared<const Model3d>(
           room_model(*placement.room, background_.value_or(default_room_colour)));
@@ -67,6 +68,7 @@ class ModelDrawable final : public Drawable {
 
   ModelScene scene_;
   std::optional<Rgba8> background_;
+  bool has_box_;
   std::unique_ptr<MeshRenderer> renderer_;
   RasterModel loaded_;
   gaze::Follower follower_;
@@ -112,8 +114,8 @@ Result<std::unique_ptr<Drawable>> ModelSource::prepare(const ScenePlan& plan, co
   ORIEL_TRY(std::unique_ptr<MeshRenderer> renderer, make_mesh_renderer(backend));
   Result<RasterModel> loaded = renderer->load(scene.model);
   if (!loaded) return fail(loaded.error().code, "{}: {}", info.name, loaded.error().message);
-  return std::make_unique<ModelDrawable>(std::move(scene), plan.options.model.background, std::move(renderer),
-                                         *std::move(loaded));
+  return std::make_unique<ModelDrawable>(std::move(scene), plan.options.model.background, !plan.pixels.alpha,
+                                         std::move(renderer), *std::move(loaded));
 }
 
 }  // namespace oriel

@@ -4,6 +4,7 @@
 
 #include "engine/movement.hpp"
 #include "engine/window_plan.hpp"
+#include "io/image/deep_colour.hpp"
 #include "scene/sphere_sampling.hpp"
 #include "source/depth/sphere_placement.hpp"
 #include "source/panorama/panorama_plan.hpp"
@@ -14,9 +15,10 @@
 namespace oriel {
 namespace {
 
-/// A tripod under the camera would take up most of the range of fog and defocus. Only RGB-D needs all of it.
+/// A tripod under the camera would take up most of the range of fog and defocus. Only showing the depth needs
+/// all of it.
 InverseDepthRange shown_depth(const PanoramaData& panorama, const SceneOptions& options) {
-  if (shows_depth(options.layout.arrangement)) return panorama.depth;
+  if (shows_depth(options.layout.arrangement) || options.passes.depth) return panorama.depth;
   const float near = near_inverse_depth(panorama.rgbd);
   return near > panorama.depth.farthest ? InverseDepthRange{panorama.depth.farthest, near} : panorama.depth;
 }
@@ -143,8 +145,9 @@ Result<std::unique_ptr<Drawable>> prepare_in_window(const PanoramaData& panorama
   const bool has_both =
       for_any_eye ? source.picture.eyes != EyeLayout::mono : keeps_own_eyes(source.picture, plan.layout);
   for (int eye = 0; eye < (has_both ? 2 : 1); ++eye) {
-    ORIEL_TRY(drawable->eyes.emplace_back(), panorama.load_eye(source, eye, demand, layer_options(options),
-                                                               panorama.models, context, monitor));
+    ORIEL_TRY(drawable->eyes.emplace_back(),
+              panorama.load_eye(source, eye, demand, layer_options(options, plan.pixels), panorama.models,
+                                context, monitor));
   }
   return drawable;
 }
@@ -175,11 +178,13 @@ Result<std::unique_ptr<Drawable>> PanoramaSource::prepare(const ScenePlan& plan,
     if (eye == 0 && (options.eye_m || options.layout.baseline_m || !options.keys.empty()))
       ORIEL_CHECK(check_reach(demand.reach_m, near_inverse_depth(panorama.rgbd), monitor));
     ORIEL_TRY(drawable->eyes.emplace_back(),
-              panorama.load_eye(panorama.rgbd, eye, demand, layer_options(options), panorama.models, context,
-                                monitor));
+              panorama.load_eye(panorama.rgbd, eye, demand, layer_options(options, plan.pixels),
+                                panorama.models, context, monitor));
   }
   return drawable;
 }
+
+Result<PixelFormat> PanoramaSource::own_pixels() const { return pixel_format_of(panorama.rgbd.picture); }
 
 Source panorama_source(RgbdPicture rgbd, const NetworkStore& models, std::vector<Path> files) {
   const SourceInfo info{.name = utf8(files.front()),

@@ -26,6 +26,7 @@ class PanoramaSource final : public Source::Impl {
   [[nodiscard]] Result<std::unique_ptr<Drawable>> prepare(const ScenePlan& plan, const Context& context,
                                                           const Monitor& monitor) const override;
   [[nodiscard]] ImageView<const float> inverse_depth() const override { return panorama.rgbd.inverse_depth; }
+  [[nodiscard]] Result<PixelFormat> own_pixels() const override;
 
   const PanoramaData panorama;
 };

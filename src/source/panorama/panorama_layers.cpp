@@ -4,6 +4,7 @@
 #include <glm/geometric.hpp>
 
 #include "core/statistics.hpp"
+#include "io/image/deep_colour.hpp"
 #include "prepare/sphere_layers.hpp"
 #include "prepare/stereo/other_eye.hpp"
 #include "scene/sphere_sampling.hpp"
@@ -26,10 +27,25 @@ vec3 seen_along(const Ray& ray, float inverse_depth) {
   return glm::normalize(across + std::sqrt(std::max(0.0f, 1 - glm::dot(across, across))) * ray.direction);
 }
 
-Result<Image<Rgba8>> colour_of_eye(const RgbdPicture& source, int eye, float px_per_rad) {
+/// Holds the pixels that its panorama shows.
+struct EyePixels {
+  Image<Rgba8> colour;
+  Image<Rgba16> deep;
+  Panorama panorama;
+};
+
+Result<EyePixels> read_eye(const RgbdPicture& source, int eye, float px_per_rad, const PixelFormat& format) {
   const Picture picture = eye_of(source.picture, eye);
   const Size size = sphere_size(picture, px_per_rad);
-  return read_colour(picture, size, {.width = size.width, .height = size.height});
+  const Rect all{.width = size.width, .height = size.height};
+  EyePixels read;
+  if (is_deep(format)) {
+    ORIEL_TRY(read.deep, read_deep_colour(picture, size, all, format));
+  }
+  ORIEL_TRY(read.colour, read.deep.empty() ? read_colour(picture, size, all) : narrowed(read.deep));
+  read.panorama = panorama_of_eye(source.picture, eye, read.colour, source.inverse_depth);
+  read.panorama.deep = {read.deep, format.space};
+  return read;
 }
 
 /// Empty unless the depth was measured along the rows, which for VR180 it was not.
@@ -115,16 +131,17 @@ float subject_inverse_depth(const RgbdPicture& source, const Look& look) {
 Result<SphereScene> prepare_panorama(const RgbdPicture& source, int eye, const SphereDemand& demand,
                                      const LayerOptions& options, const NetworkStore& models,
                                      const Context& context, const Monitor& monitor) {
-  ORIEL_TRY(const Image<Rgba8> colour, colour_of_eye(source, eye, demand.px_per_rad));
+  ORIEL_TRY(const EyePixels read, read_eye(source, eye, demand.px_per_rad, options.pixels));
   const mat3 world_from_picture = world_from_view(source.picture.pose);
   std::vector<vec3> seen = demand.seen;
   for (vec3& direction : seen) direction = direction * world_from_picture;
   SphereOptions layering{.reach_m = demand.reach_m, .seen = seen, .fill = fill_of(options)};
-  ORIEL_TRY(layering.seen_elsewhere, seen_by_other_eye(source, eye, colour.size()));
+  // The other eye is read as sRGB.
+  if (options.pixels.space == ColourSpace::srgb) {
+    ORIEL_TRY(layering.seen_elsewhere, seen_by_other_eye(source, eye, read.colour.size()));
+  }
   ORIEL_TRY(layering.inpaint, open_inpaint(layering.fill, models, context, monitor));
-  ORIEL_TRY(
-      SphereScene scene,
-      prepare_sphere(panorama_of_eye(source.picture, eye, colour, source.inverse_depth), layering, monitor));
+  ORIEL_TRY(SphereScene scene, prepare_sphere(read.panorama, layering, monitor));
   for (Chart& chart : scene.charts) chart.world_from_chart = world_from_picture * chart.world_from_chart;
   return scene;
 }
@@ -144,8 +161,8 @@ Result<DrawSphere> load_panorama(const RgbdPicture& source, int eye, const Spher
           "no Vulkan driver was found, so --method splat is used; install the GPU's, or Mesa's lavapipe");
   }
   const auto renderer = std::make_shared<ImageRenderer>(backend, options.render);
-  ORIEL_TRY(const Image<Rgba8> colour, colour_of_eye(source, eye, demand.px_per_rad));
-  ORIEL_CHECK(renderer->load(panorama_of_eye(source.picture, eye, colour, source.inverse_depth)));
+  ORIEL_TRY(const EyePixels read, read_eye(source, eye, demand.px_per_rad, options.pixels));
+  ORIEL_CHECK(renderer->load(read.panorama));
   return levelled(renderer, source.picture.pose);
 }
 

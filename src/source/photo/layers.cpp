@@ -4,9 +4,32 @@
 #include <utility>
 
 #include "engine/context.hpp"
+#include "prepare/deepen.hpp"
+#include "prepare/settle.hpp"
 
 namespace oriel {
 namespace {
+
+bool is_opaque(const DeepView& deep) {
+  for (int y = 0; y < deep.pixels.height(); ++y)
+    for (const Rgba16& pixel : std::span(deep.pixels.row(y), deep.pixels.width()))
+      if (narrowed(pixel).a != 255) return false;
+  return true;
+}
+
+Result<LayeredImage> prepare_deep(PhotoPart photo, const DeepView& deep, const PrepareOptions& options,
+                                  const Monitor& monitor) {
+  const Image<float> depth = is_opaque(deep) ? Image<float>() : cut_out_depth(photo);
+  if (!depth.empty()) {
+    // Without its background the map spans less, and its ripples would count as edges.
+    photo.least_span = full_disparity / disparity_scale(photo.inverse_depth, photo.least_span).per_unit;
+    photo.inverse_depth = depth;
+  }
+  ORIEL_TRY(LayeredImage scene, prepare(photo, options, monitor));
+  deepen(scene, photo, deep);
+  if (!depth.empty()) cut_out(scene, photo, deep);
+  return scene;
+}
 
 Result<LayeredImage> prepare_for(const ColourSource& colours, ImageView<const float> inverse_depth,
                                  const Coverage& coverage, const LayerOptions& wanted, const Context& context,
@@ -20,15 +43,23 @@ Result<LayeredImage> prepare_for(const ColourSource& colours, ImageView<const fl
   if (options.fill == Fill::learned) {
     ORIEL_TRY(options.inpaint, colours.open_inpaint(context, monitor));
   }
-  ORIEL_TRY(const Image<Rgba8> colour, colours.read(coverage.scaled, coverage.crop));
+  Image<Rgba16> deep;
+  if (is_deep(wanted.pixels) && colours.read_deep) {
+    ORIEL_TRY(deep, colours.read_deep(coverage.scaled, coverage.crop, wanted.pixels));
+    if (wanted.pixels.alpha) bleed(deep.view());
+  }
+  ORIEL_TRY(const Image<Rgba8> colour,
+            deep.empty() ? colours.read(coverage.scaled, coverage.crop) : narrowed(deep));
   const Image<std::uint8_t> people =
       options.layer_limit > 1 && colours.read_people ? colours.read_people() : Image<std::uint8_t>();
   PhotoPart photo = covered_photo(colour, inverse_depth, coverage);
   photo.people = people;
-  if (colours.open_other_eye) {
+  // The other eye is read as sRGB.
+  if (colours.open_other_eye && wanted.pixels.space == ColourSpace::srgb) {
     ORIEL_TRY(photo.seen_elsewhere, colours.open_other_eye(coverage, inverse_depth));
   }
-  return prepare(photo, options, monitor);
+  return deep.empty() ? prepare(photo, options, monitor)
+                      : prepare_deep(photo, {deep, wanted.pixels.space}, options, monitor);
 }
 
 }  // namespace

@@ -14,13 +14,15 @@ struct LayerOptions {
   Fill fill = Fill::patches;
   RenderOptions render;
   Backend backend = Backend::automatic;
+  PixelFormat pixels;
 };
 
-[[nodiscard]] inline LayerOptions layer_options(const SceneOptions& options) {
+[[nodiscard]] inline LayerOptions layer_options(const SceneOptions& options, const PixelFormat& pixels = {}) {
   return {
       .fill = options.fill,
       .render = {.method = options.method, .show_holes = options.show_holes || options.fill == Fill::holes},
-      .backend = options.backend};
+      .backend = options.backend,
+      .pixels = pixels};
 }
 
 [[nodiscard]] inline Fill fill_of(const LayerOptions& options) {
@@ -38,6 +40,10 @@ struct ColourSource {
   /// Empty unless the photo is one eye of a pair. It is given the depth that is being prepared.
   std::function<Result<SeenElsewhere>(const Coverage&, ImageView<const float> inverse_depth)>
       open_other_eye{};
+  /// As `read`, in that format's space, and with alpha if it has that.
+  std::function<Result<Image<Rgba16>>(Size scaled, Rect crop, const PixelFormat&)> read_deep;
+  /// As `Source::Impl::own_pixels`. Unset for 8 bits of sRGB.
+  std::function<Result<PixelFormat>()> own_pixels;
 };
 
 /// A prepared photo and what draws it.
@@ -46,6 +52,8 @@ struct PhotoLayers {
   std::unique_ptr<ImageRenderer> renderer;
   /// In place of `renderer`, where the layers only stand for something else.
   std::function<Result<>(const View&, const RenderTarget&)> draw;
+  /// The same layers with the subject white and all else black, if the plan wants a matte.
+  std::unique_ptr<PhotoLayers> matte;
 };
 
 /// Reads the part of the photo that `coverage` names, prepares it and loads it onto the back end.

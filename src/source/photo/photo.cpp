@@ -3,6 +3,7 @@
 #include "engine/movement.hpp"
 #include "engine/window_plan.hpp"
 #include "io/image/picture.hpp"
+#include "source/photo/matte_layers.hpp"
 #include "source/photo/photo_drawable.hpp"
 #include "view/composition.hpp"
 
@@ -96,6 +97,16 @@ Result<float> PhotoSource::make_room_behind(Image<float>& depth, float zero, con
   return zero + set_subject_off(depth, region.cover).value_or(region.behind - zero);
 }
 
+Result<> PhotoSource::add_matte(PhotoLayers& layers, float zero, const ScenePlan& plan,
+                                const Context& context, const Monitor& monitor) const {
+  if (!plan.options.passes.matte) return {};
+  ORIEL_TRY(const SubjectRegion region, subject_region(plan.options, context));
+  if (region.empty())
+    monitor.warn("nothing stands out as the subject, so the matte is black; --focus-at points at one");
+  ORIEL_TRY(layers.matte, matte_layers(*layers.scene, zero, photo.camera(), region, plan.options, context));
+  return {};
+}
+
 Result<> PhotoSource::plan(ScenePlan& plan, const Context& context, const Monitor& monitor) const {
   const SceneOptions& options = plan.options;
   if (is_in_window(info, options)) return Impl::plan(plan, context, monitor);
@@ -150,18 +161,23 @@ Result<std::unique_ptr<Drawable>> PhotoSource::prepare(const ScenePlan& plan, co
     roomy = photo.inverse_depth.clone();
     ORIEL_CHECK(make_room_behind(roomy, 0, plan.options, context));
   }
-  ORIEL_TRY(PhotoLayers layers, photo.make_layers(photo.colours, roomy.empty() ? photo.inverse_depth : roomy,
-                                                  coverage, layer_options(plan.options), context, monitor));
+  ORIEL_TRY(PhotoLayers layers,
+            photo.make_layers(photo.colours, roomy.empty() ? photo.inverse_depth : roomy, coverage,
+                              layer_options(plan.options, plan.pixels), context, monitor));
+  ORIEL_CHECK(add_matte(layers, 0, plan, context, monitor));
+  // The right eye has only opaque sRGB, and no matte.
+  const bool is_plain = plan.pixels.space == ColourSpace::srgb && !plan.pixels.alpha && !layers.matte;
   const std::optional<SecondPhoto>& right = photo.right_eye;
-  if (!right ||
+  if (!right || !is_plain ||
       std::ranges::none_of(views, [&](const View& view) { return right_eyes_share(view, right->x_m) > 0; }))
     return photo_drawable(std::move(layers), photo.changing_depth);
 
   for (View& view : views) view.photo_x_m = right->x_m;
   const Coverage of_right = coverage_of(views, plan.drawn_size(), photo.camera(),
                                         summarise(photo.camera(), *right->inverse_depth).all);
-  ORIEL_TRY(PhotoLayers right_layers, photo.make_layers(right->colours, *right->inverse_depth, of_right,
-                                                        layer_options(plan.options), context, monitor));
+  ORIEL_TRY(PhotoLayers right_layers,
+            photo.make_layers(right->colours, *right->inverse_depth, of_right,
+                              layer_options(plan.options, plan.pixels), context, monitor));
   ORIEL_TRY(RenderContext device, render_context(context, plan.options.backend));
   return pair_drawable(std::move(layers), std::move(right_layers), right->x_m, std::move(device));
 }
@@ -237,8 +253,9 @@ Result<std::unique_ptr<Drawable>> PhotoSource::prepare_in_window(const ScenePlan
                                                     : coverage_for_eyes(placed, screen_m, eyes_m, frame));
   if (info.traits.layers && has_overlay_behind_subject(options))
     ORIEL_CHECK(make_room_behind(relief, placed.farthest, options, context));
-  ORIEL_TRY(PhotoLayers layers,
-            photo.make_layers(photo.colours, relief, coverage, layer_options(options), context, monitor));
+  ORIEL_TRY(PhotoLayers layers, photo.make_layers(photo.colours, relief, coverage,
+                                                  layer_options(options, plan.pixels), context, monitor));
+  ORIEL_CHECK(add_matte(layers, placed.farthest, plan, context, monitor));
   DrawEyes draw_eyes;
   if (info.traits.eyes && options.gaze.is_asked_for()) {
     ORIEL_TRY(draw_eyes, photo.find_eyes(photo, relief, *layers.scene, options.gaze, monitor));

@@ -57,6 +57,9 @@ class PhotoSource final : public Source::Impl {
   ImageView<const float> inverse_depth() const override { return photo.inverse_depth; }
   Result<std::optional<float>> behind_subject(const SceneOptions& options,
                                               const Context& context) const override;
+  Result<PixelFormat> own_pixels() const override {
+    return photo.colours.own_pixels ? photo.colours.own_pixels() : PixelFormat();
+  }
 
   /// Sets it behind the plan's glass, at a zoom of 1, and gives its relief.
   [[nodiscard]] Result<PhotoInWindow> place(const ScenePlan& plan, Image<float>& relief,
@@ -81,6 +84,9 @@ class PhotoSource final : public Source::Impl {
   [[nodiscard]] Result<std::unique_ptr<Drawable>> prepare_in_window(const ScenePlan& plan,
                                                                     const Context& context,
                                                                     const Monitor& monitor) const;
+  /// If the plan wants one. `zero` is as in `DepthScale`.
+  [[nodiscard]] Result<> add_matte(PhotoLayers& layers, float zero, const ScenePlan& plan,
+                                   const Context& context, const Monitor& monitor) const;
 
   mutable std::mutex finding_;
   mutable std::optional<Subject> subject_;

@@ -74,6 +74,7 @@ class PhotoDrawable : public Drawable {
 
   Result<> draw(const FrameState& state, const RenderTarget& target) override {
     ORIEL_TRY(const View view, view_at(state, target.size()));
+    if (state.shows_matte) return layers_.matte->renderer->draw(view, target);
     return layers_.draw ? layers_.draw(view, target) : layers_.renderer->draw(view, target);
   }
 
@@ -150,8 +151,9 @@ class WindowPhotoDrawable final : public PhotoDrawable {
       return draw_on_host(target,
                           [&](HostPixels frame) { draw_points(*layers(), placed_for(state), state, frame); });
     ORIEL_CHECK(PhotoDrawable::draw(state, target));
-    return draw_eyes_ ? draw_eyes_(placed_for(state), state, *view_at(state, target.size()), target)
-                      : Result<>();
+    return draw_eyes_ && !state.shows_matte
+               ? draw_eyes_(placed_for(state), state, *view_at(state, target.size()), target)
+               : Result<>();
   }
 
   [[nodiscard]] DepthScale depth_scale(const FrameState& state) const override {

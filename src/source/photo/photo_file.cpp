@@ -2,6 +2,7 @@
 
 #include "infer/inpainter.hpp"
 #include "io/depth/embedded_depth.hpp"
+#include "io/image/deep_colour.hpp"
 #include "source/faces/face_models.hpp"
 #include "source/photo/pair.hpp"
 #include "source/photo/portrait.hpp"
@@ -13,7 +14,9 @@ ColourSource colours_of(const RgbdPicture& source, const NetworkStore& models) {
   return {.read = [picture = source.picture](Size scaled,
                                              Rect crop) { return read_colour(picture, scaled, crop); },
           .open_inpaint = std::bind_front(open_inpaint, Fill::learned, models),
-          .read_people = std::bind_front(read_people_matte, source.picture)};
+          .read_people = std::bind_front(read_people_matte, source.picture),
+          .read_deep = std::bind_front(read_deep_colour, source.picture),
+          .own_pixels = std::bind_front(pixel_format_of, source.picture)};
 }
 
 /// None in a build without the face models.

@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "core/formatted.hpp"
+#include "render/transfer.hpp"
 #include "source/faces/face_models.hpp"
 #include "track/bilinear.hpp"
 
@@ -112,8 +113,14 @@ Result<> Portrait::draw_eye(const Eye& eye, vec2 shift_px, const Rays& rays, con
   const int taps = static_cast<int>(std::clamp(size.x / std::max(to->x - from->x, 1.f) + 0.7f, 1.f, 4.f));
 
   const Image<Rgba8> overlay = eye.parts.look(shift_px);
-  const auto premultiplied = [](Rgba8 p) {
-    return glm::vec4(p.r, p.g, p.b, 1) * (static_cast<float>(p.a) / 255);
+  const ColourSpace space = frame.format().colour_space;
+  const auto premultiplied = [&](Rgba8 p) {
+    vec3 levels(levels_of(p));
+    if (space != ColourSpace::srgb) {
+      const vec3 light = light_like_srgb(space, levels);
+      for (int c = 0; c < 3; ++c) levels[c] = Transfer::of(space).level(light[c]);
+    }
+    return glm::vec4(levels, 1) * levels_of(p).a;
   };
   return edit_on_host(frame.crop({first.x, first.y, end.x - first.x, end.y - first.y}), [&](HostPixels part) {
     for (int y = first.y; y < end.y; ++y)
@@ -127,10 +134,10 @@ Result<> Portrait::draw_eye(const Eye& eye, vec2 shift_px, const Rays& rays, con
           const vec2 at = ray.at(relief_near(eye, ray.at(relief_near(eye, ray.at(relief)))));
           sum += bilinear_of(overlay.view(), at - corner, premultiplied) / static_cast<float>(taps * taps);
         }
-        Rgba8& pixel = part.colour(x - first.x, y - first.y);
-        const glm::vec<3, std::uint8_t> bytes(vec3(pixel.r, pixel.g, pixel.b) * (1 - sum.a) + vec3(sum) +
-                                              0.5f);
-        pixel = {.r = bytes.r, .g = bytes.g, .b = bytes.b, .a = 255};
+        part.visit_colour([&]<class Pixel>(ImageView<Pixel> pixels) {
+          Pixel& pixel = pixels(x - first.x, y - first.y);
+          pixel = pixel_of<Pixel>(levels_of(pixel) * (1 - sum.a) + sum);
+        });
       }
   });
 }

@@ -110,6 +110,15 @@ ColourSource with_cutouts(ColourSource colours, const Cutouts& cutouts) {
     for (const std::shared_ptr<const Mask>& hole : holes) paint_over(colour, *hole, scaled, crop);
     return colour;
   };
+  colours.read_deep = [read = colours.read_deep, holes = cutouts.holes](
+                          Size scaled, Rect crop, const PixelFormat& format) -> Result<Image<Rgba16>> {
+    ORIEL_TRY(Image<Rgba16> deep, read(scaled, crop, format));
+    Image<Rgba8> painted = narrowed(deep);
+    for (const std::shared_ptr<const Mask>& hole : holes) paint_over(painted, *hole, scaled, crop);
+    for (std::ptrdiff_t i = 0; i < deep.size().area(); ++i)
+      if (painted[i] != narrowed(deep[i])) deep[i] = widened(painted[i]);
+    return deep;
+  };
   return colours;
 }
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/parallel.hpp"
+#include "render/transfer.hpp"
 
 namespace oriel {
 namespace {
@@ -40,26 +41,46 @@ std::vector<LanczosTaps> lanczos_taps(int from, int to, int first, int count) {
   return all;
 }
 
-}  // namespace
-
-Image<Rgba8> resampled_colour(ImageView<const Rgba8> picture, Size scaled, Rect crop) {
+/// `load` makes four numbers of a pixel, and `store` a pixel of their weighted sum.
+template <class Load, class Store>
+auto lanczos_filtered(ImageView<const Rgba8> picture, Size scaled, Rect crop, const Load& load,
+                      const Store& store) {
   const std::vector columns = lanczos_taps(picture.width(), scaled.width, crop.x, crop.width);
   const std::vector rows = lanczos_taps(picture.height(), scaled.height, crop.y, crop.height);
-  Image<Rgba8> result(crop.size());
+  Image<decltype(store(glm::vec4()))> result(crop.size());
   parallel_for(crop.height, [&](int y) {
     std::vector line(picture.width(), glm::vec4(0));
     for (int from = rows[y].first; const float weight : rows[y].weights) {
       const Rgba8* pixel = picture.row(from++);
-      for (glm::vec4& sum : line) sum += weight * glm::vec4(pixel->r, pixel->g, pixel->b, pixel->a), ++pixel;
+      for (glm::vec4& sum : line) sum += weight * load(*pixel++);
     }
     for (int x = 0; x < crop.width; ++x) {
-      glm::vec4 sum(0.5f);
+      glm::vec4 sum(0);
       for (int from = columns[x].first; const float weight : columns[x].weights) sum += weight * line[from++];
-      const glm::vec<4, std::uint8_t> bytes(glm::clamp(sum, 0.0f, 255.0f));
-      result(x, y) = {.r = bytes.r, .g = bytes.g, .b = bytes.b, .a = 255};
+      result(x, y) = store(sum);
     }
   });
   return result;
+}
+
+}  // namespace
+
+Image<Rgba8> resampled_colour(ImageView<const Rgba8> picture, Size scaled, Rect crop) {
+  return lanczos_filtered(
+      picture, scaled, crop, [](Rgba8 pixel) { return levels_of(pixel); },
+      [](glm::vec4 sum) { return pixel_of<Rgba8>({vec3(sum), 1}); });
+}
+
+Image<Rgba16> resampled_colour(ImageView<const Rgba8> picture, Size scaled, Rect crop,
+                               const PixelFormat& format) {
+  const SrgbLookalike like(format.space);
+  const auto premultiplied = [&](Rgba8 pixel) {
+    return glm::vec4(vec3(levels_of(pixel)), 1) * (format.alpha ? levels_of(pixel).a : 1);
+  };
+  return lanczos_filtered(picture, scaled, crop, premultiplied, [&](glm::vec4 sum) {
+    const vec3 srgb = glm::clamp(vec3(sum) / std::max(sum.a, Transfer::least_alpha), 0.0f, 1.0f);
+    return pixel_of<Rgba16>({like(srgb), sum.a});
+  });
 }
 
 }  // namespace oriel

@@ -15,6 +15,25 @@ Image<float> depth_for(Method method, ImageView<const Rgba8> colour, ImageView<c
   return snapped_depth(colour, inverse_depth, {.width = colour.width(), .height = colour.height()});
 }
 
+/// A part of a player's frame at another size. It lasts until the next is asked for.
+class ScaledFrame {
+ public:
+  [[nodiscard]] Result<> take(const VideoPlayer& player, Rect area, Size size) {
+    ORIEL_TRY(colour, rescale_(player.colour().crop(area), size));
+    deep = player.deep_colour();
+    if (deep.empty()) return {};
+    ORIEL_TRY(deep.pixels, rescale_deep_(deep.pixels.crop(area), size));
+    return {};
+  }
+
+  ImageView<const Rgba8> colour;
+  DeepView deep;
+
+ private:
+  Rescaler rescale_;
+  Rescaler rescale_deep_;
+};
+
 }  // namespace
 
 Result<PhotoLayers> make_video_layers(VideoPlayer& player, float zero, const Coverage& coverage,
@@ -23,9 +42,11 @@ Result<PhotoLayers> make_video_layers(VideoPlayer& player, float zero, const Cov
   auto scene = std::make_unique<LayeredImage>();
   auto renderer = std::make_unique<ImageRenderer>(backend, options.render);
   const auto show = [&player, &flat = *scene, &splat = *renderer, coverage, zero,
-                     method = options.render.method, rescale = std::make_shared<Rescaler>()]() -> Result<> {
-    ORIEL_TRY(const ImageView<const Rgba8> scaled, (*rescale)(player.colour(), coverage.scaled));
-    ORIEL_CHECK(flatten(scaled, depth_for(method, scaled, player.inverse_depth()), coverage, flat));
+                     method = options.render.method, frame = std::make_shared<ScaledFrame>()]() -> Result<> {
+    const Size size = player.colour().size();
+    ORIEL_CHECK(frame->take(player, {.width = size.width, .height = size.height}, coverage.scaled));
+    ORIEL_CHECK(flatten(frame->colour, depth_for(method, frame->colour, player.inverse_depth()), coverage,
+                        flat, frame->deep));
     flat.depth = {.farthest = flat.depth.farthest - zero, .nearest = flat.depth.nearest - zero};
     return splat.load(flat);
   };
@@ -39,12 +60,11 @@ Result<DrawSphere> load_video_sphere(VideoPlayer& player, const Picture& picture
   const auto renderer = std::make_shared<ImageRenderer>(backend, options.render);
   const auto show = [&player, renderer, picture, eye, method = options.render.method,
                      size = sphere_size(eye_of(picture, eye), px_per_rad),
-                     rescale = std::make_shared<Rescaler>()]() -> Result<> {
-    const ImageView<const Rgba8> both = player.colour();
-    ORIEL_TRY(const ImageView<const Rgba8> colour,
-              (*rescale)(both.crop(eye_area(both.size(), picture, eye)), size));
-    Panorama panorama = panorama_of_eye(picture, eye, colour, player.inverse_depth());
-    const Image<float> depth = depth_for(method, colour, panorama.inverse_depth);
+                     frame = std::make_shared<ScaledFrame>()]() -> Result<> {
+    ORIEL_CHECK(frame->take(player, eye_area(player.colour().size(), picture, eye), size));
+    Panorama panorama = panorama_of_eye(picture, eye, frame->colour, player.inverse_depth());
+    panorama.deep = frame->deep;
+    const Image<float> depth = depth_for(method, frame->colour, panorama.inverse_depth);
     panorama.inverse_depth = depth;
     return renderer->load(panorama);
   };

@@ -34,9 +34,11 @@ Result<> VideoPlayer::Stream::advance(const Monitor& monitor) {
   return {};
 }
 
-Result<std::unique_ptr<VideoPlayer>> VideoPlayer::open(std::shared_ptr<const RgbdVideo> video) {
+Result<std::unique_ptr<VideoPlayer>> VideoPlayer::open(std::shared_ptr<const RgbdVideo> video,
+                                                       std::optional<ColourSpace> space) {
   auto player = std::make_unique<VideoPlayer>();
   player->video_ = std::move(video);
+  player->space_ = space;
   ORIEL_CHECK(player->rewind());
   return player;
 }
@@ -47,7 +49,8 @@ Result<> VideoPlayer::rewind() {
   filter_ = {};
   ORIEL_TRY(colour_, Stream::open(video.choice.picture.file, {.levels = video.options.packing.has_value(),
                                                               .exact = true,
-                                                              .both_views = video.joins_views}));
+                                                              .both_views = video.joins_views,
+                                                              .deep = space_}));
   if (!video.depth_survey) return {};
   const bool is_painted = video.painted.has_value();
   ORIEL_TRY(depth_,
@@ -94,12 +97,20 @@ ImageView<const Rgba8> VideoPlayer::whole_colour() const {
   return colour_->now.pixels.view().crop(halves().colour);
 }
 
-ImageView<const Rgba8> VideoPlayer::colour() const {
-  ImageView<const Rgba8> half = whole_colour();
-  if (!video_->both_eyes.is_equirect) half = half.crop(eye_area(half.size(), video_->both_eyes, 0));
-  return video_->inside
-             ? half.crop(same_part(*video_->inside, *video_->choice.picture.with_bars, half.size()))
-             : half;
+Rect VideoPlayer::colour_area() const {
+  Rect area = halves().colour;
+  const auto narrow_to = [&](Rect part) {
+    area = {area.x + part.x, area.y + part.y, part.width, part.height};
+  };
+  if (!video_->both_eyes.is_equirect) narrow_to(eye_area(area.size(), video_->both_eyes, 0));
+  if (video_->inside) narrow_to(same_part(*video_->inside, *video_->choice.picture.with_bars, area.size()));
+  return area;
+}
+
+ImageView<const Rgba8> VideoPlayer::colour() const { return colour_->now.pixels.view().crop(colour_area()); }
+
+DeepView VideoPlayer::deep_colour() const {
+  return space_ ? DeepView{colour_->now.deep.view().crop(colour_area()), *space_} : DeepView();
 }
 
 ImageView<const float> VideoPlayer::inverse_depth() const {

@@ -5,6 +5,7 @@
 #include "engine/drawable.hpp"
 #include "io/video/rescaler.hpp"
 #include "io/video/video_reader.hpp"
+#include "scene/pixels.hpp"
 #include "source/depth/margins.hpp"
 #include "source/video/depth_filter.hpp"
 #include "source/video/video.hpp"
@@ -14,8 +15,9 @@ namespace oriel {
 /// A video and its depth, one frame at a time.
 class VideoPlayer final : public Playhead {
  public:
-  /// At the first frame, whose depth is not found until `seek`.
-  [[nodiscard]] static Result<std::unique_ptr<VideoPlayer>> open(std::shared_ptr<const RgbdVideo> video);
+  /// At the first frame, whose depth is not found until `seek`. With a space, it also has deep colour.
+  [[nodiscard]] static Result<std::unique_ptr<VideoPlayer>> open(std::shared_ptr<const RgbdVideo> video,
+                                                                 std::optional<ColourSpace> space = {});
 
   /// Going back reads the video again from its start.
   Result<> seek(double time_s, const Monitor& monitor) override;
@@ -31,6 +33,8 @@ class VideoPlayer final : public Playhead {
   [[nodiscard]] ImageView<const Rgba8> colour() const;
   /// With any bars, and both eyes of a flat pair.
   [[nodiscard]] ImageView<const Rgba8> whole_colour() const;
+  [[nodiscard]] DeepView deep_colour() const;
+  [[nodiscard]] PixelFormat own_pixels() const { return colour_->now.own_pixels; }
   [[nodiscard]] ImageView<const float> inverse_depth() const;
   [[nodiscard]] Orientation orientation() const { return colour_->now.orientation; }
   /// As a depth video or the packed half holds it.
@@ -54,8 +58,10 @@ class VideoPlayer final : public Playhead {
   [[nodiscard]] Result<> rewind();
   [[nodiscard]] Result<> find_depth();
   [[nodiscard]] PackedHalves halves() const;
+  [[nodiscard]] Rect colour_area() const;
 
   std::shared_ptr<const RgbdVideo> video_;
+  std::optional<ColourSpace> space_;
   std::optional<Stream> colour_;
   std::optional<Stream> depth_;
   bool has_depth_ = false;

@@ -27,7 +27,9 @@ class VideoSource final : public Source::Impl {
 
   [[nodiscard]] Result<std::unique_ptr<Drawable>> prepare(const ScenePlan& plan, const Context& context,
                                                           const Monitor& monitor) const override {
-    ORIEL_TRY(std::unique_ptr<VideoPlayer> player, VideoPlayer::open(video_));
+    ORIEL_TRY(
+        std::unique_ptr<VideoPlayer> player,
+        VideoPlayer::open(video_, is_deep(plan.pixels) ? std::optional(plan.pixels.space) : std::nullopt));
     ORIEL_CHECK(player->seek(plan.options.time_s.value_or(0), monitor));
     // A window counts depth from the farthest point.
     const float zero = plan.in_window ? video_->span.farthest : 0;
@@ -39,6 +41,11 @@ class VideoSource final : public Source::Impl {
   }
 
   [[nodiscard]] ImageView<const float> inverse_depth() const override { return video_->first_depth; }
+
+  [[nodiscard]] Result<PixelFormat> own_pixels() const override {
+    ORIEL_TRY(const std::unique_ptr<VideoPlayer> player, VideoPlayer::open(video_));
+    return player->own_pixels();
+  }
 
  private:
   /// It can be prepared only if it has a player.
