@@ -2,6 +2,7 @@
 #include <hwy/targets.h>
 
 #include "core/statistics.hpp"
+#include "prepare/stereo/gaps.hpp"
 #include "prepare/stereo/other_eye.hpp"
 #include "prepare/stereo/semi_global.hpp"
 #include "support/stereo_pairs.hpp"
@@ -68,6 +69,37 @@ TEST(Stereo, FillsWhatOneEyeSeesFromTheFarSide) {
   ASSERT_GT(hidden, 1000);
   EXPECT_GT(unmeasured, 0.8 * hidden);
   EXPECT_GT(right, 0.85 * hidden);
+}
+
+TEST(Stereo, APlainRimStaysWithItsThingUnlessOnlyOneEyeSeesThere) {
+  constexpr int outline_x = 200;
+  for (const Eye eye : {Eye::left, Eye::right}) {
+    Image<Rgba8> colour(flat_size);
+    Image<float> disparity(flat_size);
+    parallel_texels(flat_size, [&](Point p) {
+      at(colour, p) = p.x < outline_x ? Rgba8{200, 170, 0, 255} : Rgba8{90, 90, 90, 255};
+      at(disparity, p) = p.x < outline_x - 6 ? 25 : p.x < outline_x + 2 ? NAN : 5;
+    });
+    grow_near_sides(disparity, colour, eye);
+    EXPECT_EQ(disparity(outline_x - 1, 100) == 25, eye == Eye::left);
+    EXPECT_TRUE(std::isnan(disparity(outline_x, 100)));
+  }
+}
+
+TEST(Stereo, EachPartOfAStitchedEyeIsBroughtToItsOwnHeight) {
+  const auto drop_at = [](int x) { return x < flat_size.width / 2 ? 1.0f : -0.5f; };
+  Image<Rgba8> right(flat_size);
+  parallel_texels(flat_size, [&](Point p) {
+    at(right, p) =
+        to_texel(vec3(std::clamp(20 * (static_cast<float>(p.y) - 145 - drop_at(p.x)), 0.0f, 255.0f)));
+  });
+  std::vector<TiePoint> ties;
+  for (int y = 0; y < flat_size.height; y += 15)
+    for (int x = 0; x < flat_size.width; x += 15)
+      ties.emplace_back(Point(x, y), vec2(x, y) + vec2(0, drop_at(x)));
+  const Image<Rgba8> matched = with_heights_matched(right, ties);
+  EXPECT_NEAR(matched(100, 150).g, 100, 2);
+  EXPECT_NEAR(matched(300, 150).g, 100, 2);
 }
 
 TEST(Stereo, LevelsARightEyeThatIsHighRolledAndDark) {

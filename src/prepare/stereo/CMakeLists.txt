@@ -1,7 +1,7 @@
 # Depth from the two eyes of a stereo picture.
 find_package(hwy REQUIRED)
 oriel_module(stereo
-  SOURCES alignment.cpp consistency.cpp eyes.cpp match.cpp other_eye.cpp pair_depth.cpp refine.cpp tie_points.cpp
+  SOURCES alignment.cpp consistency.cpp eyes.cpp gaps.cpp match.cpp other_eye.cpp pair_depth.cpp refine.cpp tie_points.cpp
   KERNELS aligned.cpp semi_global.cpp
   PUBLIC oriel_scene
   PRIVATE hwy::hwy)

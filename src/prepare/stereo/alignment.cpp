@@ -69,4 +69,32 @@ EyeAlignment fit_alignment(const EyePair& eyes, std::vector<TiePoint>& ties, boo
           .gain = gain_between(eyes, ties)};
 }
 
+Image<Rgba8> with_heights_matched(ImageView<const Rgba8> right, const std::vector<TiePoint>& ties) {
+  constexpr int cell_px = 32;
+  constexpr float spread_sides = 0.04f;
+  constexpr float most_drop_px = 1.5f;
+  constexpr float resting_weight = 0.2f;  // Keeps still what has no tie near it.
+  const Size size = right.size();
+  const float spread_px = spread_sides * side_of(size);
+  Image<float> drops({.width = size.width / cell_px + 2, .height = size.height / cell_px + 2});
+  parallel_texels(drops.size(), [&](Point cell) {
+    vec2 sums(0, resting_weight);
+    for (const TiePoint& tie : ties) {
+      const float spreads = glm::distance(vec2(cell * cell_px), tie.right) / spread_px;
+      if (spreads < 3 && std::abs(drop_px(tie)) < most_drop_px)
+        sums += std::exp(-spreads * spreads / 2) * vec2(drop_px(tie), 1);
+    }
+    at(drops, cell) = sums.x / sums.y;
+  });
+  Image<Rgba8> matched(size);
+  parallel_texels(size, [&](Point p) {
+    const float drop = interpolated(drops, vec2(p) / float{cell_px});
+    const float whole = std::floor(drop);
+    const Point above = p + Point(0, whole);
+    at(matched, p) = to_texel(glm::mix(rgb(at(right, clamped(size, above))),
+                                       rgb(at(right, clamped(size, above + Point(0, 1)))), drop - whole));
+  });
+  return matched;
+}
+
 }  // namespace oriel

@@ -32,6 +32,12 @@ struct EyeAlignment {
 /// eyes of a panorama can differ only in height and colour.
 [[nodiscard]] EyeAlignment fit_alignment(const EyePair& eyes, std::vector<TiePoint>& ties, bool is_panorama);
 
+/// Stitching leaves each part of a panorama a fraction of a pixel too high or low for one eye, which along a
+/// level edge reads as many pixels of disparity. This moves each part of the right eye as the ties near it
+/// say.
+[[nodiscard]] Image<Rgba8> with_heights_matched(ImageView<const Rgba8> right,
+                                                const std::vector<TiePoint>& ties);
+
 /// The twin's picture. Past the real one's sides it repeats them, or if it `wraps` goes round.
 [[nodiscard]] Image<Rgba8> aligned(ImageView<const Rgba8> right, const EyeAlignment& alignment,
                                    bool wraps = false);

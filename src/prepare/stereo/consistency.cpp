@@ -3,13 +3,10 @@
 #include <functional>
 #include <utility>
 
-#include "core/statistics.hpp"
+#include "prepare/stereo/gaps.hpp"
 
 namespace oriel {
 namespace {
-
-/// Neighbours that differ by no more than this are one surface.
-constexpr float same_surface_px = 1;
 
 Image<float> agreed(const Image<float>& own, const Image<float>& other, Eye eye) {
   Image<float> kept(own.size());
@@ -20,63 +17,6 @@ Image<float> agreed(const Image<float>& own, const Image<float>& other, Eye eye)
     at(kept, p) = agrees ? disparity : NAN;
   });
   return kept;
-}
-
-/// For each pixel, the first known value that is met on going up, or with `step` -1 down.
-Image<float> known_in_column(const Image<float>& disparity, int step) {
-  Image<float> found = disparity.clone();
-  for (int y = step > 0 ? 1 : found.height() - 2; y >= 0 && y < found.height(); y += step)
-    std::transform(found.row(y), found.row(y) + found.width(), found.row(y - step), found.row(y),
-                   [](float own, float before) { return std::isnan(own) ? before : own; });
-  return found;
-}
-
-/// Calls `visit(begin, end)` for each run of unknown pixels in a row.
-template <class Visit>
-void each_gap(const float* row, int width, const Visit& visit) {
-  for (int begin = 0; begin < width; ++begin) {
-    if (!std::isnan(row[begin])) continue;
-    int end = begin;
-    while (end < width && std::isnan(row[end])) ++end;
-    visit(begin, end);
-    begin = end;
-  }
-}
-
-/// The far end of the highest known things, given the first known value down each column. What is blank above
-/// them is most often the sky, or a wall.
-float backdrop_of(const Image<float>& below) {
-  std::vector<float> skyline;
-  std::copy_if(below.row(0), below.row(0) + below.width(), std::back_inserter(skyline),
-               [](float value) { return !std::isnan(value); });
-  return quantile(std::move(skyline), 0.05f);
-}
-
-/// A blank area is bounded by whatever stands in front of it, on any side. With all four sides known, the
-/// second farthest is proof against one false match.
-float behind_bounds(const std::array<float, 4>& bounds, float backdrop) {
-  float farthest = INFINITY;
-  float second = INFINITY;
-  int count = 0;
-  for (const float bound : bounds) {
-    if (std::isnan(bound)) continue;
-    second = std::min(second, std::max(farthest, bound));
-    farthest = std::min(farthest, bound);
-    ++count;
-  }
-  return count == 4 ? second : std::min(farthest, std::isnan(backdrop) ? INFINITY : backdrop);
-}
-
-constexpr int median_radius = 6;
-constexpr int median_stride = 2;
-constexpr float median_levels = 10;  ///< The difference in colour that takes a vote down to 1/e.
-constexpr float guess_weight = 0.2f;
-
-bool is_near_step(const Image<float>& disparity, Point p) {
-  const float own = at(disparity, p);
-  return std::ranges::any_of(four_ways, [&](Point way) {
-    return std::abs(at(disparity, clamped(disparity.size(), p + 3 * way)) - own) > 2 * same_surface_px;
-  });
 }
 
 /// For each pixel, the one that stands for its patch of one surface. That holds the negative of the patch's
@@ -118,12 +58,6 @@ int misfit_of(const EyePair& eyes, Eye eye, int x, int y, float disparity) {
   for (int to = std::max(middle - 1, 0); to <= std::min(middle + 1, other.width() - 1); ++to)
     least = std::min(least, colour_distance(own(x, y), other(to, y)));
   return least;
-}
-
-vec3 mean_colour(const Rgba8* row, int begin, int end) {
-  vec3 sum(0);
-  for (int x = begin; x < end; ++x) sum += rgb(row[x]);
-  return sum / static_cast<float>(end - begin);
 }
 
 }  // namespace
@@ -176,63 +110,6 @@ Mask blank_parts(const Image<float>& brightness) {
   std::ranges::transform(box_mean(change, radius_px).pixels(), blank.pixels().begin(),
                          [](float mean) { return mean < least_change ? 1 : 0; });
   return blank;
-}
-
-void fill_from_far_side(Image<float>& disparity, const Mask& blank) {
-  const Image<float> above = known_in_column(disparity, 1);
-  const Image<float> below = known_in_column(disparity, -1);
-  const int width = disparity.width();
-  const float backdrop = backdrop_of(below);
-  parallel_for(disparity.height(), [&](int y) {
-    float* const row = disparity.row(y);
-    each_gap(row, width, [&](int begin, int end) {
-      const float left = begin > 0 ? row[begin - 1] : NAN;
-      const float right = end < width ? row[end] : NAN;
-      const float sideways = std::fmin(left, right);
-      const bool is_blank = 2 * std::count(blank.row(y) + begin, blank.row(y) + end, 1) > end - begin;
-      for (int x = begin; x < end; ++x)
-        row[x] = is_blank || std::isnan(sideways) ? behind_bounds({left, right, above(x, y), below(x, y)},
-                                                                  std::isnan(above(x, y)) ? backdrop : NAN)
-                                                  : sideways;
-    });
-  });
-}
-
-void fit_steps_to_edges(Image<float>& disparity, ImageView<const Rgba8> colour, const Mask& measured) {
-  std::array<float, 3 * 255 + 1> likeness{};
-  for (std::size_t i = 0; i < likeness.size(); ++i)
-    likeness[i] = std::exp(-static_cast<float>(i) / median_levels) + 1e-6f;
-  const Size size = disparity.size();
-  const Image<float> before = disparity.clone();
-  const auto [least, most] = std::ranges::minmax(before.pixels());
-  parallel_for(size.height, [&](int y) {
-    // For each whole disparity: the weight of its votes, and their weighted sum.
-    std::vector<vec2> votes(static_cast<std::size_t>(most - least) + 1, vec2(0));
-    for (Point p(0, y); p.x < size.width; ++p.x) {
-      if (!is_near_step(before, p)) continue;
-      float total = 0;
-      int low = static_cast<int>(votes.size());
-      int high = 0;
-      for (int dy = -median_radius; dy <= median_radius; dy += median_stride) {
-        for (int dx = -median_radius; dx <= median_radius; dx += median_stride) {
-          const Point q = p + Point(dx, dy);
-          if (!inside(size, q)) continue;
-          const float weight = likeness[colour_distance(at(colour, p), at(colour, q))] *
-                               (at(measured, q) != 0 ? 1 : guess_weight);
-          const int bin = static_cast<int>(at(before, q) - least);
-          votes[bin] += weight * vec2(1, at(before, q));
-          total += weight;
-          low = std::min(low, bin);
-          high = std::max(high, bin);
-        }
-      }
-      int median = low;
-      for (float sum = votes[low].x; sum < total / 2 && median < high;) sum += votes[++median].x;
-      const float voted = votes[median].y / votes[median].x;
-      if (std::abs(voted - at(before, p)) > 1.5f * same_surface_px) at(disparity, p) = voted;
-      std::fill(votes.begin() + low, votes.begin() + high + 1, vec2(0));
-    }
-  });
 }
 
 float evidence_of_order(const Disparities& both, const EyePair& eyes) {

@@ -4,6 +4,7 @@
 
 #include "core/statistics.hpp"
 #include "prepare/stereo/consistency.hpp"
+#include "prepare/stereo/gaps.hpp"
 #include "prepare/stereo/refine.hpp"
 
 namespace oriel {
@@ -100,11 +101,14 @@ EyeMatch unwrapped(const EyeMatch& wide, int margin_px) {
 EyeMatch finished(Image<float> disparity, Eye eye, ImageView<const Rgba8> colour, const Image<float>& own,
                   const Image<float>& other) {
   const Mask blank = blank_parts(own);
+  // Nothing lies past infinity, so such a match is false.
+  std::ranges::replace_if(disparity.pixels(), [](float value) { return value < -0.5f; }, NAN);
   Mask measured(disparity.size());
   std::ranges::transform(disparity.pixels(), measured.pixels().begin(),
                          [](float value) { return std::isnan(value) ? 0 : 1; });
   if (!std::ranges::contains(measured.pixels(), 1))
     return {Image<float>(disparity.size(), 0), std::move(measured)};
+  grow_near_sides(disparity, colour, eye);
   fill_from_far_side(disparity, blank);
   fit_steps_to_edges(disparity, colour, measured);
   refine_disparity(disparity,
@@ -223,6 +227,8 @@ std::expected<PairSurvey, PairFault> survey_pair(const EyePair& eyes, PairShape 
 PairMatch match_pair(const EyePair& eyes, const EyeAlignment& alignment, PairShape shape) {
   OwnedPair pair = filtered_down(eyes, matching_size(eyes.left.size()));
   pair.right = aligned(pair.right, alignment, shape == PairShape::ring);
+  if (shape != PairShape::flat)
+    pair.right = with_heights_matched(pair.right, find_tie_points(pair.view(), reach_of(shape)).found);
   const DisparityRange range = rough_range(pair.view(), shape);
   Size size = pair.left.size();
   while (static_cast<double>(size.area()) * search_for(range, size.width).count > most_costs)
