@@ -6,7 +6,8 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
 find_package(nanobind 2 CONFIG REQUIRED)
 
 set(package ${CMAKE_CURRENT_BINARY_DIR}/oriel)
-nanobind_add_module(oriel_python NB_SUPPRESS_WARNINGS bindings/calls.cpp bindings/jobs.cpp bindings/module.cpp)
+nanobind_add_module(oriel_python NB_SUPPRESS_WARNINGS bindings/calls.cpp bindings/jobs.cpp bindings/module.cpp
+  bindings/projects.cpp)
 set_target_properties(oriel_python PROPERTIES
   OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY $<1:${package}> INSTALL_RPATH_USE_LINK_PATH ON)
 target_link_libraries(oriel_python PRIVATE oriel_job)

@@ -54,16 +54,18 @@ Run add_render_command(CLI::App& command) {
   const auto job = std::make_shared<Job>();
   command
       .add_option("input", job->inputs,
-                  "Photos, folders of photos, videos, 3D models, Gaussians, builtin:box or builtin:void")
+                  "Photos, folders of photos, videos, 3D models, Gaussians, a .toml project, builtin:box or "
+                  "builtin:void")
       ->required()
       ->take_all()
       ->type_name("FILE");
   add_output(command, *job,
              "A clip (.mp4, .mov, .mkv, .webm, .gif, .webp, .y4m, %04d.png, or - for Y4M) or a still (.png, "
              ".jpg). For "
-             "several inputs, a folder or a pattern such as out/{name}.gif")
-      ->required();
+             "several inputs, a folder or a pattern such as out/{name}.gif");
   return with_table(command, command::render, job, [](const Job& whole, const Monitor& monitor) -> Result<> {
+    if (whole.output.empty() && whole.save_project.empty())
+      return fail(Errc::bad_option, "--output is required; see `oriel render --help`");
     if (is_standard_output(whole.output) && output_is_terminal())
       return fail(Errc::bad_option, "-o - writes raw video; pipe it to a program, as in `| ffplay -`");
     return run(whole, monitor);

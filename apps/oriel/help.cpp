@@ -23,6 +23,8 @@ constexpr auto examples = std::to_array<Example>({
     {"render photo.jpg --size 1080x1920 --audio song.mp3 -o reel.mp4", "Upright, with sound"},
     {"render photo.jpg --depth depth.png --eye 0.05,0,0 -o right.png", "One new viewpoint"},
     {"render photos -o clips", "Every photo in a folder", true},
+    {"render photos --sequence --audio song.mp3 -o show.mp4", "One slideshow of them"},
+    {"render show.toml -o show.mp4", "A project, such as --save-project writes"},
     {"view photo.jpg", "A window that follows your head", true},
     {"view clip.mp4 --defocus 1", "A video with depth, and an effect"},
     {"calibrate", "Once for each screen and webcam"},

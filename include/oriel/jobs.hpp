@@ -1,12 +1,14 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "oriel/eye_tracker.hpp"
 #include "oriel/files.hpp"
+#include "oriel/sequence.hpp"
 
 // Whole commands, run in this process. Each member is the option that has its name.
 
@@ -56,7 +58,7 @@ struct ViewerOptions {
 
 /// All that a command can be told.
 struct Job {
-  std::vector<std::filesystem::path> inputs{};  ///< Files, folders of photos, or built-in scenes.
+  std::vector<std::filesystem::path> inputs{};  ///< Files, folders of photos, projects, or built-in scenes.
   /// Its extension picks the format. For several inputs, a folder or a name in which `{name}` stands for
   /// each.
   std::filesystem::path output{};
@@ -73,6 +75,11 @@ struct Job {
   bool refine_depth =
       false;            ///< `save_depth` writes the map at the photo's size, with its edges on the outlines.
   bool layers = false;  ///< An export is a folder with the subject, its plate and the depth.
+  SequenceOptions sequence{};
+  std::filesystem::path save_project{};  ///< With it, `output` may be empty.
+  /// The options that were given by name, as they were spelt. It tells a default that was asked for, such as
+  /// `--fit cover`, from one that was left for a project or a sequence to choose.
+  std::map<std::string, std::string> typed{};
 };
 
 /// `oriel render`. Without a context, a batch makes its own and one input keeps nothing that it has done

@@ -6,6 +6,7 @@
 #include "oriel/eye_tracker.hpp"
 #include "oriel/files.hpp"
 #include "oriel/jobs.hpp"
+#include "oriel/project.hpp"
 #include "oriel/scene.hpp"
 #include "oriel/video_writer.hpp"
 #include "oriel/window_scene.hpp"

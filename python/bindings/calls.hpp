@@ -63,5 +63,6 @@ using Words = std::vector<nb::bytes>;
 
 /// Adds whole commands, and what the batch needs to know of them.
 void bind_jobs(nb::module_& module);
+void bind_projects(nb::module_& module);
 
 }  // namespace oriel::python

@@ -287,4 +287,5 @@ NB_MODULE(_core, module) {
   bind_writer(module);
   bind_tracker(module);
   bind_jobs(module);
+  bind_projects(module);
 }

@@ -20,6 +20,7 @@ from oriel.errors import (
 from oriel.jobs import render_file, track_file
 from oriel.parts import Mark, Overlay, Repair
 from oriel.photos import load, save
+from oriel.projects import Project, Shot
 from oriel.scenes import Effects, Scene, WindowScene, prepare, prepare_window
 from oriel.tracking import Eyes, EyeTracker
 from oriel.video import VideoWriter
@@ -40,9 +41,11 @@ __all__ = [
     "Overlay",
     "Photo",
     "PixelFormat",
+    "Project",
     "ReadWriteError",
     "Repair",
     "Scene",
+    "Shot",
     "Source",
     "TooLargeError",
     "UnavailableError",

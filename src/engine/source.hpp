@@ -13,6 +13,9 @@
 
 namespace oriel {
 
+/// Whether the name stands for a scene that is part of Oriel, and not for a file.
+[[nodiscard]] inline bool is_builtin_name(const Path& input) { return utf8(input).starts_with("builtin:"); }
+
 /// What a source is made of. The table of options says which of these each option needs.
 struct SourceTraits {
   bool depth_map = false;  ///< Pictures with depth.
@@ -75,6 +78,8 @@ class Source::Impl {
   [[nodiscard]] virtual Result<std::unique_ptr<Drawable>> prepare(const ScenePlan& plan,
                                                                   const Context& context,
                                                                   const Monitor& monitor) const = 0;
+  /// What it shows, as far as that is known.
+  [[nodiscard]] virtual Result<Subject> subject(const Context& /*context*/) const { return Subject(); }
   [[nodiscard]] virtual ImageView<const float> inverse_depth() const { return {}; }
   /// In 1/m, of a plane just behind the subject, if the source knows better than a view of it could tell.
   [[nodiscard]] virtual Result<std::optional<float>> behind_subject(const SceneOptions&,

@@ -8,10 +8,17 @@ if(ORIEL_RENDERER_ONLY)
 endif()
 
 find_package(tomlplusplus REQUIRED)
+# Projects and keyframes as text. Like the above, it opens no file and needs no media library.
+oriel_module(project PLUMBING
+  SOURCES keyframe_text.cpp project.cpp project_reader.cpp project_writer.cpp settings.cpp
+  PUBLIC oriel_api
+  PRIVATE tomlplusplus::tomlplusplus)
+oriel_test(project SOURCES job/project_test.cpp job/sequence_test.cpp LINK oriel_project)
+
 oriel_module(job PLUMBING
   SOURCES batch.cpp depth.cpp eye_tracker.cpp files.cpp keyframe_file.cpp receipts.cpp render.cpp track.cpp viewpoints.cpp
-  PUBLIC oriel_api oriel_live oriel_output oriel_sources
-  PRIVATE tomlplusplus::tomlplusplus)
+    project_files.cpp sequence.cpp timeline.cpp
+  PUBLIC oriel_project oriel_live oriel_output oriel_sources)
 target_compile_definitions(oriel_job PUBLIC ORIEL_VERSION="${PROJECT_VERSION}")
 
 if(ORIEL_PROGRAM)

@@ -46,13 +46,9 @@ Result<std::vector<Path>> photos_in(const Path& folder) {
 
 /// Each once, and without the depth maps that belong to others among them.
 std::vector<Path> distinct_inputs(std::vector<Path> files) {
-  std::set<Path> stems;
-  for (const Path& file : files) stems.insert(resolved_path(file.parent_path() / file.stem()));
+  files = without_depth_maps(std::move(files));
   std::set<Path> seen;
-  std::erase_if(files, [&](const Path& file) {
-    const std::optional<Path> owner = depth_owner(file);
-    return (owner && stems.contains(resolved_path(*owner))) || !seen.insert(resolved_path(file)).second;
-  });
+  std::erase_if(files, [&](const Path& file) { return !seen.insert(resolved_path(file)).second; });
   return files;
 }
 
@@ -63,7 +59,8 @@ Result<std::string> output_pattern(const Batch& batch) {
   if (output.empty() || is_standard_output(output) ||
       (output.has_extension() && !std::filesystem::is_directory(output, absent)))
     return fail(Errc::bad_option,
-                "{}: is one name for several inputs; give -o a folder, or a pattern such as \"out/{}.mp4\"",
+                "{}: is one name for several inputs; add --sequence to make one clip of them, or give -o a "
+                "folder, or a pattern such as \"out/{}.mp4\"",
                 utf8(output), name_field);
   return utf8(output / name_field) + batch.extension;
 }
@@ -174,6 +171,16 @@ bool is_finished(const PlannedOutput& job, const Batch& batch) {
 }
 
 }  // namespace
+
+std::vector<Path> without_depth_maps(std::vector<Path> files) {
+  std::set<Path> stems;
+  for (const Path& file : files) stems.insert(resolved_path(file.parent_path() / file.stem()));
+  std::erase_if(files, [&](const Path& file) {
+    const std::optional<Path> owner = depth_owner(file);
+    return owner && stems.contains(resolved_path(*owner));
+  });
+  return files;
+}
 
 Result<std::vector<Path>> inputs_in(const Path& folder) {
   return files_given_to({.inputs = {folder}}, {}).transform(distinct_inputs);

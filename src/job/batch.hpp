@@ -24,6 +24,9 @@ struct Batch {
 /// Whether the call is for a batch, and not for one input and one name.
 [[nodiscard]] bool is_batch(const Batch& batch);
 
+/// Without the depth maps that belong to others among them.
+[[nodiscard]] std::vector<Path> without_depth_maps(std::vector<Path> files);
+
 /// What a batch takes from a folder.
 [[nodiscard]] Result<std::vector<Path>> inputs_in(const Path& folder);
 

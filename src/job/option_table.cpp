@@ -123,6 +123,16 @@ constexpr Need opaque{
     [](const Use& use) { return !use.job.scene.colour.alpha || !use.source.traits.has_alpha(); },
     "with --alpha"};
 
+// Of a sequence.
+constexpr Need sequence{[](const Use& use) { return use.job.sequence.joins; }, "without --sequence"};
+constexpr Need overlap{[](const Use& use) { return use.job.sequence.transition.kind != TransitionKind::cut; },
+                       "on a cut"};
+constexpr Need dip{[](const Use& use) { return use.job.sequence.transition.kind == TransitionKind::dip; },
+                   "without --transition dip"};
+constexpr Need music{[](const Use& use) { return use.job.video.sound.has_value(); }, "without --audio"};
+constexpr Need own_sound{[](const Use& use) { return use.source.timeline && !use.job.video.sound; },
+                         "on a {} with no sound of its own"};
+
 // Of an export.
 constexpr Need no_export{[](const Use& use) { return use.command != command::export_scene; }, "on an export"};
 constexpr Need any_method{[](const Use& use) { return (use.command & command::any_export) == 0; },
@@ -511,6 +521,26 @@ Rows colour_rows(SceneOptions& scene) {
   };
 }
 
+Rows sequence_rows(Job& job) {
+  using enum TransitionKind;
+  SequenceOptions& sequence = job.sequence;
+  Transition& transition = sequence.transition;
+  return {
+    {"sequence", flag(sequence.joins), "Make one clip of all the inputs, each with a move of its own"},
+    {"transition", choice(transition.kind, {{"dissolve", dissolve}, {"cut", cut}, {"dip", dip}, {"depth", depth}}),
+     "How each shot arrives (default: dissolve)", {need::sequence}},
+    {"transition-duration", number(transition.duration_s, {0, 3600}, "SECONDS"), "How long that takes (default: 1)",
+     {need::sequence, need::overlap}},
+    {"transition-colour", colour(transition.colour), "What a dip goes through (default: 000000)", {need::sequence, need::dip}},
+    {"audio-volume", number(sequence.audio_volume, {0, 10}), "A factor on --audio (default: 1)", {need::sequence, need::music}},
+    {"audio-fade", number(sequence.audio_fade_s, {0, 3600}, "SECONDS"), "How long it takes to fade out (default: 2)",
+     {need::sequence, need::music}},
+    {"video-volume", number(sequence.video_volume, {0, 10}), "A factor on a video's own sound; 0 mutes it (default: 1)",
+     {need::sequence, need::own_sound}},
+    {"save-project", name(job.save_project, "FILE"), "Write this command as a .toml project, to edit and render again"},
+  };
+}
+
 Rows framing_rows(SceneOptions& scene) {
   LayoutOptions& layout = scene.layout;
   const char* const aspect_help = "The frame's shape, such as 9:16, 1:1 or 2.39:1";
@@ -583,6 +613,7 @@ std::vector<Option> options_of(Job& job) {
   add("Page", command::export_scene, {}, page_rows(job));
   add("Window", command::view, {}, window_rows(job));
   add("Motion", timed, {}, motion_rows(job));
+  add("Sequences and projects", command::render, {}, sequence_rows(job));
   add("Camera", shown | command::export_move, {}, camera_rows(scene));
   add("Framing", drawn, {}, framing_rows(scene));
   add("Effects", drawn, {}, effect_rows(scene.effects));

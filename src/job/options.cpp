@@ -107,6 +107,7 @@ Result<> set_options(Job& job, Commands command, const GivenOptions& given) {
     ORIEL_TRY(const Option* option, option_called(options, called));
     if (const Result<> read = option->value.read(text); !read)
       return fail(Errc::bad_option, "--{}: {}", called, read.error().message);
+    job.typed[called] = text;
     for (const std::string& other : option->excludes)
       if (std::ranges::contains(given, other, &GivenOptions::value_type::first))
         return fail(Errc::bad_option, "give only one of --{} and --{}", called, other);
@@ -162,24 +163,32 @@ Result<> check_options(Job job, Commands command) {
   return check_keys(job.scene.keys);
 }
 
-Result<> check_use(Job job, Commands command, const SourceInfo& source, const Monitor& monitor) {
+std::vector<IdleOption> idle_options(Job job, Commands command, const SourceInfo& source) {
   const Use use{job, command, source};
   const std::vector<Option> taken = options_of(job, command);
+  std::vector<IdleOption> idle;
   for (const Option& option : options_set_in(job)) {
     if ((option.commands & command) == 0) {
       if (!std::ranges::contains(taken, option.name, &Option::name))
-        monitor.warn(formatted("--{} has no effect {}", option.name, where_lacking(command)));
+        idle.push_back({option.name, std::string(where_lacking(command))});
       continue;
     }
     const auto unmet =
         std::ranges::find_if(option.needs, [&](const Need& need) { return !need.is_met(use); });
     if (unmet == option.needs.end()) continue;
-    const std::string where = formatted_from(unmet->where, std::make_format_args(source.kind));
-    if (unmet->refuses)
-      return fail(Errc::bad_option, "{}: --{} has no meaning {}", source.name, option.name, where);
-    monitor.warn(formatted("--{} has no effect {}", option.name, where));
+    idle.push_back(
+        {option.name, formatted_from(unmet->where, std::make_format_args(source.kind)), unmet->refuses});
   }
-  return check_viewpoint(use);
+  return idle;
+}
+
+Result<> check_use(const Job& job, Commands command, const SourceInfo& source, const Monitor& monitor) {
+  for (const IdleOption& option : idle_options(job, command, source)) {
+    if (option.refuses)
+      return fail(Errc::bad_option, "{}: --{} has no meaning {}", source.name, option.name, option.where);
+    monitor.warn(formatted("--{} has no effect {}", option.name, option.where));
+  }
+  return check_viewpoint({job, command, source});
 }
 
 }  // namespace oriel

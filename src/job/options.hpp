@@ -24,7 +24,17 @@ using GivenOptions = std::vector<std::pair<std::string, std::string>>;
 /// Whether each value is in its range, and they agree with each other. It reads no file.
 [[nodiscard]] Result<> check_options(Job job, Commands command);
 
+/// One that was given, and cannot apply.
+struct IdleOption {
+  std::string name;
+  std::string where;  ///< As in a `Need`.
+  bool refuses = false;
+};
+
+[[nodiscard]] std::vector<IdleOption> idle_options(Job job, Commands command, const SourceInfo& source);
+
 /// Warns of each option that cannot apply to this source in this command, or refuses it.
-[[nodiscard]] Result<> check_use(Job job, Commands command, const SourceInfo& source, const Monitor& monitor);
+[[nodiscard]] Result<> check_use(const Job& job, Commands command, const SourceInfo& source,
+                                 const Monitor& monitor);
 
 }  // namespace oriel

@@ -8,6 +8,7 @@ oriel_shaders(splat_shaders.inc sample/sample.wgsl splat/splat.wgsl)
 oriel_shaders(effects_shaders.inc effects/effects.wgsl)
 oriel_shaders(layout_shaders.inc layout/layout.wgsl)
 oriel_shaders(target_shaders.inc gpu/target.wgsl)
+oriel_shaders(transition_shaders.inc transition/transition.wgsl)
 oriel_shaders(yuv_shaders.inc gpu/yuv.wgsl)
 
 oriel_module(render
@@ -19,8 +20,9 @@ oriel_module(render
     march/march_gpu.cpp march/march_reference.cpp march/plan.cpp
     sample/sample.cpp
     splat/flat_scene.cpp splat/splat_gpu.cpp splat/splat_reference.cpp splat/splat_view.cpp
+    transition/transition.cpp
     warp/warp_reference.cpp
-  KERNELS effects/effects_simd.cpp march/march_simd.cpp splat/splat_simd.cpp warp/warp_simd.cpp
+  KERNELS effects/effects_simd.cpp march/march_simd.cpp splat/splat_simd.cpp transition/transition_simd.cpp warp/warp_simd.cpp
   PUBLIC oriel_scene
   PRIVATE hwy::hwy ${WGPU_LIBRARY})
 target_include_directories(oriel_render PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -32,8 +32,8 @@ Result<Source> open_model(const Path& input, const LoadOptions& /*options*/, con
 }
 
 Result<std::optional<SourceSurvey>> survey_video_file(const Path& input, const LoadOptions& options,
-                                                      const Monitor& monitor) {
-  ORIEL_TRY(const RgbdVideo video, survey_video(input, options, {}, monitor));
+                                                      const Monitor& monitor, const Context& context) {
+  ORIEL_TRY(const RgbdVideo video, survey_video(input, options, context, monitor));
   if (const Result<> whole = video.check_lasts_to(INFINITY); !whole) monitor.warn(whole.error().message);
   return SourceSurvey{.depth = video.choice, .video = video.survey};
 }
@@ -45,8 +45,8 @@ Result<Source> open_still(const Path& input, const LoadOptions& options, const C
 }
 
 Result<std::optional<SourceSurvey>> survey_still(const Path& input, const LoadOptions& options,
-                                                 const Monitor& monitor) {
-  ORIEL_TRY(const DepthChoice choice, choose_depth(input, options, {}, monitor));
+                                                 const Monitor& monitor, const Context& context) {
+  ORIEL_TRY(const DepthChoice choice, choose_depth(input, options, context, monitor));
   return SourceSurvey{.depth = choice};
 }
 
@@ -79,9 +79,9 @@ Source with_media(Source source) {
 }
 
 Result<std::optional<SourceSurvey>> survey_source(const Path& input, const LoadOptions& options,
-                                                  const Monitor& monitor) {
+                                                  const Monitor& monitor, const Context& context) {
   const SourceType& type = type_of(input);
-  return type.survey != nullptr ? type.survey(input, options, monitor) : std::nullopt;
+  return type.survey != nullptr ? type.survey(input, options, monitor, context) : std::nullopt;
 }
 
 Source still_source(RgbdPicture rgbd, const LoadOptions& options, std::vector<Path> files) {

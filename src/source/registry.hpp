@@ -27,7 +27,8 @@ struct SourceSurvey {
 
 /// Nothing for a source that is not pictures with depth.
 [[nodiscard]] Result<std::optional<SourceSurvey>> survey_source(const Path& input, const LoadOptions& options,
-                                                                const Monitor& monitor);
+                                                                const Monitor& monitor,
+                                                                const Context& context = {});
 
 /// The same source, whose overlays can now be text and files. `open_source` has done this.
 [[nodiscard]] Source with_media(Source source);

@@ -11,6 +11,7 @@ from faces import Head, photograph
 from PIL import Image
 
 from .built import BUILD, PROGRAM, ROOT, blocks, frames_of, run
+from .project_files import write_project_files
 
 # The manual's first block is a whole program. The others go on from each other, in a function.
 SNIPPETS = """
@@ -46,6 +47,7 @@ def prefix(tmp_path_factory) -> Path:
 
 def test_the_manuals_examples_build_against_an_installation_and_run(prefix, folder):
     program, *snippets = blocks("cpp.md", "cpp")
+    snippets += blocks("projects.md", "cpp")
     program = program.replace("int main()", "int first_example()").replace("\n}\n", "\n  return 0;\n}\n")
     Path("main.cpp").write_text(SNIPPETS.format(program=program, snippets="\n".join(snippets)))
     Path("CMakeLists.txt").write_text(blocks("cpp.md", "cmake")[0])
@@ -63,6 +65,7 @@ def test_the_manuals_examples_build_against_an_installation_and_run(prefix, fold
     run("cmake", "--build", "build")
 
     write_card_photo(folder / "photo.jpg")
+    write_project_files(folder)
     Path("face").write_bytes(
         photograph([Head(place_m=(0.1, 0, 0.55))], (320, 240), 60).convert("RGBA").tobytes()
     )
@@ -70,6 +73,8 @@ def test_the_manuals_examples_build_against_an_installation_and_run(prefix, fold
         run("build/app", stdin=face)
     assert len(frames_of("clip.mp4")) == 150
     assert len(frames_of("own.webm")) == 10
+    assert len(frames_of("longer.mp4")) > 8.2 * 30  # Its sound counts too.
+    assert 'motion = "pull-out"' in Path("longer.toml").read_text()
     assert Image.open("loop.gif").size == (160, 90)
     (_, still), (_, tracked) = (marks(np.asarray(Image.open(name))) for name in ("still.png", "tracked.png"))
     assert tracked[0] > still[0] + 0.01  # The far spot follows a viewer who is to the right.

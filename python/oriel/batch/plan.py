@@ -12,7 +12,7 @@ from oriel.errors import BadFileError, NotFoundError, OptionError
 
 NAME = "{name}"
 OPTION_TYPES = {
-    name: form for name, form in _core.render_option_types().items() if name not in ("output", "force")
+    name: form for name, form in _core.render_option_types().items() if name not in ("save-project", "force")
 }
 
 

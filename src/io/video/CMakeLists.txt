@@ -9,7 +9,8 @@ oriel_module(colour_converter SOURCES colour_converter.cpp PUBLIC oriel_scene PR
 oriel_module(video
   SOURCES
     deinterlacer.cpp encoder_settings.cpp media_file.cpp multiview.cpp view_tags.cpp
-    numbered_frames.cpp palette.cpp picture_encoder.cpp rescaler.cpp sound_track.cpp
+    numbered_frames.cpp palette.cpp picture_encoder.cpp rescaler.cpp
+    sound_mix.cpp sound_reader.cpp sound_track.cpp
     video_format.cpp video_reader.cpp video_survey.cpp video_writer.cpp
   KERNELS yuv.cpp
   PUBLIC oriel_scene

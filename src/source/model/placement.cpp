@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "engine/source.hpp"
 #include "io/model/model_file.hpp"
 #include "scene/builtin/builtin.hpp"
 #include "scene/shapes.hpp"
@@ -10,7 +11,6 @@
 namespace oriel {
 namespace {
 
-constexpr std::string_view builtin_prefix = "builtin:";
 constexpr const char* watcher_name = "builtin:watcher";
 
 /// From the top of the model to about the shoulders, which the floor then cuts off.
@@ -80,9 +80,7 @@ Result<ModelScene> builtin_scene(const std::string& name) {
 
 }  // namespace
 
-bool is_model_name(const Path& input) {
-  return utf8(input).starts_with(builtin_prefix) || is_model_file_name(input);
-}
+bool is_model_name(const Path& input) { return is_builtin_name(input) || is_model_file_name(input); }
 
 std::vector<std::string> builtin_names() { return {"builtin:box", "builtin:void", watcher_name}; }
 
@@ -109,7 +107,7 @@ Result<const Animation*> chosen_animation(const std::vector<Animation>& all, con
 }
 
 Result<ModelScene> read_model_scene(const Path& input, const Monitor& monitor) {
-  if (utf8(input).starts_with(builtin_prefix)) return builtin_scene(utf8(input));
+  if (is_builtin_name(input)) return builtin_scene(utf8(input));
   ORIEL_TRY(ModelFile file, read_model(input, monitor));
   return ModelScene{.model = std::make_shared<Model3d>(std::move(file.model)),
                     .files = std::move(file.files)};

@@ -54,6 +54,8 @@ class PhotoSource final : public Source::Impl {
   Result<> plan(ScenePlan& plan, const Context& context, const Monitor& monitor) const override;
   Result<std::unique_ptr<Drawable>> prepare(const ScenePlan& plan, const Context& context,
                                             const Monitor& monitor) const override;
+  /// It is looked for when it is first needed, and only once.
+  Result<Subject> subject(const Context& context) const override;
   ImageView<const float> inverse_depth() const override { return photo.inverse_depth; }
   Result<std::optional<float>> behind_subject(const SceneOptions& options,
                                               const Context& context) const override;
@@ -79,8 +81,6 @@ class PhotoSource final : public Source::Impl {
   /// Makes room behind the subject in a copy of the depth or in its relief, and gives a plane there.
   [[nodiscard]] Result<float> make_room_behind(Image<float>& depth, float zero, const SceneOptions& options,
                                                const Context& context) const;
-  /// It is looked for when it is first needed, and only once.
-  [[nodiscard]] Result<Subject> subject(const Context& context) const;
   [[nodiscard]] Result<std::unique_ptr<Drawable>> prepare_in_window(const ScenePlan& plan,
                                                                     const Context& context,
                                                                     const Monitor& monitor) const;
