@@ -56,6 +56,20 @@ double share_astray(const Image<Rgba8>& frame, const Image<Rgba8>& truth, int le
   return count / static_cast<double>(frame.size().area());
 }
 
+TEST(Sphere, SixteenBitsShowWhatEightDo) {
+  const Image<Rgba16> deep = widened(the_room().panorama().colour);
+  Panorama panorama = the_room().panorama();
+  panorama.deep = {.pixels = deep};
+  const SphereScene scene = prepare_sphere(panorama, {.reach_m = 0.2f}).value();
+  for (const Projection projection : {Projection::perspective, Projection::equirect}) {
+    const Camera view{.eye_m = {0.1f, 0, 0}, .projection = projection};
+    Image<Rgba16> frame(glimpse);
+    or_throw(make_sphere_renderer(the_gpu().device, scene).value()(view, {frame, {}, {.bits = 16}}));
+    EXPECT_LT(share_astray(narrowed(frame), drawn(the_scene(), view, glimpse), 3), 0.01);
+    EXPECT_TRUE(std::ranges::any_of(frame.pixels(), [](Rgba16 pixel) { return pixel.g % deep_levels != 0; }));
+  }
+}
+
 TEST(Sphere, ProjectingUndoesARay) {
   std::mt19937 random(7);  // NOLINT(cert-msc32-c,cert-msc51-cpp,bugprone-random-generator-seed)
   const auto any = [&](float most) { return std::uniform_real_distribution(-most, most)(random); };
