@@ -18,6 +18,8 @@ constexpr float farthest_levels = 100;
 // fill.
 constexpr float most_ground_error = 16;
 constexpr float most_ground_shift = 20;
+/// With less alpha than this there is less to get wrong, and the ground may move farther.
+constexpr float doubtful_alpha = 0.2f;
 
 float squared(float value) { return value * value; }
 
@@ -43,8 +45,8 @@ std::optional<Rgba8> visible_background(const MatteTexel& texel) {
   // A texel that is left to the fill also takes its context away, so that error counts double.
   const Variances variances =
       variances_of(texel, 2 * std::max<float>(texel.ground.grain, 1), glm::length(change));
-  if (variances.front + variances.alpha >=
-      std::min(variances.behind, squared((1 - alpha) * most_ground_error)))
+  const float left_in_ground = std::sqrt(squared(alpha * foreground_error) + variances.alpha) / (1 - alpha);
+  if (variances.behind <= variances.front + variances.alpha || left_in_ground > most_ground_error)
     return std::nullopt;
   return to_texel(rgb(texel.foreground) + change);
 }
@@ -63,7 +65,8 @@ void unmix(const MatteTexel& texel, Rgba8& front, Rgba8& behind) {
       variances.behind * (along / (variances.behind + variances.front + variances.alpha) +
                           (excess - along) / (variances.behind + variances.front));
   const vec3 shift = from_behind / (1 - guess);
-  behind = to_texel(rgb(behind) + shift / std::max(1.0f, glm::length(shift) / most_ground_shift), behind.a);
+  const float excess_share = glm::length(shift) * std::min(guess / doubtful_alpha, 1.0f) / most_ground_shift;
+  behind = to_texel(rgb(behind) + shift / std::max(1.0f, excess_share), behind.a);
 
   // The front's colour stays in gamut, and about as far from the background as it was guessed to be.
   const vec3 back = rgb(behind);

@@ -80,6 +80,16 @@ def test_highlights_stay_apart_and_white_stays_bright(oriel, space, name):
     assert seen[:, 1] == pytest.approx([88, 186, 225, 242, 250, 255], abs=2)
 
 
+def test_hdr_that_has_lost_its_transfer_tag_is_read_as_pq_and_says_so(oriel):
+    write_tagged(oriel.folder / "a.mkv", LIGHT, "pq", FILES["a.mkv"])
+    untag = "-vf setparams=color_primaries=unknown:color_trc=unknown -c:v ffv1"
+    ffmpeg("-i", oriel.folder / "a.mkv", *untag.split(), oriel.folder / "b.mkv")
+    assert np.array_equal(middles(oriel, "b.mkv"), middles(oriel, "a.mkv"))
+    for name, warns in (("a.mkv", False), ("b.mkv", True)):
+        said = oriel("render", name, "--depth", "d.npy", "-o", "out.png").stderr
+        assert ("names no transfer curve" in said) == warns
+
+
 def test_a_videos_stated_peak_is_its_white(oriel):
     nits = np.array([20, 100, 203, 1000, 2000, 4000])
     codec = "-c:v libx265 -x265-params log-level=none:lossless=1:max-cll=4000,400"

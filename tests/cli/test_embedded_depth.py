@@ -128,7 +128,8 @@ def test_an_exr_gives_true_distances_with_empty_pixels_far_away(oriel, colour, z
     expected = np.divide(1, distance, out=np.zeros_like(distance), where=distance > 0)
     assert depth_of(oriel, "a.exr") == pytest.approx(np.pad(expected, 4))
     seen = colour_of(oriel, "a.exr")
-    assert (seen[300, 50].tolist(), seen[0, 0].tolist()) == ([255, 128, 0], [0, 0, 0])
+    # Red is eased from 4 down to 1, and green goes with it, to 0.054.
+    assert (seen[300, 50].tolist(), seen[0, 0].tolist()) == ([255, 66, 0], [0, 0, 0])
 
 
 def test_a_given_map_comes_before_a_neighbour_and_that_before_the_phones(oriel):

@@ -9,6 +9,7 @@ extern "C" {
 #include <libavcodec/avcodec.h>
 #include <libavformat/avformat.h>
 #include <libavutil/opt.h>
+#include <libavutil/pixdesc.h>
 #include <libavutil/spherical.h>
 #include <libavutil/stereo3d.h>
 #include <libswscale/swscale.h>
@@ -42,6 +43,14 @@ using Packet = std::unique_ptr<AVPacket, Deleter<av_packet_free>>;
 inline void silence() {
   static std::once_flag silenced;
   std::call_once(silenced, av_log_set_level, AV_LOG_QUIET);
+}
+
+/// Deep video with BT.2020's matrix is nearly always HDR, and a conversion often drops just its other tags.
+[[nodiscard]] inline bool is_untagged_hdr(AVColorSpace matrix, AVColorTransferCharacteristic transfer,
+                                          int format) {
+  const AVPixFmtDescriptor* pixels = av_pix_fmt_desc_get(static_cast<AVPixelFormat>(format));
+  return matrix == AVCOL_SPC_BT2020_NCL && transfer == AVCOL_TRC_UNSPECIFIED && pixels != nullptr &&
+         pixels->comp[0].depth > 8;
 }
 
 [[nodiscard]] inline std::string describe(int status) {

@@ -37,6 +37,10 @@ const AVInputFormat* camera_format() {
 
 /// Takes the tags off the frame, so that libswscale leaves its colours alone.
 ColourTags take_colour_tags(AVFrame& frame) {
+  if (libav::is_untagged_hdr(frame.colorspace, frame.color_trc, frame.format)) {
+    frame.color_primaries = AVCOL_PRI_BT2020;
+    frame.color_trc = AVCOL_TRC_SMPTE2084;
+  }
   ColourTags tags{.primaries = std::exchange(frame.color_primaries, AVCOL_PRI_UNSPECIFIED),
                   .transfer = std::exchange(frame.color_trc, AVCOL_TRC_UNSPECIFIED)};
   if (const auto* side = av_frame_get_side_data(&frame, AV_FRAME_DATA_MASTERING_DISPLAY_METADATA)) {

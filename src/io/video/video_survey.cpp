@@ -81,6 +81,8 @@ double usual_fps(const std::vector<double>& times_s) {
 VideoSurvey survey_stream(AVFormatContext& file, AVStream& stream, const Monitor& monitor) {
   VideoSurvey survey{.sphere = sphere_of(stream), .pose = pose_of(stream)};
   read_eyes(stream, survey);
+  const AVCodecParameters& codec = *stream.codecpar;
+  survey.is_untagged_hdr = libav::is_untagged_hdr(codec.color_space, codec.color_trc, codec.format);
   const libav::Packet packet(av_packet_alloc());
   if (!packet) throw std::bad_alloc();
   std::vector<double> times_s;

@@ -19,6 +19,7 @@ struct VideoSurvey {
   bool steady = true;  ///< Whether every frame keeps to `fps`.
   /// Set if the file ends before its own header says: the length that it should have.
   std::optional<double> promised_s;
+  bool is_untagged_hdr = false;      ///< It is read as PQ.
   std::optional<SpherePart> sphere;  ///< Set if it is tagged as equirectangular.
   Look pose{};                       ///< Of that sphere's centre, in a level world.
   EyeLayout eyes = EyeLayout::mono;

@@ -70,9 +70,9 @@ std::optional<Footprint> footprint_of(const Gaussians& scene, std::size_t index,
   const float determinant = glm::dot(area, area) + added_variance_px2 * (bare.x + variance.y);
   float opacity = gaussian.opacity * std::min(seen.z / view.near - 1, 1.0f);
   if (scene.antialiased) opacity *= std::sqrt(glm::dot(area, area) / determinant);
-  if (!(opacity > least_alpha)) return std::nullopt;
+  if (!(opacity > faintest_alpha)) return std::nullopt;
 
-  const vec2 reach = glm::sqrt(2 * std::log(opacity / least_alpha) * variance);
+  const vec2 reach = glm::sqrt(2 * std::log(opacity / faintest_alpha) * variance);
   if (!glm::all(glm::lessThan(glm::abs(centre - 0.5f * (size - 1.0f)), reach + 0.5f * size)))
     return std::nullopt;
   const float sharpness = std::sqrt(variance.y / determinant);

@@ -14,7 +14,7 @@ namespace oriel::gaussians {
 
 // Scenes are trained with these four, so they look right only with them.
 inline constexpr float added_variance_px2 = 0.3f;
-inline constexpr float least_alpha = 1.0f / 255;
+inline constexpr float faintest_alpha = 1.0f / 255;
 inline constexpr float most_alpha = 0.99f;
 inline constexpr float slope_reach =
     0.65f;  ///< In frames from the middle. Past it, perspective stretches no more.
@@ -26,7 +26,7 @@ inline constexpr float least_clear = 1.0f / 2048;
 
 struct Footprint {
   vec2 centre;
-  vec2 reach;  ///< To where it falls below `least_alpha`.
+  vec2 reach;  ///< To where it falls below `faintest_alpha`.
   /// An offset is (shape.x * dx + shape.y * dy, shape.z * dy) in standard deviations. The usual quadratic
   /// form loses too many digits on a long, thin footprint.
   vec3 shape;

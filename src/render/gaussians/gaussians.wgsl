@@ -117,9 +117,9 @@ fn place_footprint(index: u32, thread: u32) {
   let determinant = dot(area, area) + added_variance_px2 * (bare.x + variance.y);
   var opacity = gaussian.opacity * min(seen.z / view.near - 1, 1);
   if view.antialiased != 0 { opacity *= sqrt(dot(area, area) / determinant); }
-  if !(opacity > least_alpha) { return; }
+  if !(opacity > faintest_alpha) { return; }
 
-  let reach = sqrt(2 * log(opacity / least_alpha) * variance);
+  let reach = sqrt(2 * log(opacity / faintest_alpha) * variance);
   let here = centre - view.corner;
   let first = max(ceil(here - reach), vec2f());
   let last = min(floor(here + reach), vec2f(output.size - 1));
@@ -214,7 +214,7 @@ fn blend_batch(count: u32, pixel: vec2f, block: u32) {
       let offset = pixel - footprint.centre;
       let deviations = vec2f(dot(footprint.shape.xy, offset), footprint.shape.z * offset.y);
       let alpha = min(footprint.opacity * exp(-0.5 * dot(deviations, deviations)), most_alpha);
-      let weight = select(0, clear * alpha, (alpha >= least_alpha) & (clear >= least_clear));
+      let weight = select(0, clear * alpha, (alpha >= faintest_alpha) & (clear >= least_clear));
       total += weight * footprint.values;
       clear -= weight;
     }

@@ -37,7 +37,7 @@ static_assert(sizeof(ViewUniforms) == 160 && sizeof(Gaussian) == 64 && sizeof(Fo
 std::string gaussians_source() {
   return gpu::wgsl_constants({{"added_variance_px2", added_variance_px2},
                               {"harmonic_step", harmonic_step},
-                              {"least_alpha", least_alpha},
+                              {"faintest_alpha", faintest_alpha},
                               {"least_clear", least_clear},
                               {"longest_axis_px", longest_axis_px},
                               {"most_alpha", most_alpha},

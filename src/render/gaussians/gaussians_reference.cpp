@@ -18,7 +18,7 @@ void draw_reference(const Gaussians& scene, const GaussianView& view, HostPixels
         const vec2 deviations(glm::dot(vec2(footprint->shape), offset), footprint->shape.z * offset.y);
         const float alpha =
             std::min(footprint->opacity * std::exp(-0.5f * glm::dot(deviations, deviations)), most_alpha);
-        if (alpha < least_alpha) continue;
+        if (alpha < faintest_alpha) continue;
         sums(x, y) += clear(x, y) * alpha * glm::vec4(footprint->colour, footprint->depth);
         clear(x, y) *= 1 - alpha;
       }

@@ -121,6 +121,11 @@ Result<RgbdVideo> survey_video(const Path& file, const LoadOptions& given, const
   LoadOptions& options = video.options;
   DepthChoice& choice = video.choice;
   ORIEL_TRY(video.survey, VideoReader::survey(file, monitor));
+  if (video.survey.is_untagged_hdr)
+    monitor.warn(
+        utf8(file) +
+        ": is deep BT.2020 video that names no transfer curve, so it is read as PQ; if it looks harsh, "
+        "export it again with its HLG or SDR tag");
   ORIEL_TRY(const Image<Rgba8> first, first_frame_of(file));
   if (!options.packing && !options.depth_model) {
     choice.file = options.depth.or_else([&] { return find_neighbour(file, context); });
