@@ -99,7 +99,7 @@ def rgba(picture: ArrayLike) -> Pixels:
 
 
 def _four_channels[Level: (np.uint8, np.uint16)](picture: NDArray[Level]) -> NDArray[Level]:
-    array = picture[..., np.newaxis] if picture.ndim == 2 else picture
+    array: NDArray[Level] = picture[..., np.newaxis] if picture.ndim == 2 else picture
     if array.ndim != 3 or array.shape[2] not in (1, 3, 4) or array.size == 0:
         raise OptionError(f"a picture's shape must be (height, width, 3 or 4), not {np.shape(picture)}")
     if array.shape[2] == 4 and array.flags.c_contiguous and array.ctypes.data % (4 * array.itemsize) == 0:

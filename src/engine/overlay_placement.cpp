@@ -135,7 +135,7 @@ vec2 place_to_peek(const Stage& stage, vec2 size, float inverse_distance) {
   const vec2 top(0.5f, std::min(0.5f, safe_margin + size.y / 2));
   bool was_clear = false;
   vec2 centre = top;
-  for (; centre.y + step <= 0.5f; centre.y += step) {
+  for (auto left = static_cast<int>((0.5f - top.y) / step); left > 0; --left, centre.y += step) {
     const bool is_clear = worst_hiding(stage, stage.under(centre, size), inverse_distance) < tasteful_hiding;
     if (was_clear && !is_clear) break;
     was_clear = is_clear;
@@ -308,7 +308,7 @@ struct OverlayPlacer {
     const double duration_s = plan.path.duration_s;
     const double start_s = std::max(0.0, placed.times.start_s);
     if (start_s >= duration_s && !is_live() && !plan.options.time_s) {
-      monitor.warn(formatted("{} starts after the end of the clip, so it is never seen", name()));
+      monitor.warn(formatted("{} starts after the end of its clip or shot, so it is never seen", name()));
       return {};
     }
     if (plan.options.time_s && plan.source.timeline && *plan.options.time_s < start_s) return {};

@@ -71,9 +71,12 @@ Result<> Scene::Impl::draw(double time_s, double fps, const RenderTarget& frame,
 
 Result<PassFrames> Scene::Impl::draw_passes(const Passes& wanted, double time_s, double fps,
                                             const Monitor& monitor) const {
-  const auto greys = [&](FramePass pass, bool alpha) -> Result<RenderTarget> {
-    RenderTarget frame = context.make_host_target(
+  const auto blank = [&](bool alpha) {
+    return context.make_host_target(
         plan.layout.frame, target_format({.space = ColourSpace::linear, .bits = 16, .alpha = alpha}));
+  };
+  const auto greys = [&](FramePass pass, bool alpha) -> Result<RenderTarget> {
+    RenderTarget frame = blank(alpha);
     ORIEL_CHECK(draw(time_s, fps, frame, monitor, pass));
     if (alpha) make_opaque(frame.colour<Rgba16>());
     return frame;
@@ -85,7 +88,11 @@ Result<PassFrames> Scene::Impl::draw_passes(const Passes& wanted, double time_s,
     passes.range = {.farthest = scale.range.farthest + scale.zero,
                     .nearest = scale.range.nearest + scale.zero};
   }
-  if (wanted.matte) {
+  if (wanted.matte && !plan.source.traits.is_photo()) {
+    passes.matte = blank(false);
+    const ImageView<Rgba16> black = passes.matte->colour<Rgba16>();
+    for (int y = 0; y < black.height(); ++y) std::fill_n(black.row(y), black.width(), Rgba16{.a = 65535});
+  } else if (wanted.matte) {
     ORIEL_TRY(passes.matte, greys(FramePass::matte, plan.pixels.alpha));
   }
   return passes;

@@ -113,7 +113,7 @@ constexpr Need audio{[](const Use& use) { return !use.job.video.sound->file.empt
 constexpr Need alpha{[](const Use& use) { return use.source.traits.has_alpha(); }, "on a {}"};
 constexpr Need subject{
     [](const Use& use) { return !use.job.scene.passes.matte || use.source.traits.is_photo(); },
-    "with matte for a {}, since only a photo has a subject; ask for depth alone", true};
+    "as a matte of a {}, since only a photo has a subject; ask for depth alone", true};
 constexpr Need plain_views{[](const Use& use) {
                              const Arrangement views = use.job.scene.layout.arrangement;
                              return views != Arrangement::anaglyph && !shows_depth(views);

@@ -99,7 +99,7 @@ using PartWords = std::vector<PartWord>;
 /// Takes a value off the front of `text`. Within quotes, a backslash may come before any of `escapes`.
 Result<std::string> take_value(std::string_view& text, std::string_view escapes) {
   if (!text.starts_with('"')) {
-    const std::string value(text.substr(0, text.find_first_of(part_spaces)));
+    std::string value(text.substr(0, text.find_first_of(part_spaces)));
     text.remove_prefix(value.size());
     return value;
   }

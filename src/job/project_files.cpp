@@ -55,7 +55,7 @@ Result<std::vector<Path>> slides_in(const Path& folder, const Monitor& monitor) 
 /// From the working folder's point of view to that of `folder`. An absolute path that leads out of it stays.
 Path seen_from(const Path& folder, const Path& path) {
   // Only the folders' links are followed, since a photo's depth map lies beside the name that was given.
-  const Path whole = resolved_path(path.has_parent_path() ? path.parent_path() : ".") / path.filename();
+  Path whole = resolved_path(path.has_parent_path() ? path.parent_path() : ".") / path.filename();
   const Path relative = whole.lexically_relative(folder);
   if (relative.empty()) return whole;
   if (path.is_absolute() && *relative.begin() == "..") return path;

@@ -118,6 +118,8 @@ Result<> Scene::render(double time_s, ImageView<Rgba8> frame, double fps) {
   return render(time_s, frame, ImageView<float>(), fps);
 }
 
+// NOLINTBEGIN(readability-make-member-function-const): drawing moves a video on, and is not safe from two
+// threads.
 Result<> Scene::render(double time_s, ImageView<Rgba8> frame, ImageView<float> inverse_depth, double fps) {
   ORIEL_CHECK(check_target(frame, inverse_depth));
   return render_into(*this, {frame, inverse_depth}, time_s, fps);
@@ -127,6 +129,7 @@ Result<> Scene::render(double time_s, ImageView<Rgba16> frame, ImageView<float> 
   ORIEL_CHECK(check_target(frame, inverse_depth));
   return render_into(*this, {frame, inverse_depth, pixel_format()}, time_s, fps);
 }
+// NOLINTEND(readability-make-member-function-const)
 
 Result<> Scene::render_matte(double time_s, ImageView<float> matte, double fps) {
   if (!impl_->plan.options.passes.matte)

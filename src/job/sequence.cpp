@@ -116,7 +116,10 @@ class ShotMaker {
     ORIEL_TRY(const Source source, open_source(shot.input, job.load, context_, monitor));
     const SourceInfo& info = source.impl().info;
     ORIEL_TRY(job, job_with(shot, those_that_apply(inherited, job, info)));
-    ORIEL_CHECK(check_use(job, command::render, info, monitor));
+    // Only a photo has a subject, and any other shot is black in the matte.
+    Job checked = job;
+    checked.scene.passes.matte &= info.traits.is_photo();
+    ORIEL_CHECK(check_use(checked, command::render, info, monitor));
 
     // Even a still is a moment of the whole clip.
     SceneOptions& options = job.scene;

@@ -204,7 +204,7 @@ Result<> set_setting(const std::vector<Field>& fields, const std::string& key, c
       return fail(Errc::bad_option, "{}: {}", key, read.error().message);
     return {};
   }
-  return unknown_key(key, "a key of this section", known);
+  return unknown_key(key, "a key of the section that it is under", known);
 }
 
 Scope scope_of(const std::string& key, const Setting& setting) {

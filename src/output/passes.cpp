@@ -73,9 +73,14 @@ class ExrSink final : public Sink {
 
 struct SinkWithPasses final : Sink {
   Result<> write_passes(const PassFrames& frames, double time_s) override {
-    if (frames.depth && !std::exchange(has_told_range, true))
-      monitor->note(formatted("in the depth pass, white is --near {:.4g} and black is --far {:.4g}",
-                              1 / frames.range.nearest, 1 / frames.range.farthest));
+    // Each shot of a sequence has a range of its own.
+    std::string range = formatted("white is --near {:.4g} and black is --far {:.4g}",
+                                  1 / frames.range.nearest, 1 / frames.range.farthest);
+    if (frames.depth && range != told_range) {
+      monitor->note(told_range.empty() ? "in the depth pass, " + range
+                                       : formatted("in the depth pass from {:.2f} s, {}", time_s, range));
+      told_range = std::move(range);
+    }
     if (frames.depth) ORIEL_CHECK(passes.front()->write(*frames.depth, time_s));
     return frames.matte ? passes.back()->write(*frames.matte, time_s) : Result<>();
   }
@@ -91,7 +96,7 @@ struct SinkWithPasses final : Sink {
   std::unique_ptr<Sink> colour;
   std::vector<std::unique_ptr<Sink>> passes;  ///< As `pass_files` lists them.
   const Monitor* monitor = nullptr;
-  bool has_told_range = false;
+  std::string told_range;
 };
 
 }  // namespace

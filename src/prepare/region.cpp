@@ -221,11 +221,12 @@ Mask snapped_region(const Mask& painted, ImageView<const Rgba8> colour) {
     const Arrival from = queue.top();
     queue.pop();
     if (from.cost > at(best, from.at)) continue;
+    const float outward = from.inside != 0 ? 1 : -1;
     for (const Point way : eight_ways) {
       const Point p = from.at + way;
       if (!inside(size, p) || is_sure(p)) continue;
       const float odds = within.odds_against(around, at(colour, p));
-      const float foreign = std::max(0.0f, from.inside != 0 ? 1 - 2 * odds : 2 * odds - 1);
+      const float foreign = std::max(0.0f, outward * (1 - 2 * odds));
       const float edge_weight = from.inside != 0 ? std::min(1.0f, 2 - 2 * odds) : 1;
       const float change = glm::distance(rgb(at(colour, p)), rgb(at(colour, from.at)));
       const float cost = from.cost + edge_weight * std::max(0.0f, change - grain_levels) +

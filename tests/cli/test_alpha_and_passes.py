@@ -121,3 +121,11 @@ def test_a_pass_never_replaces_an_input(oriel):
     Image.new("L", (320, 180)).save(oriel.folder / "b_depth.png")
     options = ("--depth", "b_depth.png", "--passes", "depth", "-o", "b.png")
     assert "also an input" in oriel.refuses("render", "a.png", *options, status=2)
+
+
+def test_alpha_on_an_opaque_photo_says_that_there_is_none(oriel):
+    write_cut_out(oriel.folder)
+    write_card_photo(oriel.folder / "b.png")
+    for name, warns in (("a.png", False), ("b.png", True)):
+        assert ("no transparency" in oriel("render", name, "--alpha", "-o", "out.png").stderr) == warns
+    assert "H.264" in oriel.refuses("render", "a.png", "--alpha", "-o", "out.mp4", status=2)

@@ -182,3 +182,17 @@ def test_shots_share_the_clips_colours_alpha_and_passes(oriel, tmp_path):
     dip = ("--transition", "dip", "--transition-colour", "ffffff", "--colour", "pq", "--duration", 1)
     oriel("render", "a.png", "a.png", "--sequence", *SMALL, *dip, "-o", "hdr.mp4")
     assert np.ptp(colours_of(tmp_path / "hdr.mp4")) <= 2
+
+
+def test_a_shot_that_is_no_photo_has_a_black_matte_and_its_own_range_of_depth(oriel, tmp_path):
+    write_card_photo(tmp_path / "a.png")
+    options = ("--sequence", "--size", "64x36", "--fps", 2, "--duration", 1, "--transition", "cut")
+    said = oriel(
+        "render", "a.png", "builtin:void", *options, "--passes", "depth,matte", "-o", "f/%d.png"
+    ).stderr
+    mattes = [
+        np.asarray(Image.open(file).convert("L")).max() for file in sorted(tmp_path.glob("f/*_matte.png"))
+    ]
+    assert mattes == [255, 255, 0, 0]
+    assert "in the depth pass, white is --near 1 " in said
+    assert "in the depth pass from 1.00 s" in said

@@ -182,7 +182,7 @@ TEST(ProjectFile, AMistakeIsNamedWithItsLineAndARemedy) {
            {"duration = 00:00:05", "a date or a time"},
            {"loop = \"no\"", "true or false"},
            {"zoom = true", "takes FLOAT"},
-           {"depth = [\"a\", \"b\"]", "is a list"},
+           {R"(depth = ["a", "b"])", "is a list"},
            {R"(depth = "maps\new.png")", "write / between folders"},
            {R"(depth = "C:\Users\a.png")", "write / between folders"},
            {"Input = \"b.jpg\"", "given twice"},

@@ -43,7 +43,8 @@ float error_of(const Image<float>& found, const Image<float>& truth, float share
 TEST(Stereo, MeasuresBothEyesToAFractionOfAPixel) {
   const RoomPair& pair = flat_room();
   const PairDepth depth = depth_from(pair.eyes(), pair.rig);
-  for (const auto& [found, truth] : {std::pair(&depth[0], &pair.left), std::pair(&depth[1], &pair.right)}) {
+  for (const auto& [found, truth] :
+       {std::pair(&depth.front(), &pair.left), std::pair(&depth.back(), &pair.right)}) {
     EXPECT_LT(error_of(found->inverse_depth, truth->inverse_depth, 0.5f) * px_per_inverse_depth(pair), 0.06f);
     EXPECT_LT(error_of(found->inverse_depth, truth->inverse_depth, 0.95f) * px_per_inverse_depth(pair), 1);
   }
@@ -229,7 +230,8 @@ TEST(Stereo, ASphereHasOneScaleForBothEyesAndNoSeam) {
   constexpr Size size{.width = 768, .height = 384};
   const RoomPair pair = test::sphere_room_pair(size, 0.15f);
   const PairDepth depth = depth_from(pair.eyes(), pair.rig);
-  for (const auto& [found, truth] : {std::pair(&depth[0], &pair.left), std::pair(&depth[1], &pair.right)}) {
+  for (const auto& [found, truth] :
+       {std::pair(&depth.front(), &pair.left), std::pair(&depth.back(), &pair.right)}) {
     EXPECT_LT(error_of(found->inverse_depth, truth->inverse_depth, 0.5f), 0.006f);
     EXPECT_LT(error_of(found->inverse_depth, truth->inverse_depth, 0.9f), 0.04f);
     for (const int x : {0, size.width - 4})

@@ -78,7 +78,7 @@ TEST_P(Picture, ARampSurvivesAMoveAndAGradeWithNoBands) {
           65535 * level_of(space, with_contrast(std::exp2(0.5f) * light_of(space, level), uniforms));
       ASSERT_NEAR(frame(x, 4).g, graded, 5) << x << " in space " << static_cast<int>(space);
     }
-    for (int x = 16; x < 160; ++x) ASSERT_NEAR(frame(x + 1, 32).g, frame(x, 32).g, deep_levels / 2) << x;
+    for (int x = 16; x < 160; ++x) ASSERT_NEAR(frame(x + 1, 32).g, frame(x, 32).g, deep_levels / 2.0) << x;
   }
 }
 

@@ -109,7 +109,7 @@ mat3 rec2020_from_exr(const Imf::Header& header) {
   const mat3 usual = change_of_primaries(ColourSpace::srgb, ColourSpace::rec2020);
   if (!Imf::hasChromaticities(header)) return usual;
   const Imf::Chromaticities& own = Imf::chromaticities(header);
-  const auto xy = [](Imath::V2f point) { return vec2(point.x, point.y); };
+  const auto xy = [](const Imath::V2f& point) { return vec2(point.x, point.y); };
   const mat3 stated = glm::inverse(xyz_from(primaries_of(ColourSpace::rec2020))) *
                       xyz_from({xy(own.red), xy(own.green), xy(own.blue)}, xy(own.white));
   return std::isnormal(glm::determinant(stated)) ? stated : usual;

@@ -117,8 +117,8 @@ std::optional<double> maker_headroom(const Picture& photo) try {
   if (!headroom) return std::nullopt;
   const double gain = maker_number(exif, 48).value_or(0);  // The first iPhones with gain maps leave it out.
   const bool faint = gain <= 0.01;
-  return std::exp2(*headroom < 1 ? (faint ? 1.8 - 20 * gain : 1.601 - 0.101 * gain)
-                                 : (faint ? 3 - 70 * gain : 2.303 - 0.303 * gain));
+  return std::exp2(*headroom < 1 ? (faint ? 1.8 - 20 * gain : 1.5 + 0.101 * (1 - gain))
+                                 : (faint ? 3 - 70 * gain : 2 + 0.303 * (1 - gain)));
 } catch (const vips::VError&) {
   vips_error_clear();
   return std::nullopt;

@@ -122,7 +122,7 @@ Rgba16 ColourConverter::encoded(vec3 light, std::uint16_t alpha) const {
   if (const float most = std::max({light.r, light.g, light.b}) / to_peak_; from_peak_ > to_peak_ && most > 0)
     light *= eased(most, from_peak_ / to_peak_) / most;
   if (space_ == ColourSpace::hlg) light = from_displayed(space_, light);
-  Rgba16 pixel = pixel_of<Rgba16>({level_of_(light.r), level_of_(light.g), level_of_(light.b), 0});
+  auto pixel = pixel_of<Rgba16>({level_of_(light.r), level_of_(light.g), level_of_(light.b), 0});
   pixel.a = alpha;
   return pixel;
 }

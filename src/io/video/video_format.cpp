@@ -81,7 +81,8 @@ const VideoCodec& chosen_codec(const VideoFormat& format, const VideoOptions& op
   const PixelFormat& pixels = options.pixels;
   const auto suits = [&](CodecId id) {
     // Few players take H.264 of 10 bits.
-    return (pixels.bits == 8 || id != CodecId::h264) && (!pixels.alpha || video_codec(id).limits.alpha);
+    return (pixels.bits == 8 || id != CodecId::h264) &&
+           (!pixels.alpha || !format.holds_alpha || video_codec(id).limits.alpha);
   };
   const auto found = std::ranges::find_if(format.codecs, suits);
   return video_codec(found != format.codecs.end() ? *found : format.codecs.front());
