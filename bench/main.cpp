@@ -9,6 +9,7 @@
 #include "sphere_bench.hpp"
 #include "splat_bench.hpp"
 #include "stereo_bench.hpp"
+#include "transition_bench.hpp"
 
 int main(int argc, char** argv) {
   benchmark::SetDefaultTimeUnit(benchmark::kMillisecond);
@@ -31,6 +32,7 @@ int main(int argc, char** argv) {
   oriel::bench::register_sphere_benchmarks();
   oriel::bench::register_splat_benchmarks();
   oriel::bench::register_stereo_benchmarks();
+  oriel::bench::register_transition_benchmarks();
   benchmark::RunSpecifiedBenchmarks();
   benchmark::Shutdown();
 }
