@@ -234,6 +234,9 @@ def test_googles_right_eye_gives_a_panorama_its_depth(oriel, room_eyes):
     )
     (oriel.folder / "a.vr.jpg").write_bytes(with_segments(encode(left, "JPEG", quality=95), *segments))
     assert np.median(np.abs(depth_of(oriel, "a.vr.jpg", "--input-baseline", 0.12) * distance - 1)) < 0.03
+    unasked = json.loads(oriel("info", "a.vr.jpg", "--json").stdout)
+    assert unasked["depth"] == "estimated"
+    assert "--input-baseline" in unasked["depth_source"]
 
 
 def test_each_eye_of_a_window_sees_its_own_half_of_a_sphere(oriel):

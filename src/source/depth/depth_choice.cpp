@@ -150,6 +150,11 @@ Result<DepthChoice> choose_depth(const Path& photo, const LoadOptions& options, 
   const Result<std::optional<StereoFile>> pair = find_second_eye(placed);
   if (!pair) monitor.warn(pair.error().message);
   if (!pair || !*pair) return choice;
+  // Such a panorama was swept by hand, and its eyes seldom agree well enough to beat an estimate.
+  if (placed.is_equirect && !options.input_baseline_m) {
+    choice.description += "; --input-baseline measures it from the right eye instead";
+    return choice;
+  }
   // A file's eyes need not be the picture that it shows first.
   const Picture& left = (*pair)->eyes[0];
   if (left.page) {
