@@ -11,12 +11,14 @@ const char* __tsan_default_options() { return "exitcode=86:ignore_noninstrumente
 
 // lavapipe never frees the profiler hook that it makes for each shader, ONNX Runtime its description of the
 // processor, x264 and x265 a few bytes for each encoder, assimp what it has parsed of a damaged FBX or STL
-// file, nor libavformat the first of two spherical boxes that it reads.
+// file, nor libavformat the first of two spherical boxes that it reads. fontconfig holds its patterns by
+// offsets, which look like leaks.
 const char* __lsan_default_suppressions() {
   return "leak:llvm::JITEventListener::createIntelJITEventListener\n"
          "leak:cpuinfo_*_linux_init\n"
          "leak:x264_malloc\n"
-         "leak:x265::x265_malloc\n"
+         "leak:x265_malloc\n"
+         "leak:libfontconfig\n"
          "leak:av_spherical_alloc\n"
          "leak:Assimp::FBX::\n"
          "leak:Assimp::STLImporter::";
