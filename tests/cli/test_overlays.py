@@ -124,7 +124,9 @@ def test_text_stays_text(oriel):
     write_photo(oriel)
 
     def width_px(text: str) -> int:
-        seen = green(oriel, *AT_REST, "--overlay", f'text="{text}" size=0.1 font=Monospace stand=on-frame')
+        # The environment brings this font, whose letters have one width in all three scripts.
+        title = f'text="{text}" size=0.1 font="Source Code Pro" stand=on-frame'
+        seen = green(oriel, *AT_REST, "--overlay", title)
         return np.ptp(np.flatnonzero(seen.max(axis=0) > 0.2))
 
     assert width_px("<b>H</b>&amp;") == pytest.approx(width_px("H" * 13), abs=4)

@@ -36,7 +36,7 @@ test("a poster shows until the scene comes, and stays when the scene cannot be r
   const edited = (from, to) => Buffer.from(glb.toString("latin1").replace(from, to), "latin1");
   const withoutSum = edited('"adler32"', '"adler00"'); // As the first release wrote it.
   const faults = [
-    ["needs a newer player", edited('"version":1', '"version":2')],
+    ["needs a newer player", edited('"version":1', '"version":9')],
     ["is cut short", glb.subarray(0, 100)],
     ["is cut short", glb.subarray(0, -8)],
     ["is not a GLB", "<html>Not found"],

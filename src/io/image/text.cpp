@@ -58,7 +58,8 @@ Result<> check_fonts(const Overlay& overlay, const PangoFontDescription* font) {
   }
   PangoRectangle ink{};
   pango_layout_get_extents(layout.get(), &ink, nullptr);
-  if (ink.width == 0 || ink.height == 0)
+  // Some fonts give a space a speck of ink.
+  if (ink.width == 0 || ink.height == 0 || overlay.text.find_first_not_of(" \t\n") == std::string::npos)
     return fail(Errc::bad_option, "the title is blank; give it some text");
   return {};
 }
