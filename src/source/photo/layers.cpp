@@ -48,8 +48,7 @@ Result<LayeredImage> prepare_for(const ColourSource& colours, ImageView<const fl
     ORIEL_TRY(deep, colours.read_deep(coverage.scaled, coverage.crop, wanted.pixels));
     if (wanted.pixels.alpha) bleed(deep.view());
   }
-  if (wanted.pixels.alpha &&
-      std::ranges::all_of(deep.pixels(), [](Rgba16 texel) { return texel.a == 65535; }))
+  if (wanted.pixels.alpha && is_opaque({deep, wanted.pixels.space}))
     monitor.warn(
         "the photo has no transparency for --alpha to keep; `oriel export --layers` cuts out its subject");
   ORIEL_TRY(const Image<Rgba8> colour,
