@@ -2,7 +2,7 @@
 
 namespace oriel::bench {
 
-/// Whole frames of the built-in scenes, into host memory. docs/scenes.md explains the names.
+/// Whole frames of the built-in scenes, into host memory. docs/performance.md explains the names.
 void register_raster_benchmarks();
 
 }  // namespace oriel::bench

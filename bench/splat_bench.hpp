@@ -2,7 +2,7 @@
 
 namespace oriel::bench {
 
-/// Unprepared pictures of a generated room. docs/splat.md explains the names.
+/// Unprepared pictures of a generated room. docs/performance.md explains the names.
 void register_splat_benchmarks();
 
 }  // namespace oriel::bench

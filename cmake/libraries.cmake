@@ -33,7 +33,7 @@ if(NOT ORIEL_RENDERER_ONLY)
 endif()
 
 include(CMakePackageConfigHelpers)
-write_basic_package_version_file(oriel-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(oriel-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(EXPORT oriel NAMESPACE oriel:: FILE oriel-targets.cmake DESTINATION lib/cmake/oriel)
 install(FILES cmake/oriel-config.cmake ${PROJECT_BINARY_DIR}/oriel-config-version.cmake DESTINATION lib/cmake/oriel)
 install(DIRECTORY include/oriel DESTINATION include)

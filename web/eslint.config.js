@@ -6,10 +6,10 @@ import typescript from "typescript-eslint";
 export default defineConfig(
   js.configs.recommended,
   {
-    files: ["src/**/*.ts"],
+    files: ["**/src/**/*.{ts,tsx}"],
     extends: typescript.configs.recommendedTypeChecked,
     languageOptions: { parserOptions: { projectService: true } },
   },
   // The tests run in Node, and hand functions to the page.
-  { files: ["*.js", "tests/**/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  { files: ["**/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 );

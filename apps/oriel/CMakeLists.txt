@@ -25,15 +25,19 @@ if(NOT MSVC)
 endif()
 
 find_package(nlohmann_json REQUIRED)
+find_package(SDL3 REQUIRED)
 add_executable(oriel
   main.cpp help.cpp terminal.cpp
-  commands.cpp doctor_command.cpp info_command.cpp manual_command.cpp models_command.cpp)
-target_link_libraries(oriel PRIVATE oriel_cli11 oriel_export oriel_viewer nlohmann_json::nlohmann_json)
+  commands.cpp doctor_command.cpp info_command.cpp manual_command.cpp models_command.cpp
+  studio_command.cpp ../viewer/ui/browser.cpp)
+target_link_libraries(oriel PRIVATE oriel_cli11 oriel_export oriel_viewer nlohmann_json::nlohmann_json SDL3::SDL3)
 oriel_uses_headers(plumbing oriel)
 if(MSVC)
   target_sources(oriel PRIVATE windows.manifest)
 endif()
 oriel_install(oriel)
+# `make studio` builds it, with a compiler of its own.
+install(DIRECTORY ${PROJECT_BINARY_DIR}/share/oriel/studio DESTINATION share/oriel OPTIONAL)
 
 # The program writes these from its own options, so they cannot go stale.
 set(manuals man/man1/oriel.1 bash-completion/completions/oriel zsh/site-functions/_oriel

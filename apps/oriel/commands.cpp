@@ -54,8 +54,8 @@ Run add_render_command(CLI::App& command) {
   const auto job = std::make_shared<Job>();
   command
       .add_option("input", job->inputs,
-                  "Photos, folders of photos, videos, 3D models, Gaussians, a .toml project, builtin:box or "
-                  "builtin:void")
+                  "Photos, folders of photos, panoramas, videos, 3D models, Gaussians, a .toml project, "
+                  "builtin:box, builtin:void or builtin:watcher")
       ->required()
       ->take_all()
       ->type_name("FILE");
@@ -74,10 +74,19 @@ Run add_render_command(CLI::App& command) {
 
 Run add_view_command(CLI::App& command) {
   const auto job = std::make_shared<Job>();
-  add_input(command, *job,
-            "A photo, a panorama, a video, a 3D model, Gaussians, builtin:box (default), builtin:void or "
-            "builtin:watcher");
-  return with_table(command, command::view, job, viewer::view);
+  command
+      .add_option(
+          "input", job->inputs,
+          "A photo, a panorama, a video, a 3D model, Gaussians, builtin:box (default), builtin:void or "
+          "builtin:watcher. Several, a folder or a .toml project are played in turn")
+      ->take_all()
+      ->type_name("FILE");
+  add_output(command, *job, "Only -, which also writes the frames to the standard output as Y4M");
+  return with_table(command, command::view, job, [](const Job& whole, const Monitor& monitor) -> Result<> {
+    if (!whole.output.empty() && (!is_standard_output(whole.output) || output_is_terminal()))
+      return fail(Errc::bad_option, "a window's frames go to a pipe, as in `-o - | ffmpeg -i - take.mp4`");
+    return viewer::view(whole, monitor);
+  });
 }
 
 Run add_export_command(CLI::App& command) {
@@ -90,7 +99,7 @@ Run add_export_command(CLI::App& command) {
 
 Run add_depth_command(CLI::App& command) {
   const auto job = std::make_shared<Job>();
-  add_input(command, *job, "A JPEG, PNG, HEIC, AVIF, WebP, JXL, TIFF or EXR, or a video")->required();
+  add_input(command, *job, "A photo, a panorama or a video")->required();
   add_output(command, *job,
              "A 16-bit .png, near bright; floats in 1/m as .tif or .npy; or for a video .mp4 or .mkv")
       ->required();
@@ -119,7 +128,7 @@ Run add_calibrate_command(CLI::App& command) {
                       if (file.empty()) file = default_profile_path();
                       if (extension_of(file) != ".toml")
                         return fail(Errc::bad_option, "{}: a profile's name ends in .toml", utf8(file));
-                      return viewer::calibrate(input, file, monitor);
+                      return viewer::calibrate(input, whole.viewer.monitor, file, monitor);
                     });
 }
 

@@ -23,6 +23,7 @@ CLI::Option* add_input(CLI::App& command, Job& job, const std::string& help);
 
 // Each adds its options to `command`. main.cpp gives them their names.
 [[nodiscard]] Run add_render_command(CLI::App& command);
+[[nodiscard]] Run add_studio_command(CLI::App& command);
 [[nodiscard]] Run add_view_command(CLI::App& command);
 [[nodiscard]] Run add_export_command(CLI::App& command);
 [[nodiscard]] Run add_calibrate_command(CLI::App& command);

@@ -25,8 +25,10 @@ constexpr auto examples = std::to_array<Example>({
     {"render photos -o clips", "Every photo in a folder", true},
     {"render photos --sequence --audio song.mp3 -o show.mp4", "One slideshow of them"},
     {"render show.toml -o show.mp4", "A project, such as --save-project writes"},
+    {"studio photo.jpg", "See the move in a browser as you shape it", true},
     {"view photo.jpg", "A window that follows your head", true},
     {"view clip.mp4 --defocus 1", "A video with depth, and an effect"},
+    {"view show.toml --kiosk", "An exhibition, from a project or a folder"},
     {"calibrate", "Once for each screen and webcam"},
     {"export photo.jpg -o page.html", "A web page", true},
     {"export photo.jpg -o photo.glb", "A scene for your own page, or any glTF viewer"},
@@ -90,6 +92,8 @@ std::string describe_mistake(const CLI::App& program, const std::string& parser_
     for (const CLI::App* other : program.get_subcommands({})) known.push_back(other->get_name());
   }
   const std::optional<std::string> meant = nearest_word(word, known);
+  if (!meant && !is_option(word) && word.contains('.'))
+    return formatted("{0} is not a command; to make a clip of it, run `oriel render {0} -o clip.mp4`", word);
   return formatted("{} is not {}; {}", word, is_option(word) ? "an option" : "a command",
                    meant ? "did you mean " + *meant + "?" : see);
 }

@@ -22,6 +22,7 @@ Result<> run_command(int argc, char** argv) {
     runs[command] = add_command(*command);
   };
   add("render", add_render_command, "Make a video or a still from a photo, a video or a 3D model");
+  add("studio", add_studio_command, "Shape a photo's shot in the browser, and save the clip");
   add("view", add_view_command, "Open a window in which the scene follows your head");
   add("export", add_export_command, "Make a web page, a glTF file or layers for an editor");
   add("calibrate", add_calibrate_command, "Measure the screen and the webcam, and save a profile");

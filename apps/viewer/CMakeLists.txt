@@ -1,12 +1,12 @@
 # What the live window decides, with no window system in it.
-oriel_module(viewer_logic
+oriel_module(viewer_logic PLUMBING
   SOURCES
-    logic/calibration.cpp logic/desk.cpp logic/file_watch.cpp logic/key_recorder.cpp logic/loader.cpp
-    logic/painter.cpp logic/render_scale.cpp logic/screenshots.cpp logic/settings.cpp logic/scene_switcher.cpp logic/steering.cpp
-    logic/world_view.cpp
+    logic/audience.cpp logic/calibration.cpp logic/desk.cpp logic/file_watch.cpp logic/frame_pipe.cpp
+    logic/key_recorder.cpp logic/loader.cpp logic/painter.cpp logic/playlist.cpp logic/remote.cpp logic/render_scale.cpp
+    logic/screenshots.cpp logic/settings.cpp logic/scene_switcher.cpp logic/steering.cpp logic/world_view.cpp
   PUBLIC oriel_job)
 target_include_directories(oriel_viewer_logic PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-oriel_test(viewer SOURCES viewer/logic_test.cpp viewer/scene_switcher_test.cpp LINK oriel_viewer_logic)
+oriel_test(viewer SOURCES viewer/logic_test.cpp viewer/osc_test.cpp viewer/scene_switcher_test.cpp LINK oriel_viewer_logic)
 
 find_package(SDL3 REQUIRED)
 # Not its CMake package, which would link SDL 2 for a back end that is not used. SDL 3 must come first, as the

@@ -24,9 +24,11 @@ Result<> show_thumbnail(Desktop& desktop, const CameraPicture* picture) {
 
 }  // namespace
 
-Result<> calibrate(const PoseInput& options, const Path& output, const Monitor& monitor) {
+Result<> calibrate(const PoseInput& options, const std::string& display, const Path& output,
+                   const Monitor& monitor) {
   ORIEL_TRY(PoseSource tracker, PoseSource::open(options));
-  ORIEL_TRY(Desktop desktop, Desktop::open({.title = "Calibrate - Oriel", .full_screen = true}));
+  ORIEL_TRY(Desktop desktop,
+            Desktop::open({.title = "Calibrate - Oriel", .full_screen = true, .monitor = display}));
   Calibration calibration{.profile = options.profile};
 
   while (calibration.page != Page::done) {

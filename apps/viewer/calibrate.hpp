@@ -8,6 +8,8 @@ namespace oriel::viewer {
 
 /// Guides the user through measuring the screen and the webcam, starting from the options' profile, and saves
 /// the result to `output`. Fails with Errc::cancelled, and saves nothing, if they leave before the end.
-[[nodiscard]] Result<> calibrate(const PoseInput& options, const Path& output, const Monitor& monitor);
+/// `display` is as `--monitor` names it.
+[[nodiscard]] Result<> calibrate(const PoseInput& options, const std::string& display, const Path& output,
+                                 const Monitor& monitor);
 
 }  // namespace oriel::viewer

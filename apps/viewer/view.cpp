@@ -10,6 +10,8 @@
 #include "job/options.hpp"
 #include "job/viewpoints.hpp"
 #include "live/tracking_files.hpp"
+#include "logic/audience.hpp"
+#include "logic/frame_pipe.hpp"
 #include "logic/key_recorder.hpp"
 #include "logic/screenshots.hpp"
 #include "source/model/placement.hpp"
@@ -30,15 +32,17 @@ Clock::duration lasting(double seconds) {
 /// One open window, and all that it remembers from frame to frame.
 class LiveWindow {
  public:
-  LiveWindow(const Job& job, const Profile& profile, Desktop& desktop, std::optional<PoseSource> tracker,
-             const Monitor& monitor)
+  LiveWindow(const Job& job, std::optional<Show> show, const Profile& profile, Desktop& desktop,
+             std::optional<PoseSource> tracker, Remote remote, const Monitor& monitor)
       : job_(job),
         desktop_(desktop),
-        tracker_(std::move(tracker)),
+        audience_(std::move(tracker)),
+        remote_(std::move(remote)),
         settings_{job.viewer, profile},
         notices_(monitor),
-        scenes_(job, area().size()) {
+        scenes_(job, area().size(), std::move(show)) {
     notices_.hint("P: settings and keys");
+    if (!job.output.empty()) pipe_.emplace(area().size(), job.viewer.most_fps.value_or(default_fps));
   }
 
   /// Returns false when it is time to close.
@@ -46,31 +50,38 @@ class LiveWindow {
     const WindowEvents events = desktop_.begin_frame();
     clock_s_ += events.elapsed_s;
     if (events.any) stirred_at_s_ = clock_s_;
-    if (events.dropped) scenes_.open(*events.dropped);
+    if (events.dropped && !settings_.kiosk) scenes_.open(*events.dropped);
     notices_.age(events.elapsed_s);
     screenshots_.report(notices_);
+    if (pipe_) pipe_->report(notices_);
 
+    settings_.full_screen = desktop_.full_screen();
+    remote_.listen(settings_, scenes_, events.elapsed_s, notices_);
     UserActions actions = read_controls(settings_, scenes_, desktop_.full_screen());
     // A screenshot shows the scene alone.
     if (settings_.show_panel && !actions.screenshot)
-      draw_panel(settings_, scenes_, tracker_ ? &reading_ : nullptr, actions);
+      draw_panel(settings_, scenes_, audience_.reading(), actions);
     act_on(actions);
-    ORIEL_CHECK(scenes_.update(area().size(), events.elapsed_s, notices_));
+    const Pace pace = settings_.paused ? Pace::pause : settings_.hold ? Pace::hold : Pace::play;
+    ORIEL_CHECK(scenes_.update(area().size(), events.elapsed_s, notices_, pace));
     if (scenes_.scene() != nullptr) desktop_.set_title(utf8(scenes_.shown().filename()) + " - Oriel");
     follow_viewer(actions.manual, events.elapsed_s);
     ORIEL_CHECK(show(actions.screenshot, events.elapsed_s));
-    return !events.quit && !actions.quit;
+    // A window manager's keys for closing are locked too.
+    return !actions.quit && (!events.quit || settings_.kiosk);
   }
+
+  [[nodiscard]] std::optional<double> most_fps() const { return settings_.most_fps; }
 
  private:
   [[nodiscard]] Rect area() const { return scene_area(desktop_.desk().pixels, job_.scene.layout.aspect); }
 
   [[nodiscard]] double interval_s() const {
-    return std::max(desktop_.desk().refresh_s, job_.viewer.most_fps ? 1 / *job_.viewer.most_fps : 0);
+    return std::max(desktop_.desk().refresh_s, most_fps() ? 1 / *most_fps() : 0);
   }
 
   void act_on(UserActions& actions) {
-    if (actions.toggle_full_screen) desktop_.set_full_screen(!desktop_.full_screen());
+    desktop_.set_full_screen(settings_.full_screen != actions.toggle_full_screen);
     if (actions.screenshot && settings_.mode == ViewerMode::camera) {
       notices_.tell("the camera's pictures are never saved");
       actions.screenshot = false;
@@ -106,51 +117,55 @@ class LiveWindow {
     return {};
   }
 
-  /// The tracker's viewpoint, for the time when the coming frame will be seen, unless the hands have it.
-  std::optional<Viewpoint> tracked_viewpoint() {
-    if (!tracker_) return std::nullopt;
-    Profile profile = settings_.profile;
-    profile.screen_m = now_.monitor_m;
-    if (std::exchange(trackers_profile_, profile) != profile) tracker_->set_profile(profile);
-
-    const double ahead_s = std::min(painter_.draw_s(), 0.1) + desktop_.desk().refresh_s;
-    reading_ = tracker_->at(Clock::now() + lasting(ahead_s));
-    if (reading_.state == TrackingState::starting) return std::nullopt;
-    const bool absent = reading_.state == TrackingState::absent;
-    if (std::exchange(tracker_absent_, absent) != absent)
-      notices_.tell(absent ? reading_.status + "; the mouse moves the eye" : "the camera is working now");
-    return absent || settings_.by_hand ? std::nullopt : std::optional(reading_.viewpoint);
-  }
-
   void follow_viewer(const ManualInput& manual, double elapsed_s) {
+    constexpr double pointer_stays_s = 3;
     const Desk& desk = desktop_.desk();
     now_.monitor_m = monitor_size_m(desk, settings_.profile.screen_m);
     now_.pane = pane_of(desk, now_.monitor_m);
+    now_.pane.in_room =
+        glass_of(settings_.screen_pose, now_.pane.centre_m, settings_.profile.viewing_distance_m);
     now_.pixels = desk.pixels;
-    const std::optional<Viewpoint> tracked = tracked_viewpoint();
-    now_.viewpoint = steering_.step(manual, tracked, now_.pane, settings_.profile.viewing_distance_m,
-                                    settings_.profile.ipd_mm.value_or(reading_.ipd_mm) / 1000,
-                                    static_cast<float>(elapsed_s));
-    now_.face_light = reading_.light;
-    if (manual.pointer && job_.scene.gaze.target == GazeTarget::mouse) now_.pointer = manual.pointer;
-    if (scenes_.shown() != timed_) now_.time_s = 0;
-    timed_ = scenes_.shown();
-    now_.time_s += settings_.paused ? 0 : elapsed_s;
+    const double ahead_s = std::min(painter_.draw_s(), 0.1) + desk.refresh_s;
+    audience_.track(settings_, now_, Clock::now() + lasting(ahead_s), notices_);
+    audience_.steer(settings_, manual, remote_, scenes_, elapsed_s, now_);
+    remote_.report(audience_.present(), moved_by(now_.pane.room_from_pane(), now_.viewpoint.eye_m), scenes_);
+    if (manual.pointer) pointer_ = manual.pointer;
+    now_.time_s = scenes_.time_s();
     // Glasses keep time with the display. Frames that are slower on purpose can only alternate.
-    now_.right_eyes_turn ^= job_.viewer.most_fps.has_value() || eye_changes(elapsed_s, desk.refresh_s);
-    desktop_.show_pointer(clock_s_ - stirred_at_s_ < 3 || settings_.show_panel);
+    now_.right_eyes_turn ^= most_fps().has_value() || eye_changes(elapsed_s, desk.refresh_s);
+    desktop_.show_pointer(!settings_.kiosk &&
+                          (clock_s_ - stirred_at_s_ < pointer_stays_s || settings_.show_panel));
+  }
+
+  [[nodiscard]] FrameRequest request_for(const Scene::Impl& scene, const Viewer& viewer,
+                                         double time_s) const {
+    RoomState now = now_;
+    now.time_s = time_s;
+    if (scene.plan.options.gaze.target == GazeTarget::mouse) now.pointer = pointer_;
+    FrameRequest request = frame_request(settings_, now, scene, viewer, scenes_.revision());
+    if (!request.state.from_outside) request.effects = remote_.adjusted(request.effects);
+    return request;
+  }
+
+  [[nodiscard]] std::optional<Outgoing> outgoing() const {
+    return scenes_.leaving().transform([&](const SceneSwitcher::Leaving& leaving) {
+      return Outgoing{.scene = &leaving.scene.impl(),
+                      .request = request_for(leaving.scene.impl(), leaving.viewer, leaving.time_s),
+                      .cue = leaving.cue,
+                      .progress = static_cast<float>(leaving.past_s / leaving.cue.transition_s)};
+    });
   }
 
   // These two return whether the picture has changed.
 
   Result<bool> show_camera() {
-    const std::shared_ptr<const CameraPicture> picture = tracker_ ? tracker_->picture() : nullptr;
+    const std::shared_ptr<const CameraPicture> picture = audience_.picture();
     const Rect area = picture ? fitted(picture->pixels.size(), now_.pixels) : Rect{};
     ORIEL_CHECK(
         desktop_.set_picture(picture ? picture->pixels.view() : ImageView<const Rgba8>(), area, true));
     if (picture) draw_eye_marks(*picture, area);
     if (!picture) draw_caption("empty", vec2(0.5f), "There is no camera picture. 1 goes back to the scene.");
-    if (tracker_) draw_caption("tracking", {1, 1}, describe(reading_));
+    if (audience_.reading() != nullptr) draw_caption("tracking", {1, 1}, describe(*audience_.reading()));
     shows_camera_ = true;
     return true;
   }
@@ -158,10 +173,9 @@ class LiveWindow {
   Result<bool> show_scene(bool sharpest) {
     const bool was_camera = std::exchange(shows_camera_, false);
     if (scenes_.scene() == nullptr) return desktop_.set_picture({}, {}).transform([] { return false; });
-    const FrameRequest request =
-        frame_request(settings_, now_, *scenes_.scene(), scenes_.viewer(), scenes_.revision());
+    const FrameRequest request = request_for(*scenes_.scene(), scenes_.viewer(), now_.time_s);
     const Result<bool> painted = painter_.paint(
-        *scenes_.scene(), request, sharpest ? 1 : settings_.render_scale, clock_s_, interval_s());
+        *scenes_.scene(), request, sharpest ? 1 : settings_.render_scale, clock_s_, interval_s(), outgoing());
     if (!painted) {
       notices_.warn(painted.error().message);
       if (painted.error().code == Errc::unavailable) scenes_.report_fault();
@@ -169,10 +183,8 @@ class LiveWindow {
     }
     if (*painted || was_camera)
       ORIEL_CHECK(desktop_.set_picture(painter_.picture(), fitted(request.pixels, now_.pixels)));
-    const bool has_webcam = tracker_ && tracker_->picture();
-    if (request.state.from_outside)
-      draw_world_lines(request.state.camera, now_,
-                       has_webcam ? std::optional(camera_position_m(trackers_profile_)) : std::nullopt);
+    if (*painted && pipe_) pipe_->offer(painter_.picture());
+    if (request.state.from_outside) draw_world_lines(request.state.camera, now_, audience_.webcam_m());
     return *painted;
   }
 
@@ -184,14 +196,14 @@ class LiveWindow {
     std::string text = formatted("frame   {:5.1f} ms ({:.0f} a second)\ndraw    {:5.1f} ms at {}x{}",
                                  1000 * frame_s_, 1 / frame_s_, 1000 * painter_.draw_s(),
                                  painter_.picture().width(), painter_.picture().height());
-    if (reading_.pose.found)
-      text += formatted("\ntrack   {:5.1f} ms\nlatency {:5.1f} ms", 1000 * reading_.work_s,
-                        1000 * reading_.latency_s);
+    if (const TrackingReading* reading = audience_.reading(); reading != nullptr && reading->pose.found)
+      text += formatted("\ntrack   {:5.1f} ms\nlatency {:5.1f} ms", 1000 * reading->work_s,
+                        1000 * reading->latency_s);
     draw_caption("timing", {1, 0}, text);
   }
 
   Result<> show(bool screenshot, double elapsed_s) {
-    if (!desktop_.visible()) {
+    if (!desktop_.visible() && !pipe_) {
       desktop_.idle(0.1);
       return {};
     }
@@ -202,7 +214,7 @@ class LiveWindow {
       screenshots_.save(std::move(picture));
       return {};
     }
-    draw_captions(elapsed_s);
+    if (!settings_.kiosk) draw_captions(elapsed_s);
     // Dear ImGui takes a few frames to settle after a change, and the last must be shown too.
     const bool has_words = !notices_.lines().empty() || !scenes_.progress().empty() ||
                            settings_.show_timing || settings_.show_panel;
@@ -217,19 +229,17 @@ class LiveWindow {
 
   const Job& job_;
   Desktop& desktop_;
-  std::optional<PoseSource> tracker_;
+  Audience audience_;
+  Remote remote_;
   Settings settings_;
   Notices notices_;
   SceneSwitcher scenes_;
-  Steering steering_;
   Painter painter_;
   Screenshots screenshots_;
   KeyRecorder keys_;
+  std::optional<FramePipe> pipe_;
   RoomState now_;
-  Path timed_;  ///< The scene that its time counts for.
-  TrackingReading reading_;
-  Profile trackers_profile_;
-  bool tracker_absent_ = false;
+  std::optional<vec2> pointer_;  ///< Where it last moved to.
   bool shows_camera_ = false;
   int frames_owed_ = 0;
   double clock_s_ = 0;
@@ -237,16 +247,46 @@ class LiveWindow {
   double frame_s_ = 1 / 60.0;
 };
 
-Result<> run_frames(LiveWindow& window, std::optional<double> most_fps, const Monitor& monitor) {
+Result<> run_frames(LiveWindow& window, const Monitor& monitor) {
   // The display's refresh sets the pace. This also keeps a display that has none from taking a whole core.
   constexpr double fastest_fps = 500;
   while (!monitor.cancelled()) {
-    const Clock::time_point next = Clock::now() + lasting(1 / most_fps.value_or(fastest_fps));
+    const Clock::time_point next = Clock::now() + lasting(1 / window.most_fps().value_or(fastest_fps));
     ORIEL_TRY(const bool open, window.frame());
     if (!open) break;
     std::this_thread::sleep_until(next);
   }
   return {};
+}
+
+Result<DesktopOptions> desktop_options(const Job& job, bool is_show) {
+  const ViewerOptions& viewer = job.viewer;
+  DesktopOptions options{.title = "Oriel",
+                         .size = job.scene.size,
+                         .full_screen = viewer.full_screen || (viewer.kiosk && !job.scene.size),
+                         .monitor = viewer.monitor};
+  if (!is_show) {
+    ORIEL_TRY(const std::optional<SourceSurvey> survey, survey_source(job.inputs.front(), job.load, {}));
+    if (survey && !survey->depth.picture.is_equirect) options.shape = survey->depth.picture.region.size();
+  }
+  if (job.scene.layout.aspect)
+    options.shape =
+        scene_area({limits::window_side_px, limits::window_side_px}, job.scene.layout.aspect).size();
+  return options;
+}
+
+/// Lengths that dwarf the viewer's distance were most likely typed in centimetres.
+void warn_of_units(const Job& job, const Profile& profile, const Monitor& monitor) {
+  const float most_m = 15 * profile.viewing_distance_m;
+  const auto check = [&](std::string_view what, float length_m) {
+    if (length_m > most_m)
+      monitor.warn(formatted("{} {:.3g} m, for a viewer {:.3g} m away; lengths are in metres", what, length_m,
+                             profile.viewing_distance_m));
+  };
+  if (const std::optional<Vec2>& size = job.tracking.monitor_m) check("--screen gives a width of", size->x);
+  if (const std::optional<ScreenPose>& pose = job.viewer.screen_pose)
+    check("--screen-pose moves the monitor by",
+          std::hypot(pose->centre_m.x, pose->centre_m.y, pose->centre_m.z));
 }
 
 }  // namespace
@@ -258,17 +298,16 @@ Result<> view(const Job& job, const Monitor& monitor) {
     return fail(Errc::bad_option, "a window is at most {} px a side; give a smaller --size",
                 limits::window_side_px);
   ORIEL_CHECK(check_options(job, command::view));
-  ORIEL_TRY(Job whole, with_path_read(job));
+  std::optional<Show> show;
+  if (is_show(job)) {
+    ORIEL_TRY(show, Show::open(job, monitor));
+  }
+  ORIEL_TRY(Job whole, with_path_read(show ? show->whole() : job));
   ORIEL_TRY(const PoseInput input, pose_input_of(whole));
   if (whole.inputs.empty()) whole.inputs = {builtin_names().front()};
   whole.scene.window.viewing_distance_m = input.profile.viewing_distance_m;
-
-  DesktopOptions options{.title = "Oriel", .size = size, .full_screen = job.viewer.full_screen};
-  ORIEL_TRY(const std::optional<SourceSurvey> survey, survey_source(whole.inputs.front(), job.load, {}));
-  if (survey && !survey->depth.picture.is_equirect) options.shape = survey->depth.picture.region.size();
-  if (job.scene.layout.aspect)
-    options.shape =
-        scene_area({limits::window_side_px, limits::window_side_px}, job.scene.layout.aspect).size();
+  ORIEL_TRY(const DesktopOptions options, desktop_options(whole, show.has_value()));
+  ORIEL_TRY(Remote remote, Remote::open(whole, monitor));
 
   std::optional<PoseSource> tracker;
   if (input.input != "mouse") {
@@ -276,9 +315,19 @@ Result<> view(const Job& job, const Monitor& monitor) {
   } else if (!input.send_to.empty()) {
     monitor.warn("--opentrack-out has no effect with --track mouse");
   }
+  if (job.viewer.hold && !show) monitor.warn("--hold has no effect on one scene");
+  if (job.viewer.head_turn != 0 && !input.input.starts_with("opentrack"))
+    monitor.warn("--head-turn has no effect without --track opentrack");
+  warn_of_units(job, input.profile, monitor);
   ORIEL_TRY(Desktop desktop, Desktop::open(options));
-  LiveWindow window(whole, input.profile, desktop, std::move(tracker), monitor);
-  const Result<> outcome = run_frames(window, job.viewer.most_fps, monitor);
+  if (job.viewer.screen_pose) {
+    const vec2 glass_m =
+        pane_of(desktop.desk(), monitor_size_m(desktop.desk(), input.profile.screen_m)).size_m;
+    whole.scene.window.screen_m = {glass_m.x, glass_m.y};
+  }
+  LiveWindow window(whole, std::move(show), input.profile, desktop, std::move(tracker), std::move(remote),
+                    monitor);
+  const Result<> outcome = run_frames(window, monitor);
   // A scene that is still loading takes a moment to stop, and nobody need watch that.
   desktop.hide();
   return outcome;

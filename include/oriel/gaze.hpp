@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -30,8 +31,8 @@ struct PaintedEyes {
 enum class GazeTarget : std::uint8_t { viewer, mouse, point, off };
 enum class EyeKind : std::uint8_t { rotating, painted };
 
-/// What the eyes of a character, or of the people in a photo, follow. A photo takes only the target and the
-/// seed.
+/// What the eyes of a character, or of the people in a photo, follow. A photo takes only the target, the seed
+/// and the marks.
 struct GazeOptions {
   std::optional<GazeTarget> target{};  ///< Default: the viewer for a model with eyes.
   Vec3 point_m{};                      ///< In the screen's frame.
@@ -42,7 +43,8 @@ struct GazeOptions {
   std::vector<std::string> pupil_materials{};
   std::optional<Vec3> forward{};  ///< Where the eyes look at rest, in the model's frame.
 
-  gaze::Reach reach_deg{.side = 35, .up = 25, .down = 25};
+  /// Default: as far as the irises stay in sight, up to 35 to the side and 25 up and down.
+  std::optional<gaze::Reach> reach_deg{};
   gaze::PaintedEyes painted{};
   // In the model's own units.
   std::optional<float> least_depth{};
@@ -50,12 +52,18 @@ struct GazeOptions {
 
   std::optional<bool> converge{};     ///< Each eye is solved on its own. Default: those that rotate.
   bool vrm_ranges = false;            ///< Follow the file's range maps, which do not meet the viewer's eye.
-  std::optional<float> head_share{};  ///< How much of the turn the head makes. Default: none.
+  std::optional<float> head_share{};  ///< Of the turn. Default: none, or 0.6 with no eyes to move.
   bool blinks = true;
   int seed = 0;
 
+  /// Eyes in a photo, in place of those of the faces that would be found. Each has four points in any order:
+  /// its corners and the middle of each lid, in shares of the photo from its top left corner. Each two eyes
+  /// in turn move together.
+  std::vector<Vec2> marks{};
+  static constexpr std::size_t marks_per_eye = 4;
+
   /// The eyes in a photo follow only then.
-  [[nodiscard]] bool is_asked_for() const { return target && target != GazeTarget::off; }
+  [[nodiscard]] bool is_asked_for() const { return target ? target != GazeTarget::off : !marks.empty(); }
 };
 
 }  // namespace oriel

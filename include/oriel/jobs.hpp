@@ -24,6 +24,7 @@ struct TrackingOptions {
   std::optional<Vec2> monitor_m{};
   std::vector<std::string> send_to{};  ///< Each `[HOST:]PORT` gets every pose, in opentrack's format.
   std::optional<double> duration_s{};  ///< Of a recording.
+  std::vector<std::string> osc_out{};  ///< Each `[HOST:]PORT` gets the eye, and whether anyone is there.
 };
 
 /// For `oriel export`.
@@ -45,6 +46,12 @@ struct PageOptions {
 enum class ViewerMode : std::uint8_t { illusion, camera, world };
 enum class ViewerStereo : std::uint8_t { off, anaglyph, sequential, side_by_side };
 
+/// Where a screen stands in a room whose +y is up.
+struct ScreenPose {
+  Vec3 centre_m{};
+  Look look{};  ///< Of someone who looks straight through it.
+};
+
 /// For `oriel view`.
 struct ViewerOptions {
   bool full_screen = false;
@@ -54,6 +61,14 @@ struct ViewerOptions {
   bool show_timing = false;
   std::optional<double> most_fps{};     ///< Default: the display's rate.
   std::optional<float> render_scale{};  ///< Default: what keeps up.
+  std::string monitor{};                ///< Its number from 1, or its name. Default: the main one.
+  std::optional<ScreenPose> screen_pose{};
+  float head_turn = 0;
+  bool kiosk = false;
+  bool hold = false;
+  std::optional<float> wander{};  ///< Default: 1, but 0 for one scene that only the mouse steers.
+  double wander_after_s = 3;
+  std::string osc{};  ///< The `[HOST:]PORT` to listen on.
 };
 
 /// All that a command can be told.

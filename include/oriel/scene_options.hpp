@@ -39,7 +39,7 @@ struct PanoramaOptions {
 
 enum class Placement : std::uint8_t {
   fit,    ///< Scaled into a lit box whose opening is the glass.
-  bust,   ///< The same for the head and shoulders of a model with eyes.
+  bust,   ///< The same for the head and shoulders of a character.
   as_is,  ///< The model's coordinates are metres in the screen's frame, and nothing is added.
 };
 
@@ -48,6 +48,13 @@ struct ModelOptions {
   std::optional<Rgba8> background{};  ///< The colour of the box, or without one of all that is empty.
   std::string animation{};            ///< A name, a number from 1, or "none". Default: the first.
   float turn_deg = 0;                 ///< About the upright, towards the viewer's right.
+  float pitch_deg = 0;                ///< Before that, it turns to face upwards.
+  float roll_deg = 0;                 ///< And before that clockwise, as the viewer sees it.
+  float scale = 1;                    ///< A factor on the size that `place` gives.
+  Vec3 offset_m{};                    ///< From where `place` puts it: right, up and towards the viewer.
+  std::optional<bool> box{};  ///< Whether the box is drawn. Default: unless the model is placed as it is.
+  bool own_lights = false;    ///< The lights in its file take the place of the studio's.
+  bool lowers_arms = true;    ///< Of a character in a T-pose.
 };
 
 /// Each is the option of `oriel render` that has its name. Whatever is left unset is chosen from the source.

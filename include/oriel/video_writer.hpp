@@ -30,10 +30,10 @@ struct VideoOptions {
   /// Default: 30, or in `encode` a video's own timing. 29.97 and its kin stand for the exact rates,
   /// 30000/1001.
   std::optional<double> fps{};
-  std::optional<double> crf{};          ///< Lower is better. Default: the codec's.
-  std::string encoder_preset = "fast";  ///< Slower presets make smaller files.
-  std::optional<CodecId> codec{};       ///< Default: the extension's.
-  std::string hardware{};               ///< "nvenc", "qsv", "vaapi", or empty for software.
+  std::optional<double> crf{};     ///< Lower is better. Default: the codec's.
+  std::string encoder_preset{};    ///< Slower presets make smaller files. Default: the codec's.
+  std::optional<CodecId> codec{};  ///< Default: the extension's.
+  std::string hardware{};          ///< "nvenc", "qsv", "vaapi", or empty for software.
   std::optional<Sound> sound{};
   /// Whether `write` heeds time stamps; `fps` is then the usual rate. Y4M and numbered frames never do.
   bool variable_rate = false;

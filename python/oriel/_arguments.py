@@ -50,7 +50,7 @@ def words_of(options: Mapping[str, object]) -> list[bytes]:
         if value is None or value is False or value is np.False_:
             continue
         if isinstance(value, tuple | list | np.ndarray):
-            text = SEPARATORS.get(name, ",").join(map(str, value))
+            text = SEPARATORS.get(name, ",").join(map(str, np.asarray(value, object).ravel()))
         else:
             text = os.fsdecode(value) if isinstance(value, bytes | os.PathLike) else str(value)
         if not text or "\0" in text:

@@ -4,7 +4,9 @@
 #include <fstream>
 #include <limits>
 
-#if __has_include(<sys/resource.h>)
+#ifdef __EMSCRIPTEN__
+#include <emscripten/heap.h>
+#elif __has_include(<sys/resource.h>)
 #include <sys/resource.h>
 #include <unistd.h>
 #endif
@@ -12,6 +14,9 @@
 namespace oriel {
 
 std::uint64_t memory_limit_bytes() {
+#ifdef __EMSCRIPTEN__
+  return emscripten_get_heap_max();
+#else
   std::uint64_t limit = std::numeric_limits<std::uint64_t>::max();
 #if __has_include(<sys/resource.h>)
   limit =
@@ -23,6 +28,7 @@ std::uint64_t memory_limit_bytes() {
   if (std::uint64_t bytes = 0; std::ifstream("/sys/fs/cgroup/memory.max") >> bytes)
     limit = std::min(limit, bytes);
   return limit;
+#endif
 }
 
 }  // namespace oriel

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <functional>
 #include <vector>
@@ -19,19 +20,28 @@ void parallel_for(int count, const Work& work) {
   });
 }
 
+/// Does two things, at once if there is a core for each.
+template <class First, class Second>
+void parallel_both(const First& first, const Second& second) {
+  parallel_for(2, [&](int i) { i == 0 ? first() : second(); });
+}
+
+/// So many texels, or items as cheap, are worth handing to another core.
+inline constexpr std::ptrdiff_t usual_grain = 256;
+
 /// Calls `work(item)` for each item of a list of small ones, in no order.
 template <class List, class Work>
-void parallel_each(List& items, const Work& work) {
-  parallel_ranges(std::ssize(items), 256, [&](std::ptrdiff_t begin, std::ptrdiff_t end) {
+void parallel_each(List& items, const Work& work, std::ptrdiff_t grain = usual_grain) {
+  parallel_ranges(std::ssize(items), grain, [&](std::ptrdiff_t begin, std::ptrdiff_t end) {
     for (std::ptrdiff_t i = begin; i < end; ++i) work(items[i]);
   });
 }
 
 /// `make(item)` for each item of a list of small ones, in the list's order.
 template <class List, class Make>
-[[nodiscard]] auto parallel_map(const List& items, const Make& make) {
+[[nodiscard]] auto parallel_map(const List& items, const Make& make, std::ptrdiff_t grain = usual_grain) {
   std::vector<decltype(make(items[0]))> results(items.size());
-  parallel_each(items, [&](const auto& item) { results[&item - items.data()] = make(item); });
+  parallel_each(items, [&](const auto& item) { results[&item - items.data()] = make(item); }, grain);
   return results;
 }
 
@@ -46,6 +56,17 @@ template <class Item, class Find>
   all.reserve(count);
   for (const std::vector<Item>& row : rows) all.insert(all.end(), row.begin(), row.end());
   return all;
+}
+
+/// Those of a list of small items for which `test(item)` holds, in the list's order.
+template <class Item, class Test>
+[[nodiscard]] std::vector<Item> parallel_select(const std::vector<Item>& items, const Test& test) {
+  constexpr std::size_t run = 1024;
+  return collect_rows<Item>(
+      static_cast<int>((items.size() + run - 1) / run), [&](int index, std::vector<Item>& found) {
+        for (std::size_t i = index * run; i < std::min((index + 1) * run, items.size()); ++i)
+          if (test(items[i])) found.push_back(items[i]);
+      });
 }
 
 }  // namespace oriel

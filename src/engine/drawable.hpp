@@ -66,7 +66,7 @@ class Drawable {
     return state.viewer.look;
   }
 
-  bool animated = false;               ///< Whether it changes with time alone.
+  bool animated = false;               ///< Whether it changes with time alone. If not, frames are reused.
   std::optional<Size> sharpest_frame;  ///< A larger frame would show no more detail. Unset for geometry.
   std::unique_ptr<Playhead> playhead;  ///< Null unless it is a video.
   Overlays overlays;

@@ -6,8 +6,8 @@
 
 #include "oriel/gaze.hpp"
 #include "scene/light.hpp"
+#include "view/screen_pose.hpp"
 #include "view/shot.hpp"
-#include "view/window.hpp"
 
 namespace oriel {
 
@@ -21,6 +21,7 @@ struct Viewer {
   std::optional<vec2> pointer_m;  ///< Where the mouse is on the glass.
   float emphasis = 1;             ///< A factor on the strength of the depth.
   std::optional<float> focus;     ///< What lies on the glass, as `DepthScale::focus`. Default: as prepared.
+  std::optional<GlassInRoom> in_room;  ///< Set if the screen has a pose.
 };
 
 /// All that one view of a frame depends on.
@@ -40,6 +41,19 @@ struct FrameState {
   Camera camera = window_camera({.screen_m = viewer.screen_m, .eye_m = eye_m});
   camera.look = viewer.look;
   return {.camera = camera, .time_s = time_s, .viewer = viewer};
+}
+
+/// The same view in another frame, which a rigid transform leads to.
+[[nodiscard]] inline FrameState moved_by(const mat4& transform, FrameState state) {
+  state.camera = moved_by(transform, state.camera);
+  state.viewer.head_m = moved_by(transform, state.viewer.head_m);
+  if (state.viewer.light) state.viewer.light->towards = mat3(transform) * state.viewer.light->towards;
+  return state;
+}
+
+/// For drawing what is fixed in the room, and not to the glass.
+[[nodiscard]] inline FrameState seen_in_room(const FrameState& state) {
+  return state.viewer.in_room ? moved_by(state.viewer.in_room->room_from_screen, state) : state;
 }
 
 /// What eyes look at. Where there is no mouse, the viewer stands in for it.

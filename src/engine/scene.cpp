@@ -6,6 +6,7 @@
 #include "core/parallel.hpp"
 #include "engine/movement.hpp"
 #include "engine/overlay_placement.hpp"
+#include "engine/retrace.hpp"
 #include "engine/window_plan.hpp"
 #include "scene/colour_space.hpp"
 #include "scene/pixels.hpp"
@@ -15,24 +16,9 @@ namespace {
 
 std::optional<double> time_of_frame(const Scene::Impl& scene, const FrameTimes& times, std::int64_t index) {
   if (!times.as_source || index == 0)
-    return index < times.count ? std::optional(times.first_s + static_cast<double>(index) * times.step_s)
-                               : std::nullopt;
+    return index < times.count ? std::optional(times.at(index)) : std::nullopt;
   const std::optional<double> next_s = scene.drawable->playhead->next_frame_s();
   return next_s < scene.plan.options.duration_s.value_or(INFINITY) ? next_s : std::nullopt;
-}
-
-Result<PixelFormat> wanted_pixels(const Source::Impl& source, const ColourOptions& options) {
-  constexpr std::array named{ColourSpace::srgb, ColourSpace::p3, ColourSpace::pq, ColourSpace::hlg};
-  constexpr int least_hdr_bits = 10;
-  const bool keeps = options.space == OutputColour::keep;
-  ORIEL_TRY(PixelFormat pixels,
-            keeps ? source.own_pixels() : PixelFormat{.space = named.at(std::to_underlying(options.space))});
-  pixels.alpha = options.alpha && source.info.traits.has_alpha();
-  pixels.bits = options.bits.value_or(std::max(pixels.bits, is_hdr(pixels.space) ? least_hdr_bits : 0));
-  if (!is_hdr(pixels.space) || pixels.bits >= least_hdr_bits) return pixels;
-  if (!keeps) return fail(Errc::bad_option, "HDR would show bands in 8 bits; leave out --bits");
-  pixels.space = ColourSpace::p3;
-  return pixels;
 }
 
 /// Lays the greys over black.
@@ -98,6 +84,20 @@ Result<PassFrames> Scene::Impl::draw_passes(const Passes& wanted, double time_s,
   return passes;
 }
 
+Result<PixelFormat> wanted_pixels(const Source::Impl& source, const ColourOptions& options) {
+  constexpr std::array named{ColourSpace::srgb, ColourSpace::p3, ColourSpace::pq, ColourSpace::hlg};
+  constexpr int least_hdr_bits = 10;
+  const bool keeps = options.space == OutputColour::keep;
+  ORIEL_TRY(PixelFormat pixels,
+            keeps ? source.own_pixels() : PixelFormat{.space = named.at(std::to_underlying(options.space))});
+  pixels.alpha = options.alpha && source.info.traits.has_alpha();
+  pixels.bits = options.bits.value_or(std::max(pixels.bits, is_hdr(pixels.space) ? least_hdr_bits : 0));
+  if (!is_hdr(pixels.space) || pixels.bits >= least_hdr_bits) return pixels;
+  if (!keeps) return fail(Errc::bad_option, "HDR would show bands in 8 bits; leave out --bits");
+  pixels.space = ColourSpace::p3;
+  return pixels;
+}
+
 Result<ScenePlan> plan_scene(const Source& source, const SceneOptions& options, const Context& context,
                              const Monitor& monitor) {
   ScenePlan plan{.source = source.impl().info, .options = options};
@@ -134,14 +134,13 @@ FrameTimes clip_times(const ScenePlan& plan, double fps) {
 }
 
 Result<> play(const Scene& scene, const FrameTimes& times, Sink& sink, const Monitor& monitor) {
+  Retracer retracer(scene.impl(), times);
   for (std::int64_t index = 0; const auto time_s = time_of_frame(scene.impl(), times, index); ++index) {
-    const RenderTarget frame = scene.impl().make_frame();
-    ORIEL_CHECK(scene.impl().draw(*time_s, times.fps, frame, monitor));
     if (const Passes& wanted = scene.impl().plan.options.passes; wanted.depth || wanted.matte) {
       ORIEL_TRY(const PassFrames passes, scene.impl().draw_passes(wanted, *time_s, times.fps, monitor));
       ORIEL_CHECK(sink.write_passes(passes, *time_s));
     }
-    ORIEL_CHECK(sink.write(frame, *time_s));
+    ORIEL_CHECK(retracer.write(index, *time_s, sink, monitor));
   }
   return {};
 }

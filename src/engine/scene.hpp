@@ -29,6 +29,9 @@ struct Scene::Impl {
                                                const Monitor& monitor = {}) const;
 };
 
+/// What these options ask of this source, before any format has had its say.
+[[nodiscard]] Result<PixelFormat> wanted_pixels(const Source::Impl& source, const ColourOptions& options);
+
 /// Requires options that the table of options has passed.
 [[nodiscard]] Result<ScenePlan> plan_scene(const Source& source, const SceneOptions& options,
                                            const Context& context, const Monitor& monitor);
@@ -44,6 +47,8 @@ struct FrameTimes {
   double step_s = 0;
   bool as_source =
       false;  ///< In place of `count` even steps, a video's own frames up to the scene's duration.
+
+  [[nodiscard]] double at(std::int64_t index) const { return first_s + static_cast<double>(index) * step_s; }
 };
 
 [[nodiscard]] FrameTimes clip_times(const ScenePlan& plan, double fps);

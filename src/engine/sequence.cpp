@@ -84,20 +84,13 @@ class ShotQueue {
   std::future<Result<Scene>> coming_;  // Last, so that it ends before what it uses.
 };
 
-struct SequenceMoment {
-  std::size_t index = 0;
-  bool in_transition = false;
-
-  [[nodiscard]] bool shows_previous() const { return in_transition && index > 0; }
-};
+}  // namespace
 
 SequenceMoment moment_at(std::span<const Cue> cues, double time_s) {
   const auto cue = std::ranges::upper_bound(cues, time_s + time_slack_s, {}, &Cue::start_s) - 1;
   return {.index = static_cast<std::size_t>(cue - cues.begin()),
           .in_transition = time_s + time_slack_s < cue->start_s + cue->transition_s};
 }
-
-}  // namespace
 
 std::vector<Cue> cue_shots(std::span<const ShotLength> shots, double fps) {
   std::vector<Cue> cues;
@@ -139,6 +132,31 @@ Result<> draw_transition(const RenderContext& context, const Cue& cue, float pro
   return copy(deep, frame);
 }
 
+Result<> draw_moment(std::span<const Cue> cues, double time_s, double fps, const Scene* previous,
+                     const Scene& current, const RenderTarget& frame, const Monitor& monitor) {
+  const SequenceMoment now = moment_at(cues, time_s);
+  const auto drawing = [&](const Scene& scene, std::size_t shot) -> DrawShot {
+    return [&, shot](const RenderTarget& target) {
+      return scene.impl().draw(cues[shot].own_time_s(time_s), fps, target, monitor);
+    };
+  };
+  const DrawShot arriving = drawing(current, now.index);
+  if (!now.in_transition) return arriving(frame);
+
+  const Cue& cue = cues[now.index];
+  DrawShot leaving;
+  InverseDepthRange depth;
+  if (now.shows_previous()) {
+    const Scene::Impl& scene = previous->impl();
+    leaving = drawing(*previous, now.index - 1);
+    if (cue.kind == TransitionKind::depth)
+      depth =
+          scene.drawable->depth_scale(scene.plan.path.at(cues[now.index - 1].own_time_s(time_s), 0)).range;
+  }
+  const auto progress = static_cast<float>(cue.own_time_s(time_s) / cue.transition_s);
+  return draw_transition(current.impl().context, cue, progress, leaving, depth, arriving, frame);
+}
+
 Result<> play_sequence(std::span<const Cue> cues, const PrepareShot& prepare_shot, const FrameTimes& times,
                        const PixelFormat& pixels, Sink& sink, const Monitor& monitor) {
   const auto time_of = [&](std::int64_t index) {
@@ -151,31 +169,12 @@ Result<> play_sequence(std::span<const Cue> cues, const PrepareShot& prepare_sho
     const double time_s = time_of(index);
     const SequenceMoment now = moment_at(cues, time_s);
     ORIEL_CHECK(shots.advance(now.index, now.shows_previous()));
-    const auto own_time_s = [&](std::size_t shot) { return std::max(0.0, time_s - cues[shot].start_s); };
-    const auto drawing = [&](const Scene& scene, std::size_t shot) -> DrawShot {
-      return [&, shot](const RenderTarget& target) {
-        return scene.impl().draw(own_time_s(shot), times.fps, target, monitor);
-      };
-    };
+    const auto own_time_s = [&](std::size_t shot) { return cues[shot].own_time_s(time_s); };
 
     const RenderContext& context = shots.current->impl().context;
     const RenderTarget frame = context.make_target(shots.current->size(), target_format(pixels));
-    const DrawShot arriving = drawing(*shots.current, now.index);
-    if (now.in_transition) {
-      const Cue& cue = cues[now.index];
-      DrawShot leaving;
-      InverseDepthRange depth;
-      if (now.shows_previous()) {
-        const Scene::Impl& scene = shots.previous->impl();
-        leaving = drawing(*shots.previous, now.index - 1);
-        if (cue.kind == TransitionKind::depth)
-          depth = scene.drawable->depth_scale(scene.plan.path.at(own_time_s(now.index - 1), 0)).range;
-      }
-      const auto progress = static_cast<float>(own_time_s(now.index) / cue.transition_s);
-      ORIEL_CHECK(draw_transition(context, cue, progress, leaving, depth, arriving, frame));
-    } else {
-      ORIEL_CHECK(arriving(frame));
-    }
+    ORIEL_CHECK(draw_moment(cues, time_s, times.fps, shots.previous ? &*shots.previous : nullptr,
+                            *shots.current, frame, monitor));
     if (const Passes& wanted = shots.current->impl().plan.options.passes; wanted.depth || wanted.matte) {
       // A mix of two depths would be neither's, so the passes cut halfway through a transition.
       const bool is_early = now.shows_previous() && own_time_s(now.index) < cues[now.index].transition_s / 2;

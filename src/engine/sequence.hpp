@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 
 #include "engine/scene.hpp"
@@ -26,6 +27,7 @@ struct Cue {
   Rgba8 colour{};
 
   [[nodiscard]] double end_s() const { return start_s + shown_s; }
+  [[nodiscard]] double own_time_s(double time_s) const { return std::max(0.0, time_s - start_s); }
 };
 
 /// Each shot starts when the durations before it have passed. A transition is shortened so that no more than
@@ -40,6 +42,21 @@ using DrawShot = std::function<Result<>(const RenderTarget&)>;
 [[nodiscard]] Result<> draw_transition(const RenderContext& context, const Cue& cue, float progress,
                                        const DrawShot& leaving, InverseDepthRange depth,
                                        const DrawShot& arriving, const RenderTarget& frame);
+
+/// Which shots a sequence shows at one time.
+struct SequenceMoment {
+  std::size_t index = 0;
+  bool in_transition = false;
+
+  [[nodiscard]] bool shows_previous() const { return in_transition && index > 0; }
+};
+
+[[nodiscard]] SequenceMoment moment_at(std::span<const Cue> cues, double time_s);
+
+/// The frame at `time_s`, from the scene of that moment and, if it shows that too, the one before.
+[[nodiscard]] Result<> draw_moment(std::span<const Cue> cues, double time_s, double fps,
+                                   const Scene* previous, const Scene& current, const RenderTarget& frame,
+                                   const Monitor& monitor);
 
 /// It is called for rising indices, one call at a time, on any thread.
 using PrepareShot = std::function<Result<Scene>(std::size_t index, const Monitor& monitor)>;

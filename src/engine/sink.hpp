@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 
 #include "render/target.hpp"
@@ -14,12 +15,19 @@ struct PassFrames {
   std::optional<RenderTarget> matte;
 };
 
+/// Writes a frame again, at a later time. It must not outlast its sink.
+using Rewrite = std::function<Result<>(double time_s)>;
+
 /// Where frames go. Its file appears at `finish`, and not at all without that.
 class Sink {
  public:
   virtual ~Sink() = default;
   /// It may hold on to the frame, so nothing more is drawn into that.
   [[nodiscard]] virtual Result<> write(const RenderTarget& frame, double time_s) = 0;
+  /// `write` for a frame that will come again. The result is empty unless the sink has kept the frame.
+  [[nodiscard]] virtual Result<Rewrite> write_and_keep(const RenderTarget& frame, double time_s) {
+    return write(frame, time_s).transform([] { return Rewrite(); });
+  }
   /// Comes before the frame's `write`, if the plan has passes.
   [[nodiscard]] virtual Result<> write_passes(const PassFrames& /*passes*/, double /*time_s*/) { return {}; }
   [[nodiscard]] virtual Result<> finish() = 0;

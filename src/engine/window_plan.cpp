@@ -12,6 +12,12 @@ namespace {
 
 constexpr Size full_hd{.width = 1920, .height = 1080};
 
+/// A usual monitor in the picture's shape.
+vec2 usual_glass_m(Size picture) {
+  const vec2 px = extent_of(picture);
+  return px * usual_screen_side_m / std::max(px.x, px.y);
+}
+
 /// The frame and the glass each take their shape from the other, or else from the source.
 Result<> fit_glass(ScenePlan& plan, const Monitor& monitor) {
   constexpr float widest_screen_in_distances = 20;
@@ -33,7 +39,7 @@ Result<> fit_glass(ScenePlan& plan, const Monitor& monitor) {
   ORIEL_TRY(plan.layout, layout_of(plan, fitting));
 
   const vec2 px = extent_of(plan.layout.picture);
-  vec2 screen_m = asked_m.value_or(px * usual_screen_side_m / std::max(px.x, px.y));
+  vec2 screen_m = asked_m.value_or(usual_glass_m(plan.layout.picture));
   const bool differs = differ_in_shape(px, screen_m);
   if (differs && gives_way)
     screen_m = reshaped_glass(screen_m, natural, plan.layout.picture);
@@ -104,7 +110,7 @@ Result<ScenePlan> plan_live_window(const Source& source, const SceneOptions& opt
   plan.options.effects.motion_blur = 0;
   plan.options.keys.erase("motion_blur");
   ORIEL_TRY(plan.layout, layout_of(plan, natural_size(plan.source)));
-  ORIEL_TRY(plan.path, head_path(plan, plan.screen_m.value_or(vec2(usual_screen_side_m)), 0));
+  ORIEL_TRY(plan.path, head_path(plan, plan.screen_m.value_or(usual_glass_m(plan.layout.picture)), 0));
   plan.path.extremes.clear();
   return plan;
 }

@@ -1,9 +1,9 @@
 # The table of options, and the calls that need no files.
 oriel_module(api PLUMBING
-  SOURCES option_table.cpp option_values.cpp options.cpp parts.cpp scenes.cpp spelling.cpp
+  SOURCES option_forms.cpp option_table.cpp option_values.cpp options.cpp parts.cpp scenes.cpp spelling.cpp
   PUBLIC oriel_photo)
 oriel_test(api SOURCES job/api_test.cpp job/options_test.cpp job/parts_test.cpp LINK oriel_api)
-if(ORIEL_RENDERER_ONLY)
+if(ORIEL_RENDERER_ONLY AND NOT EMSCRIPTEN)
   return()
 endif()
 
@@ -14,10 +14,13 @@ oriel_module(project PLUMBING
   PUBLIC oriel_api
   PRIVATE tomlplusplus::tomlplusplus)
 oriel_test(project SOURCES job/project_test.cpp job/sequence_test.cpp LINK oriel_project)
+if(ORIEL_RENDERER_ONLY)
+  return()
+endif()
 
 oriel_module(job PLUMBING
   SOURCES batch.cpp depth.cpp eye_tracker.cpp files.cpp keyframe_file.cpp receipts.cpp render.cpp track.cpp viewpoints.cpp
-    project_files.cpp sequence.cpp timeline.cpp
+    project_files.cpp sequence.cpp show.cpp timeline.cpp
   PUBLIC oriel_project oriel_live oriel_output oriel_sources)
 target_compile_definitions(oriel_job PUBLIC ORIEL_VERSION="${PROJECT_VERSION}")
 

@@ -126,8 +126,8 @@ Result<KeyedWindow> window_in(const toml::table& table, std::string_view name) {
   KeyedWindow window;
   for (const auto& [key, node] : table) {
     const Entry entry = entry_of(key, node, name);
-    const auto* const number = std::ranges::find(window_numbers, entry.name, &WindowNumber::name);
-    const auto* const pair = std::ranges::find(window_pairs, entry.name, &WindowPair::name);
+    const auto number = std::ranges::find(window_numbers, entry.name, &WindowNumber::name);
+    const auto pair = std::ranges::find(window_pairs, entry.name, &WindowPair::name);
     if (number != window_numbers.end()) {
       ORIEL_TRY(const double value, entry.within(number->bounds));
       window.*number->value = static_cast<float>(value);

@@ -16,6 +16,7 @@ inline constexpr Commands along_a_path = offline | command::export_move;
 inline constexpr Commands timed = along_a_path | command::view;
 inline constexpr Commands loading =
     command::render | command::view | command::any_export | command::depth | command::info | command::load;
+inline constexpr Commands adjustable = command::view | command::remote;
 inline constexpr Commands with_webcam = command::view | command::track | command::calibrate;
 
 namespace need {
@@ -34,6 +35,10 @@ inline constexpr Need filmed{[](const Use& use) { return !use.source.traits.plac
 inline constexpr Need placed{[](const Use& use) { return use.source.traits.placed; }, "on a {}"};
 inline constexpr Need mesh{[](const Use& use) { return use.source.traits.mesh; }, "on a {}"};
 inline constexpr Need eyes{[](const Use& use) { return use.source.traits.eyes; }, "on a {}"};
+inline constexpr Need portrait{
+    [](const Use& use) { return use.source.traits.eyes && !use.source.traits.mesh; }, "on a {}"};
+inline constexpr Need gaze{[](const Use& use) { return use.job.scene.gaze.target != GazeTarget::off; },
+                           "with --gaze off"};
 inline constexpr Need flat{[](const Use& use) { return use.source.traits.flat; }, "on a {}"};
 inline constexpr Need lens{[](const Use& use) { return !use.source.traits.sphere; },
                            "on a panorama; --view-fov sets the view's angle"};
@@ -120,6 +125,8 @@ inline constexpr Need opaque{
 
 // Of a sequence.
 inline constexpr Need sequence{[](const Use& use) { return use.job.sequence.joins; }, "without --sequence"};
+inline constexpr Need shots{
+    [](const Use& use) { return sequence.is_met(use) || use.command == command::view; }, sequence.where};
 inline constexpr Need overlap{
     [](const Use& use) { return use.job.sequence.transition.kind != TransitionKind::cut; }, "on a cut"};
 inline constexpr Need dip{

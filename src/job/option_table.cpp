@@ -4,6 +4,7 @@
 
 #include "engine/movement.hpp"
 #include "io/video/video_format.hpp"
+#include "job/option_forms.hpp"
 #include "job/option_needs.hpp"
 #include "job/parts.hpp"
 
@@ -15,104 +16,6 @@ constexpr double day_s = 86'400;
 constexpr Bounds frame_sides_px{1, 1e6};
 constexpr Bounds shares{0, 1};
 constexpr std::string_view shares_hint = "; these are shares of the photo, and 0.5,0.5 is its middle";
-
-// Values whose spelling is their own.
-
-OptionValue aspect_value(std::optional<float>& aspect) {
-  const auto parse = [](const std::string& text) -> Result<float> {
-    ORIEL_TRY(const auto sides,
-              parse_numbers(text.contains(':') ? text : text + ":1", "W:H", {1e-6, 1e6}, false));
-    const double ratio = sides[0] / sides[1];
-    if (ratio < 0.01 || ratio > 100) return fail(Errc::bad_option, "{} is not between 1:100 and 100:1", text);
-    return static_cast<float>(ratio);
-  };
-  return spelt(aspect, "W:H", parse, [](float ratio) { return formatted("{}:1", ratio); });
-}
-
-/// It implies --fit contain.
-OptionValue ground_value(LayoutOptions& layout) {
-  OptionValue value = colour(layout.ground);
-  value.read = [&layout, read = value.read](const std::string& text) {
-    layout.contain = true;
-    return read(text);
-  };
-  return value;
-}
-
-OptionValue quilt_value(LayoutOptions& layout) {
-  std::string form;
-  for (const Quilt& quilt : quilt_presets()) form += std::string(quilt.name) + "|";
-  const auto read = [&layout, form](const std::string& text) -> Result<> {
-    layout.arrangement = Arrangement::quilt;
-    const auto preset = std::ranges::find(quilt_presets(), text, &Quilt::name);
-    layout.quilt = preset != quilt_presets().end() ? *preset : Quilt();
-    if (!layout.quilt.name.empty()) return {};
-    const std::string hint =
-        "; it counts views, as in 8x6, or names a display: " + form.substr(0, form.size() - 1);
-    return numbers(layout.quilt.grid, "COLUMNSxROWS", {1, 32}, hint).read(text);
-  };
-  const auto text = [&layout]() -> std::string {
-    if (layout.arrangement != Arrangement::quilt) return "";
-    const Quilt& quilt = layout.quilt;
-    return quilt.name.empty() ? formatted("{}x{}", quilt.grid.width, quilt.grid.height)
-                              : std::string(quilt.name);
-  };
-  return {.form = form + "COLUMNSxROWS", .read = read, .text = text};
-}
-
-OptionValue gaze_value(GazeOptions& gaze) {
-  using enum GazeTarget;
-  const OptionValue named = choice(gaze.target, {{"viewer", viewer}, {"mouse", mouse}, {"off", off}});
-  const OptionValue place = numbers(gaze.point_m, "X,Y,Z");
-  const std::string form = named.form + "|" + place.form;
-  const auto read = [=, &gaze](const std::string& text) -> Result<> {
-    gaze.target = point;
-    if (named.read(text) || place.read(text)) return {};
-    return fail(Errc::bad_option, "{} is not of the form {}", text, form);
-  };
-  return {.form = form, .read = read, .text = [=, &gaze] {
-            return gaze.target == point ? place.text() : named.text();
-          }};
-}
-
-OptionValue ipd_value(std::optional<float>& ipd_mm) {
-  const auto parse = [](const std::string& text) -> Result<float> {
-    if (text == "auto") return 0;
-    return parse_number(text, ipd_bounds_mm, false, " millimetres, or auto");
-  };
-  return spelt(ipd_mm, "MM|auto", parse, [](float mm) { return mm == 0 ? "auto" : formatted("{}", mm); });
-}
-
-/// Giving one part of a sound makes the sound.
-OptionValue sound_value(std::optional<Sound>& sound, OptionValue (*part_of)(Sound&)) {
-  const auto text = [=](Sound held) { return part_of(held).text(); };
-  Sound blank;
-  return {
-      .form = part_of(blank).form,
-      .read = [=, &sound](
-                  const std::string& given) { return part_of(sound ? *sound : sound.emplace()).read(given); },
-      .text = [=, &sound] { return text(sound.value_or(Sound())); }};
-}
-
-OptionValue passes_value(Passes& passes) {
-  const auto parse = [](const std::string& text) -> Result<Passes> {
-    std::vector<std::string> words;
-    ORIEL_CHECK(names(words, "", /*repeats=*/false, {"depth", "matte"}).read(text));
-    return Passes{std::ranges::contains(words, "depth"), std::ranges::contains(words, "matte")};
-  };
-  return spelt(passes, "depth,matte", parse, [](Passes held) {
-    return formatted("{}{}{}", held.depth ? "depth" : "", held.depth && held.matte ? "," : "",
-                     held.matte ? "matte" : "");
-  });
-}
-
-OptionValue screen_value(std::optional<Vec2>& screen_m) {
-  return numbers(screen_m, "WxH", screen_bounds_m, "; give it in metres, as in 0.53x0.3");
-}
-
-OptionValue offset_value(std::optional<Vec3>& offset_m) {
-  return numbers(offset_m, "X,Y,Z", offset_bounds_m, "; give it in metres");
-}
 
 // The rows. They are laid out by hand, so that each reads as a row.
 // clang-format off
@@ -172,18 +75,18 @@ Rows photo_rows(Job& job) {
   SceneOptions& scene = job.scene;
   return {
     {"focus", number(scene.focus_m, {1e-4, infinity}, "METRES|inf"),
-     "The distance that stays still (default: the subject's)", {need::own_scale}},
+     "The distance that stays still, and lies on a stereo screen (default: the subject's)", {need::own_scale}},
     {"focus-at", numbers(scene.focus_at, "X,Y", shares, shares_hint),
      "The point that stays still; 0,0 is the top left, 1,1 the bottom right", {need::borders}, {"focus"}, shown | command::any_export},
     {"zoom", number(scene.zoom, {0.1, 100}), "1 is no crop (default: the least that hides the borders)", {need::lens}},
     {"strength", number(scene.window.strength, {0, 100}),
-     "Depth in a window; 1 is true scale (default: 15 cm slides 6% of the width)", {need::own_scale}},
+     "Depth in a window; 1 is true scale (default: 15 cm slides 6% of the width, from 55 cm)", {need::own_scale}},
     {"method", choice(scene.method, {{"layers", Method::layers}, {"splat", Method::splat}, {"shift", Method::shift},
                                      {"search", Method::search}}),
      "How the photo is warped (default: layers)", {need::depth_map, need::any_method}},
     {"fill", choice(scene.fill, {{"patches", Fill::patches}, {"smooth", Fill::smooth}, {"lama", Fill::learned},
                                  {"holes", Fill::holes}}),
-     "How hidden surfaces are coloured (default: patches)", {need::layers}, {}, shown | command::any_export},
+     "Colour hidden surfaces from copied patches (the default), a blur or a model, or mark them as holes", {need::layers}, {}, shown | command::any_export},
     {"show-holes", flag(scene.show_holes), "Paint in magenta what the photo never saw", {need::depth_map}},
     {"debug", choice(job.debug_layers, {{"layers", true}}), "Also write the edges, matte and hidden layers as pictures",
      {need::layers, need::flat}, {}, command::render},
@@ -194,7 +97,15 @@ Rows model_rows(ModelOptions& model) {
   return {
     {"place", choice(model.place, {{"fit", Placement::fit}, {"bust", Placement::bust}, {"as-is", Placement::as_is}}),
      "Fit it into a lit box (the default), fit its head, or keep its coordinates"},
-    {"turn", number(model.turn_deg, {-360, 360}, "DEG"), "Turn it to face this far to the viewer's right (0)"},
+    {"turn", turn_value(model), "Turn it by these degrees: to face the viewer's right, to face up, and clockwise (0)"},
+    {"scale", number(model.scale, {1e-6, 1e6}, "FACTOR"), "Multiply the size that --place gives it (1)"},
+    {"offset", numbers(model.offset_m, "X,Y,Z", {-1e4, 1e4}), "Then move it by these metres: right, up and towards the viewer"},
+    {"box", choice(model.box, {{"on", true}, {"off", false}}), "Draw the box (default: unless it is placed as-is)",
+     {need::mesh, need::opaque}},
+    {"lights", choice(model.own_lights, {{"studio", false}, {"file", true}}),
+     "Light it as in a studio (the default), or with the lights in its file", {need::mesh}},
+    {"arms", choice(model.lowers_arms, {{"down", true}, {"as-is", false}}),
+     "Lower the arms of a character in a T-pose (the default), or leave them", {need::mesh}},
     {"background", colour(model.background), "The colour of the box, or of empty space", {need::opaque}},
     {"animation", name(model.animation, "NAME|NUMBER|none"), "Which one plays (default: the first)", {need::mesh}},
   };
@@ -203,6 +114,9 @@ Rows model_rows(ModelOptions& model) {
 Rows gaze_rows(GazeOptions& gaze) {
   return {
     {"gaze", gaze_value(gaze), "What eyes follow (default: the viewer for a model, and off for a photo)"},
+    {"eye-marks", eye_marks_value(gaze.marks),
+     "Eyes in a photo, by four points each: the corners and the middle of each lid; 1,1 is the bottom right",
+     {need::portrait, need::gaze}},
     {"gaze-seed", number(gaze.seed, {std::numeric_limits<int>::min(), std::numeric_limits<int>::max()}, "N"),
      "Chooses when eyes blink and wander (0)"},
   };
@@ -217,7 +131,7 @@ Rows rig_rows(GazeOptions& gaze) {
     {"head-node", name(gaze.head_node, "NAME"), "The node or joint of the head"},
     {"pupil-material", names(gaze.pupil_materials, "NAME,..."), "The materials whose textures slide"},
     {"gaze-forward", numbers(gaze.forward, "X,Y,Z"), "Where the eyes look at rest, in the model's axes"},
-    {"gaze-limits", numbers(gaze.reach_deg, "SIDE,UP,DOWN", {0, 90}), "How far eyes rotate, in degrees (35,25,25)"},
+    {"gaze-limits", numbers(gaze.reach_deg, "SIDE,UP,DOWN", {0, 90}), "How far eyes rotate, in degrees (default: while the irises show, up to 35,25,25)"},
     {"gaze-range", choice(gaze.vrm_ranges, {{"contact", false}, {"vrm", true}}),
      "Meet the target (the default), or follow a VRM's range maps", {need::no_export}},
     {"pupil-limits", numbers(gaze.painted.reach, "SIDE,UP,DOWN", {0, 10}),
@@ -227,7 +141,7 @@ Rows rig_rows(GazeOptions& gaze) {
     {"gaze-near", number(gaze.least_depth, {0, 1e9}, "LENGTH"), "Ignore a target no farther ahead (0.25 if painted, else 0)"},
     {"gaze-far", number(gaze.greatest_distance, {0, 1e9}, "LENGTH"), "Ignore a target that is farther away"},
     {"converge", choice(gaze.converge, on_off), "Aim each eye on its own (default: those that rotate)"},
-    {"head-follow", number(gaze.head_share, shares, "0..1"), "How much of the turn the head makes (0)"},
+    {"head-follow", number(gaze.head_share, shares, "0..1"), "How much of the turn the head makes (0, or 0.6 with no eyes to move)"},
     {"blink", choice(gaze.blinks, on_off), "Blink, if the model can (on)"},
   };
 }
@@ -237,17 +151,17 @@ Rows motion_rows(Job& job) {
   MotionStyle& style = scene.style;
   return {
     {"motion", choice(scene.motion, motion_names()), "The camera's move (default: sway for a clip)", {need::no_trace}},
-    {"intensity", number(scene.intensity, {0, 10}), "The size of the motion (default: 1)", {need::no_trace, need::motion}},
+    {"intensity", number(scene.intensity, {0, 10}), "The size of the motion, up to 10 (default: 1)", {need::no_trace, need::motion}},
     {"amplitude", numbers(style.amplitude, "X,Y,Z", {-10, 10}), "Its size right, up and forward; sway has 1,0,0", {need::motion}},
     {"phase", numbers(style.phase, "X,Y,Z", {-1, 1}), "How far each axis runs ahead; 0.25 is a quarter of a loop", {need::motion}},
     {"easing", choice(style.easing, {{"in-out", Easing::in_out}, {"in", Easing::in}, {"out", Easing::out}, {"linear", Easing::linear}}),
-     "Which ends of the move are slow (default: in-out)", {need::motion}},
-    {"loop", flag(style.loop, true), "Come back to the start", {need::motion}},
+     "Which ends of the move are slow (default: in-out, but round motions keep their pace)", {need::motion}},
+    {"loop", flag(style.loop, true), "Move there and back (default: as the motion does)", {need::motion}},
     {"one-way", flag(style.loop, false), "Go from one end to the other", {need::motion}, {"loop"}},
     {"reverse", flag(style.reverse), "Run the motion or the keyframes backwards", {need::movement}},
     {"duration", number(scene.duration_s, {0.001, day_s}, "SECONDS"),
      "The length of the move (default: 5, or to fit a video, a path or an animation)"},
-    {"time", number(scene.time_s, {0, day_s}, "SECONDS"), "Make a still of this moment of the clip", {need::still}, {}, offline},
+    {"time", number(scene.time_s, {0, day_s}, "SECONDS"), "Make a still of this moment; past the end a loop repeats", {need::still}, {}, offline},
     {"path", name(job.path, "FILE"), "Keyframes as TOML or CSV, or a trace from `oriel track`"},
   };
 }
@@ -256,7 +170,7 @@ Rows camera_rows(SceneOptions& scene) {
   return {
     {"eye", numbers(scene.eye_m, "X,Y,Z"), "One exact viewpoint in metres: right, up and back", {need::no_trace}, {}, along_a_path},
     {"look", numbers(scene.look, "YAW,PITCH[,ROLL]"), "Degrees to the right, up and clockwise",
-     {need::exported_look, need::free_look, need::live_look}},
+     {need::exported_look, need::free_look, need::live_look}, {}, shown | command::export_move | command::remote},
   };
 }
 
@@ -267,8 +181,8 @@ Rows panorama_rows(PanoramaOptions& panorama) {
     {"view", choice(panorama.view, {{"perspective", Projection::perspective}, {"equirect", Projection::equirect}}),
      "An ordinary view (the default), or the whole sphere", {need::no_window}},
     {"sweep", number(panorama.sweep_deg, {-3600, 3600}, "DEG"),
-     "How far a clip looks round; 360 is a full turn (default: 40, or 0 with --motion)", {need::no_window}},
-    {"mono", flag(panorama.mono), "Write only the left eye of a stereo panorama's sphere", {need::whole_sphere}, {},
+     "How far a clip turns right; 360 is a full turn (default: 40, or 0 with another move)", {need::no_window}},
+    {"mono", flag(panorama.mono), "Keep only the left eye of a stereo panorama, in a sphere or an export", {need::whole_sphere}, {},
      offline | command::export_scene},
   };
 }
@@ -283,6 +197,10 @@ Rows window_rows(Job& job) {
     {"viewing-distance", number(job.scene.window.viewing_distance_m, viewing_distance_bounds_m, "METRES"),
      "Where the eye rests (default: 0.55)", {}, {}, drawn | command::calibrate},
     {"full-screen", flag(viewer.full_screen), "Fill the monitor"},
+    {"monitor", name(viewer.monitor, "NUMBER|NAME"), "Open on this one; they count from 1 (default: the main one)",
+     {}, {}, command::view | command::calibrate},
+    {"screen-pose", screen_pose_value(viewer.screen_pose),
+     "The monitor's centre in the room, and the way that one looks through it; a table has pitch -90"},
     {"size", numbers(job.scene.size, "WxH", frame_sides_px), "The window's size (default: most of the monitor)", {}, {}, live},
     {"show", choice(viewer.mode, {{"illusion", ViewerMode::illusion}, {"camera", ViewerMode::camera}, {"world", ViewerMode::world}}),
      "Which view to start in"},
@@ -294,6 +212,22 @@ Rows window_rows(Job& job) {
     {"timing", flag(viewer.show_timing), "Show frame time and latency"},
     {"fps", number(viewer.most_fps, {1, 1000}), "The most frames a second (default: the display's)"},
     {"render-scale", number(viewer.render_scale, {0.1, 2}), "Draw at this share of the window's resolution (default: what keeps up)"},
+    {"head-turn", number(viewer.head_turn, {-10, 10}), "Turn a panorama by opentrack's angles, times this (default: 0)", {need::sphere}},
+  };
+}
+
+Rows exhibition_rows(Job& job) {
+  ViewerOptions& viewer = job.viewer;
+  return {
+    {"kiosk", flag(viewer.kiosk), "Fill the monitor, show no words and lock the keys; Ctrl+Shift+Q quits",
+     {}, {"timing"}, command::view},
+    {"hold", flag(viewer.hold), "Keep each item of a show until the key N, OSC or another window asks for the next"},
+    {"wander", number(viewer.wander, {0, 10}), "How far the view moves by itself with nobody there; 0 is still (default: 1)"},
+    {"wander-after", number(viewer.wander_after_s, {0, day_s}, "SECONDS"), "How long it waits before that (default: 3)"},
+    {"osc", name(viewer.osc, "[HOST:]PORT"), "Take the eye, the scene and settings there over OSC (host: 127.0.0.1)",
+     {}, {}, command::view},
+    {"osc-out", names(job.tracking.osc_out, "[HOST:]PORT", /*repeats=*/true),
+     "Send the eye, and whether anyone is there, over OSC; it may be given several times", {}, {}, command::view | command::track},
   };
 }
 
@@ -308,11 +242,11 @@ Rows tracking_rows(TrackingOptions& tracking) {
      "A camera's number or device, a video, a trace (.csv), opentrack[:[HOST:]PORT] or mouse", {}, {}, seated},
     {"duration", number(tracking.duration_s, {0.001, 1e9}, "SECONDS"), "Stop after this long (default: at the end, or on Ctrl-C)",
      {}, {}, command::track},
-    {"viewer-eye", choice(tracking.viewer_eye, eyes), eye_help, {}, {}, seated},
+    {"viewer-eye", choice(tracking.viewer_eye, eyes), eye_help, {}, {}, seated | command::remote},
     {"viewer-eye", choice(tracking.viewer_eye, eyes), eye_help, {need::trace}, {}, offline},
-    {"eye-offset", offset_value(tracking.eye_offset_m), offset_help, {}, {}, seated},
+    {"eye-offset", offset_value(tracking.eye_offset_m), offset_help, {}, {}, seated | command::remote},
     {"eye-offset", offset_value(tracking.eye_offset_m), offset_help, {need::trace}, {}, offline},
-    {"profile", name(tracker.profile, "FILE"), "Use this in place of the one that calibrate saved"},
+    {"profile", name(tracker.profile, "FILE"), "Use this in place of the one that calibrate saved", {}, {}, with_webcam},
     {"ipd", ipd_value(tracker.ipd_mm), "Between the pupils (64); auto measures it"},
     {"camera-fov", number(tracker.camera_fov_deg, camera_fov_bounds_deg, "DEG"), "The webcam's horizontal field of view (60)"},
     {"camera-offset", offset_value(tracker.camera_offset_m), "Its place in metres from the screen's centre (just above the screen)"},
@@ -322,7 +256,7 @@ Rows tracking_rows(TrackingOptions& tracking) {
     {"camera-roll", number(tracker.camera_roll_deg, camera_angle_bounds_deg, "DEG"),
      "How far it is turned clockwise, as the viewer sees it (0)"},
     {"opentrack-out", names(tracking.send_to, "[HOST:]PORT", /*repeats=*/true),
-     "Send the head's position there over UDP; it may be given several times"},
+     "Send the head's position there over UDP; it may be given several times", {}, {}, with_webcam},
   };
 }
 
@@ -335,10 +269,11 @@ Rows effect_rows(Effects& effects) {
     if (effect.is_of_lens) row.needs = {need::part_of_sphere};
     if (effect.value == &Effects::sharp_at_m) row.needs = {need::defocus};
     if (effect.value == &Effects::motion_blur) row.needs = {need::shutter};
+    if (effect.value == &Effects::motion_blur) row.commands = drawn;
   }
   rows.emplace_back("fog-colour", colour(effects.fog_colour), "The fog's colour (default: c8d0d8)", std::vector{need::fog});
   rows.emplace_back("supersample", number(effects.supersample, {1, max_supersample}, "N"),
-                    "Draw N by N samples for each pixel (default: 1)");
+                    "Draw N by N samples for each pixel, up to 4 (default: 1)");
   return rows;
 }
 
@@ -347,7 +282,7 @@ Rows output_rows(Job& job) {
   OptionValue preset = word(video.encoder_preset, {encoder_presets.begin(), encoder_presets.end()});
   preset.form = "NAME";
   return {
-    {"size", numbers(job.scene.size, "WxH", frame_sides_px), "The picture covers it (default: its own; video at most 1920 long)",
+    {"size", numbers(job.scene.size, "WxH", frame_sides_px), "The frame's size (default: the picture's own, and for a clip at most 1920 long)",
      {}, {}, offline},
     {"size", numbers(job.scene.size, "WxH", frame_sides_px), "The largest sharp view (default: 2 MP), or a whole sphere (4096x2048)",
      {need::depth_map}, {}, command::any_export},
@@ -356,8 +291,8 @@ Rows output_rows(Job& job) {
     {"codec", choice(video.codec, {{"h264", CodecId::h264}, {"h265", CodecId::h265}, {"av1", CodecId::av1}, {"vp9", CodecId::vp9},
                                    {"prores", CodecId::prores}, {"prores-4444", CodecId::prores_4444}}),
      "The video's codec (default: h264; h265 for 10 bits; vp9 for .webm)", {need::clip}},
-    {"crf", number(video.crf, {-1e6, 1e6}), "Video quality; lower is better (default: 18 for h264)", {need::clip}},
-    {"encoder-preset", preset, "From ultrafast to veryslow (default: fast)", {need::clip}},
+    {"crf", number(video.crf, {-1e6, 1e6}), "Video quality; lower is better (default: 18 for h264, 20 for h265, 26 for av1, 24 for vp9)", {need::clip}},
+    {"encoder-preset", preset, "From ultrafast to veryslow (default: veryfast for h264 and h265, and otherwise fast)", {need::clip}},
     {"hardware-encoder", word(video.hardware, {"nvenc", "qsv", "vaapi"}), "Encode on the graphics card", {need::clip}},
     {"audio", sound_value(video.sound, [](Sound& sound) { return name(sound.file, "FILE"); }),
      "Add the sound of this song or video, cut to the clip's length", {need::clip}},
@@ -377,9 +312,9 @@ Rows colour_rows(SceneOptions& scene) {
   using enum OutputColour;
   return {
     {"colour", choice(scene.colour.space, {{"srgb", srgb}, {"p3", p3}, {"pq", pq}, {"hlg", hlg}, {"keep", keep}}),
-     "Of the output (default: srgb); keep is the source's gamut, range and bits"},
+     "Of the output (default: srgb); keep is the source's gamut, range and bits", {}, {}, offline | command::export_layers},
     {"bits", choice(scene.colour.bits, {{"8", 8}, {"10", 10}, {"16", 16}}),
-     "For each channel (default: 8, or what the colour and the format need)"},
+     "For each channel (default: 8, or what the colour and the format need)", {}, {}, offline | command::export_layers},
     {"alpha", flag(scene.colour.alpha), "Keep a photo's transparency, or show a model before nothing", {need::alpha}},
     {"passes", passes_value(scene.passes), "Also write these: as an EXR's channels, or as NAME_depth and NAME_matte",
      {need::subject, need::plain_views}},
@@ -393,12 +328,13 @@ Rows sequence_rows(Job& job) {
   return {
     {"sequence", flag(sequence.joins), "Make one clip of all the inputs, each with a move of its own"},
     {"transition", choice(transition.kind, {{"dissolve", dissolve}, {"cut", cut}, {"dip", dip}, {"depth", depth}}),
-     "How each shot arrives (default: dissolve)", {need::sequence}},
+     "How each shot arrives (default: dissolve)", {need::shots}, {}, command::render | command::view},
     {"transition-duration", number(transition.duration_s, {0, 3600}, "SECONDS"), "How long that takes (default: 1)",
-     {need::sequence, need::overlap}},
-    {"transition-colour", colour(transition.colour), "What a dip goes through (default: 000000)", {need::sequence, need::dip}},
-    {"audio-volume", number(sequence.audio_volume, {0, 10}), "A factor on --audio (default: 1)", {need::sequence, need::music}},
-    {"audio-fade", number(sequence.audio_fade_s, {0, 3600}, "SECONDS"), "How long it takes to fade out (default: 2)",
+     {need::shots, need::overlap}, {}, command::render | command::view},
+    {"transition-colour", colour(transition.colour), "What a dip goes through (default: 000000)", {need::shots, need::dip},
+     {}, command::render | command::view},
+    {"audio-volume", number(sequence.audio_volume, {0, 10}), "In a sequence, a factor on --audio (default: 1)", {need::sequence, need::music}},
+    {"audio-fade", number(sequence.audio_fade_s, {0, 3600}, "SECONDS"), "In a sequence, how long --audio takes to fade out (default: 2)",
      {need::sequence, need::music}},
     {"video-volume", number(sequence.video_volume, {0, 10}), "A factor on a video's own sound; 0 mutes it (default: 1)",
      {need::sequence, need::own_sound}},
@@ -414,7 +350,7 @@ Rows framing_rows(SceneOptions& scene) {
     {"aspect", aspect_value(layout.aspect), aspect_help, {}, {}, command::view},
     {"fit", choice(layout.contain, {{"cover", false}, {"contain", true}}),
      "Crop round the subject (the default), or show all on a ground", {need::shape}},
-    {"ground", ground_value(layout), "Contain on this colour, not on the blurred picture", {need::shape}},
+    {"ground", ground_value(layout), "Show the whole picture on this colour; it implies --fit contain", {need::shape}},
     {"crop-at", numbers(scene.crop_at, "X,Y", shares, shares_hint), "Centre the crop on this point (default: the subject)",
      {need::borders, need::flat}, {}, drawn | command::export_move},
   };
@@ -439,7 +375,7 @@ Rows stereo_rows(LayoutOptions& layout) {
 Rows page_rows(Job& job) {
   PageOptions& page = job.page;
   return {
-    {"quality", number(page.quality, {1, 100}, "INT"), "Of the pictures inside (default: 77)"},
+    {"quality", number(page.quality, {1, 100}, "INT"), "The quality of the pictures inside, from 1 to 100 (default: 77, and 90 for a model)"},
     {"title", free_text(page.title), "The page's title (default: the input's name)"},
     {"alt", free_text(page.alt), "What the picture shows, for those who cannot see it (default: the title)"},
     {"fit", choice(page.cover, {{"contain", false}, {"cover", true}}), "Show all of a photo (the default), or crop it to cover the page"},
@@ -476,12 +412,13 @@ std::vector<Option> options_of(Job& job) {
   add("Output", command::render | command::encode, {}, output_rows(job));
   add("Output", offline, {}, colour_rows(scene));
   add("Page", command::export_scene, {}, page_rows(job));
-  add("Window", command::view, {}, window_rows(job));
+  add("Window", adjustable, {}, window_rows(job));
+  add("Exhibitions and other programs", adjustable, {}, exhibition_rows(job));
   add("Motion", timed, {}, motion_rows(job));
   add("Sequences and projects", command::render, {}, sequence_rows(job));
   add("Camera", shown | command::export_move, {}, camera_rows(scene));
   add("Framing", drawn, {}, framing_rows(scene));
-  add("Effects", drawn, {}, effect_rows(scene.effects));
+  add("Effects", drawn | command::remote, {}, effect_rows(scene.effects));
   add("Stereo", offline | command::prepare_window, {}, stereo_rows(scene.layout));
   add("Photo and depth", loading, {need::depth_map}, depth_rows(job.load));
   add("Repairs", loading & ~command::info, {need::layers}, repair_rows(job.load));
@@ -491,7 +428,7 @@ std::vector<Option> options_of(Job& job) {
   add("3D models", shown, {need::placed}, model_rows(scene.model));
   add("Eyes", shown, {need::eyes}, gaze_rows(scene.gaze));
   add("3D models' eyes", shown, {need::mesh}, rig_rows(scene.gaze));
-  add("Tracking", with_webcam, {}, tracking_rows(job.tracking));
+  add("Tracking", with_webcam | command::remote, {}, tracking_rows(job.tracking));
   return all;
 }
 

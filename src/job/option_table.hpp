@@ -23,6 +23,7 @@ inline constexpr Commands load = 1U << 8U;
 inline constexpr Commands prepare = 1U << 9U;
 inline constexpr Commands prepare_window = 1U << 10U;
 inline constexpr Commands encode = 1U << 11U;
+inline constexpr Commands remote = 1U << 15U;  ///< What OSC can set in an open window.
 // `export_scene` is a page or its GLB. The same command also makes a GLB with a move, and a folder of layers.
 inline constexpr Commands export_move = 1U << 16U;
 inline constexpr Commands export_layers = 1U << 17U;

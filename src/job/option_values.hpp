@@ -57,11 +57,12 @@ using Held = decltype(std::optional(std::declval<Member>()))::value_type;
 [[nodiscard]] Result<Rgba8> parse_colour(const std::string& text);
 [[nodiscard]] std::string joined(const std::vector<std::string>& words, char separator);
 
-/// A flag, which gives the member that value.
+/// A flag, which gives the member that value. The text "off" takes it away again.
 template <class Member>
 [[nodiscard]] OptionValue flag(Member& member, Held<Member> value = true) {
   return spelt(
-      member, "", [=](const std::string&) { return Result<Held<Member>>(value); },
+      member, "",
+      [=](const std::string& text) { return Result<Held<Member>>(text == "off" ? Held<Member>() : value); },
       [=](Held<Member> held) { return held == value ? "on" : ""; });
 }
 

@@ -57,9 +57,8 @@ OptionValue file_or_pixels(Path& file, const Pixels& pixels) {
 }
 
 OptionValue shape_value(Mark& mark, MarkShape shape) {
-  const OptionValue place = shape == MarkShape::mask
-                                ? file_or_pixels(mark.mask.file, mark.mask.pixels)
-                                : spelt(mark.points, "X,Y,...", &parse_points, &spell_points);
+  const OptionValue place =
+      shape == MarkShape::mask ? file_or_pixels(mark.mask.file, mark.mask.pixels) : points_value(mark.points);
   const auto read = [=, &mark](const std::string& text) -> Result<> {
     if (has_shape(mark)) return fail(Errc::bad_option, "a mark has one shape; put this in a mark of its own");
     mark.shape = shape;
@@ -322,6 +321,10 @@ OptionValue title_value(std::vector<Overlay>& overlays) {
           .read = [&overlays](const std::string& text) { return add_part(overlays, {.text = text}); },
           .text = [] { return std::string(); },
           .repeats = true};
+}
+
+OptionValue points_value(std::vector<Vec2>& points) {
+  return spelt(points, "X,Y,...", &parse_points, &spell_points);
 }
 
 OptionValue mask_value(MaskImage& mask) { return file_or_pixels(mask.file, mask.pixels); }

@@ -31,5 +31,7 @@ struct Field {
 /// Adds an overlay that is only text. `overlays_value` spells it back.
 [[nodiscard]] OptionValue title_value(std::vector<Overlay>& overlays);
 [[nodiscard]] OptionValue mask_value(MaskImage& mask);
+/// Places in a photo.
+[[nodiscard]] OptionValue points_value(std::vector<Vec2>& points);
 
 }  // namespace oriel

@@ -6,6 +6,9 @@
 #include "job/project_text.hpp"
 #include "job/render.hpp"
 #include "source/depth/depth_choice.hpp"
+#include "source/gaussians/gaussians.hpp"
+#include "source/model/placement.hpp"
+#include "source/registry.hpp"
 
 namespace oriel {
 namespace {
@@ -52,6 +55,29 @@ Result<std::vector<Path>> slides_in(const Path& folder, const Monitor& monitor) 
   return photos;
 }
 
+/// Photos, videos, models and Gaussians, without the depth maps and textures that belong to those.
+Result<std::vector<Path>> sources_in(const Path& folder) {
+  const Result<std::vector<Path>> photos = inputs_in(folder);
+  std::vector<Path> sources = photos.value_or(std::vector<Path>());
+  std::set<Path> textures;
+  std::error_code listed_already;
+  for (const auto& entry : std::filesystem::directory_iterator(folder, listed_already)) {
+    const Path& file = entry.path();
+    if (utf8(file.filename()).starts_with('.') || !entry.is_regular_file(listed_already)) continue;
+    const bool is_model = is_gaussian_file(file) || is_model_name(file);
+    if (is_model || is_video_name(file)) sources.push_back(file);
+    if (!is_model) continue;
+    for (const Path& part : files_read_for(file, {}, {}))
+      if (part != file) textures.insert(resolved_path(part));
+  }
+  if (sources.empty()) return photos;
+  sources = without_depth_maps(std::move(sources));
+  std::erase_if(sources, [&](const Path& file) { return textures.contains(resolved_path(file)); });
+  std::ranges::sort(sources);
+  std::ranges::stable_sort(sources, {}, sorting_name);
+  return sources;
+}
+
 /// From the working folder's point of view to that of `folder`. An absolute path that leads out of it stays.
 Path seen_from(const Path& folder, const Path& path) {
   // Only the folders' links are followed, since a photo's depth map lies beside the name that was given.
@@ -75,28 +101,30 @@ Result<> check_paths_exist(const Project& project) {
 
 }  // namespace
 
-Result<Project> resolved(Project project, const Monitor& monitor) {
+Result<Project> resolved(Project project, const Monitor& monitor, FolderTakes takes) {
   project = from_working_folder(project);
   for (const ProjectShot& shot : std::exchange(project.shots, {})) {
     if (std::error_code seen_when_reading; !std::filesystem::is_directory(shot.input, seen_when_reading)) {
       project.shots.push_back(shot);
       continue;
     }
-    ORIEL_TRY(const std::vector<Path> photos, placed(slides_in(shot.input, monitor), project, shot));
+    ORIEL_TRY(const std::vector<Path> photos,
+              placed(takes == FolderTakes::photos ? slides_in(shot.input, monitor) : sources_in(shot.input),
+                     project, shot));
     for (const Path& photo : photos) project.shots.emplace_back(shot).input = photo;
     if (project.shots.size() > most_shots) break;
   }
   return checked(std::move(project));
 }
 
-Result<Project> project_of(const Job& job, const Monitor& monitor) {
+Result<Project> project_of(const Job& job, const Monitor& monitor, FolderTakes takes) {
   Project project;
   if (job.inputs.size() == 1 && is_project_name(job.inputs.front())) {
     ORIEL_TRY(project, read_project(job.inputs.front()));
   } else {
     for (const Path& input : without_depth_maps(job.inputs)) project.shots.push_back({.input = input});
   }
-  ORIEL_TRY(project, resolved(std::move(project), monitor));
+  ORIEL_TRY(project, resolved(std::move(project), monitor, takes));
   return with_job(std::move(project), job);
 }
 

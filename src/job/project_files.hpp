@@ -5,13 +5,17 @@
 
 namespace oriel {
 
+enum class FolderTakes : std::uint8_t { photos, any_source };
+
 /// The same project, checked, with paths that count from the working folder and a shot for each photo of a
 /// folder.
-[[nodiscard]] Result<Project> resolved(Project project, const Monitor& monitor);
+[[nodiscard]] Result<Project> resolved(Project project, const Monitor& monitor,
+                                       FolderTakes takes = FolderTakes::photos);
 
 /// The resolved project that a job stands for: its one input with its options laid over, if that is a
 /// project, and otherwise a shot for each input.
-[[nodiscard]] Result<Project> project_of(const Job& job, const Monitor& monitor);
+[[nodiscard]] Result<Project> project_of(const Job& job, const Monitor& monitor,
+                                         FolderTakes takes = FolderTakes::photos);
 
 // These take a resolved project.
 

@@ -136,6 +136,13 @@ Result<const Option*> option_for_key(std::string_view key) {
     return fail(Errc::bad_option, "{} has no place in a project; give --{} on the command line", key,
                 option.name);
   }
+  // The room, the camera and the network are this machine's business, and not a project's.
+  Job described;
+  for (const Option& option : options_of(described, command::view))
+    if (column_name(option.name) == typed)
+      return fail(Errc::bad_option,
+                  "{} has no place in a project; give --{} on the command line of `oriel view`", key,
+                  option.name);
   if (typed == "output")
     return fail(Errc::bad_option, "a project does not name its output; give it after -o");
   // Words that people reach for, and that no spelling would lead from.

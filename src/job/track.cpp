@@ -7,6 +7,7 @@
 #include "core/staged_file.hpp"
 #include "job/options.hpp"
 #include "job/viewpoints.hpp"
+#include "live/osc.hpp"
 #include "live/pose_feed.hpp"
 #include "live/tracking_files.hpp"
 #include "output/job_files.hpp"
@@ -21,9 +22,11 @@ struct TrackTally {
   std::optional<Error> absence;
 };
 
+bool sends_poses(const Job& job) { return !job.tracking.send_to.empty() || !job.tracking.osc_out.empty(); }
+
 Result<> check_track_output(const Job& job) {
-  if (job.output.empty() && job.tracking.send_to.empty())
-    return fail(Errc::bad_option, "give -o FILE.csv, --opentrack-out PORT, or both");
+  if (job.output.empty() && !sends_poses(job))
+    return fail(Errc::bad_option, "give -o FILE.csv, --osc-out PORT or --opentrack-out PORT");
   if (!job.output.empty() && extension_of(job.output) != ".csv")
     return fail(Errc::bad_option, "{}: is not a trace's name; end it in .csv", utf8(job.output));
   return check_spares_inputs(
@@ -77,11 +80,13 @@ Result<> record_trace(const Job& job, const Monitor& monitor) {
     rows << trace_header;
   }
   ORIEL_TRY(std::unique_ptr<PoseFeed> feed,
-            open_pose_feed(job.tracking.input, {.real_time = !job.tracking.send_to.empty()}, monitor));
+            open_pose_feed(job.tracking.input, {.real_time = sends_poses(job)}, monitor));
   ORIEL_TRY(feed, relayed(std::move(feed), job.tracking.send_to));
+  ORIEL_TRY(OscSender osc, OscSender::open(job.tracking.osc_out));
   if (!feed->duration_s()) monitor.note(formatted("following {}; Ctrl-C ends it", feed->name()));
 
   ORIEL_TRY(const TrackTally tally, follow_feed(*feed, job, profile, monitor, [&](const Pose& pose) {
+              osc.send_viewer(pose.found, pose.found ? std::optional(pose.centre_m()) : std::nullopt);
               return !file || (rows << format_trace_row(pose)).good();
             }));
   monitor.progress("tracking", 1);

@@ -6,6 +6,18 @@
 namespace oriel {
 namespace {
 
+void take_window(const KeyedWindow& saved, SceneOptions& scene) {
+  const auto pair = [](vec2 both) { return Vec2{both.x, both.y}; };
+  WindowOptions& window = scene.window;
+  window.saved = {.screen_m = saved.screen_m.transform(pair), .crop_at = saved.crop_at.transform(pair)};
+  if (!window.viewing_distance_m) window.viewing_distance_m = saved.viewing_distance_m;
+  if (!window.strength) window.strength = saved.strength;
+  if (!scene.focus_m && !scene.focus_at) scene.focus_m = saved.focus_m;
+  if (!scene.zoom) scene.zoom = saved.zoom;
+}
+
+}  // namespace
+
 Profile with_options(Profile profile, const Job& job) {
   const auto take = [](auto& member, const auto& option) { member = option.value_or(member); };
   const TrackingOptions& tracking = job.tracking;
@@ -22,18 +34,6 @@ Profile with_options(Profile profile, const Job& job) {
   if (tracking.monitor_m) profile.screen_m = vector_of(tracking.monitor_m);
   return profile;
 }
-
-void take_window(const KeyedWindow& saved, SceneOptions& scene) {
-  const auto pair = [](vec2 both) { return Vec2{both.x, both.y}; };
-  WindowOptions& window = scene.window;
-  window.saved = {.screen_m = saved.screen_m.transform(pair), .crop_at = saved.crop_at.transform(pair)};
-  if (!window.viewing_distance_m) window.viewing_distance_m = saved.viewing_distance_m;
-  if (!window.strength) window.strength = saved.strength;
-  if (!scene.focus_m && !scene.focus_at) scene.focus_m = saved.focus_m;
-  if (!scene.zoom) scene.zoom = saved.zoom;
-}
-
-}  // namespace
 
 Result<PoseInput> pose_input_of(const Job& job) {
   ORIEL_TRY(const Profile saved, load_profile(job.tracking.tracker.profile));

@@ -7,6 +7,8 @@
 
 namespace oriel {
 
+[[nodiscard]] Profile with_options(Profile profile, const Job& job);
+
 /// The saved profile, with the job's options laid over it.
 [[nodiscard]] Result<PoseInput> pose_input_of(const Job& job);
 

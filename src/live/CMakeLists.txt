@@ -1,5 +1,5 @@
 oriel_module(live PLUMBING
-  SOURCES pose_feed.cpp pose_source.cpp tracking_files.cpp
+  SOURCES osc.cpp pose_feed.cpp pose_source.cpp tracking_files.cpp
   PUBLIC oriel_faces oriel_track oriel_video
   PRIVATE oriel_io)
 

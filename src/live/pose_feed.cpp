@@ -173,7 +173,7 @@ class TraceFeed final : public PoseFeed {
       if (index >= poses_.size()) return FeedNews{.ended = true};
       Pose pose = poses_[index];
       pose.time_s -= first_s;
-      return FeedNews{.pose = pose};
+      return FeedNews{.pose = pose, .in_room = true};
     }
     constexpr double step_s = 1.0 / 60;
     const double time_s = static_cast<double>(index) * step_s;
@@ -181,7 +181,7 @@ class TraceFeed final : public PoseFeed {
     if (time_s >= lap_s && !playback_.loop) return FeedNews{.ended = true};
     Pose pose = pose_at(poses_, first_s + std::fmod(time_s, lap_s));
     pose.time_s = time_s;
-    return FeedNews{.pose = pose};
+    return FeedNews{.pose = pose, .in_room = true};
   }
 
   [[nodiscard]] std::string name() const override { return utf8(file_); }
@@ -201,10 +201,11 @@ class OpentrackFeed final : public PoseFeed {
   explicit OpentrackFeed(OpentrackLink link) : link_(std::move(link)) {}
 
   Result<FeedNews> next(const Profile& profile) override {
-    const std::optional<vec3> offset_m = link_.receive(feed_turn);
+    const std::optional<OpentrackPose> sent = link_.receive(feed_turn);
     FeedNews news;
-    if (offset_m) {
-      const vec3 centre_m = *offset_m + vec3(0, 0, profile.viewing_distance_m);
+    if (sent) {
+      news.head = sent->head;
+      const vec3 centre_m = opentrack_place_m(sent->offset_m, profile);
       const vec3 half_m(profile.ipd_mm.value_or(default_ipd_mm) / 2000, 0, 0);
       news.pose = {.time_s = times_.at(news.taken),
                    .found = true,

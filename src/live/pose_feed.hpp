@@ -20,6 +20,8 @@ struct FeedNews {
   std::shared_ptr<const CameraPicture> picture;
   std::optional<KeyLight> light;
   std::optional<float> ipd_mm;
+  Look head;             ///< How it is turned, if the input says.
+  bool in_room = false;  ///< The pose is in the room's frame. A camera's is in that of its screen.
 
   std::optional<Error> absence;  ///< Why a live input gives no pose just now. It is tried again.
   bool ended = false;

@@ -43,6 +43,10 @@ struct PoseSource::Worker {
       predictor = {};
       std::swap(picture, news.picture);
     } else if (news.pose) {
+      if (news.in_room && glass)
+        for (vec3* eye_m : {&news.pose->left_m, &news.pose->right_m})
+          *eye_m = moved_by(glm::inverse(glass->room_from_screen), *eye_m);
+      reading.head = news.head;
       reading.state = news.pose->found ? TrackingState::tracking : TrackingState::searching;
       reading.status = (news.pose->found ? "following the viewer in " : "looking for the viewer in ") + name;
       reading.pose = *news.pose;
@@ -64,6 +68,7 @@ struct PoseSource::Worker {
 
   std::mutex mutex;  ///< For all below. It is never held while anything waits.
   Profile profile;
+  std::optional<GlassInRoom> glass;
   TrackingReading reading;
   std::shared_ptr<const CameraPicture> picture;
   Clock::time_point taken;
@@ -98,7 +103,8 @@ TrackingReading PoseSource::at(Clock::time_point display) {
   worker.displayed = std::max(worker.displayed, display);
   TrackingReading reading = worker.reading;
   reading.viewpoint =
-      worker.follower.next(worker.predictor.at(worker.seconds_at(worker.displayed)), worker.profile);
+      worker.follower.next(worker.predictor.at(worker.seconds_at(worker.displayed)), worker.profile,
+                           worker.glass.transform([](const GlassInRoom& glass) { return glass.rest_m; }));
   reading.ipd_mm = worker.profile.ipd_mm.value_or(reading.ipd_mm);
   if (reading.pose.found) reading.latency_s = std::chrono::duration<double>(display - worker.taken).count();
   return reading;
@@ -112,6 +118,11 @@ std::shared_ptr<const CameraPicture> PoseSource::picture() const {
 void PoseSource::set_profile(const Profile& profile) {
   const std::scoped_lock lock(worker_->mutex);
   worker_->profile = profile;
+}
+
+void PoseSource::set_glass(const std::optional<GlassInRoom>& glass) {
+  const std::scoped_lock lock(worker_->mutex);
+  worker_->glass = glass;
 }
 
 }  // namespace oriel

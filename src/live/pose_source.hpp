@@ -11,6 +11,7 @@
 #include "scene/light.hpp"
 #include "track/pose.hpp"
 #include "track/profile.hpp"
+#include "view/screen_pose.hpp"
 
 namespace oriel {
 
@@ -39,6 +40,7 @@ struct TrackingReading {
   std::string status;             ///< One line for the user. It changes only when something happens.
   std::optional<KeyLight> light;  ///< As it falls on the face, once one has been seen.
   float ipd_mm = default_ipd_mm;  ///< As set, or as measured so far.
+  Look head;                      ///< How it is turned, as far as the input says.
   double latency_s = 0;           ///< From the arrival of the newest pose's picture to the time of display.
   double work_s = 0;              ///< What tracking that picture took.
 };
@@ -76,6 +78,8 @@ class PoseSource {
 
   /// Takes effect from the next pose.
   void set_profile(const Profile& profile);
+  /// Of the whole monitor. Readings are in its frame.
+  void set_glass(const std::optional<GlassInRoom>& glass);
 
  private:
   struct Worker;

@@ -5,6 +5,7 @@
 
 #include "core/formatted.hpp"
 #include "io/video/numbered_frames.hpp"
+#include "io/video/yuv.hpp"
 #include "render/pool.hpp"
 #include "render/yuv_readback.hpp"
 
@@ -15,6 +16,21 @@ constexpr std::string_view clip_task = "Rendering";
 /// With this many frames on their way from the GPU, it never waits for the host.
 constexpr std::size_t readbacks_under_way = 2;
 
+struct KeptPlanes {
+  KeptPlanes(Pool& pool, Size size) : memory(pool.take(size.area() * 3 / 2)) {
+    auto* const first = static_cast<std::uint8_t*>(memory.get());
+    const Size half{.width = size.width / 2, .height = size.height / 2};
+    planes = {.y = {first, size},
+              .cb = {first + size.area(), half},
+              .cr = {first + size.area() + half.area(), half}};
+  }
+
+  [[nodiscard]] Yuv420Frame frame() const { return {.y = planes.y, .cb = planes.cb, .cr = planes.cr}; }
+
+  std::shared_ptr<void> memory;
+  Yuv420View planes;
+};
+
 class ClipSink final : public Sink {
  public:
   ClipSink(VideoWriter writer, bool variable_rate, double duration_s, const Monitor& monitor)
@@ -24,9 +40,7 @@ class ClipSink final : public Sink {
         monitor_(&monitor) {}
 
   Result<> write(const RenderTarget& frame, double time_s) override {
-    ORIEL_CHECK(check_wanted());
-    if (time_s < duration_s_) monitor_->progress(clip_task, time_s / duration_s_);
-    ++frame_count_;
+    ORIEL_CHECK(begin_frame(time_s));
     if (takes_yuv_ && YuvReadback::suits(frame)) {
       ORIEL_TRY(readbacks_.emplace_back(), YuvReadback::start(frame));
       return flush(readbacks_under_way);
@@ -41,6 +55,24 @@ class ClipSink final : public Sink {
       return written;
     });
     return {};
+  }
+
+  /// As planes of video, which take less than half the room and need no converting the second time.
+  Result<Rewrite> write_and_keep(const RenderTarget& frame, double time_s) override {
+    if (!takes_yuv_ || frame.on_gpu() || frame.format().precision != Precision::unorm8)
+      return Sink::write_and_keep(frame, time_s);
+    ORIEL_CHECK(begin_frame(time_s));
+    ORIEL_CHECK(flush(0));
+    const KeptPlanes kept(host_memory_, frame.size());
+    writing_ = std::async([this, frame, kept] {
+      to_yuv420(frame.colour(), kept.planes);
+      return writer_.write(kept.frame());
+    });
+    return [this, kept](double later_s) -> Result<> {
+      ORIEL_CHECK(begin_frame(later_s));
+      ORIEL_CHECK(flush(0));
+      return writer_.write(kept.frame());
+    };
   }
 
   Result<> finish() override {
@@ -60,6 +92,13 @@ class ClipSink final : public Sink {
  private:
   [[nodiscard]] Result<> check_wanted() const {
     if (monitor_->cancelled()) return fail(Errc::cancelled, "{}: cancelled", utf8(writer_.path()));
+    return {};
+  }
+
+  [[nodiscard]] Result<> begin_frame(double time_s) {
+    ORIEL_CHECK(check_wanted());
+    if (time_s < duration_s_) monitor_->progress(clip_task, time_s / duration_s_);
+    ++frame_count_;
     return {};
   }
 

@@ -2,6 +2,7 @@
 
 #include "core/formatted.hpp"
 #include "core/text_file.hpp"
+#include "engine/scene.hpp"
 #include "io/depth/depth_output.hpp"
 #include "io/image/encode.hpp"
 #include "io/image/still.hpp"
@@ -30,7 +31,9 @@ Result<> write_subject_files(const PhotoSource& source, const Job& job, const Mo
   const Context context;
   const PhotoData& photo = source.photo;
   const Size size = size_within(photo.size, job.scene.size);
-  PrepareOptions options{.fill = fill_of(layer_options(job.scene))};
+  ORIEL_TRY(PixelFormat pixels, wanted_pixels(source, job.scene.colour));
+  if (pixels.bits > 8) pixels.bits = 16;  // A PNG has nothing between.
+  PrepareOptions options{.deep = is_deep(pixels), .fill = fill_of(layer_options(job.scene))};
   ORIEL_CHECK(check_preparable(size, options));
   const auto [subject_name, plate_name, depth_name] = subject_file_names(job);
   ORIEL_TRY(StagedFile subject_file, StagedFile::create(subject_name));
@@ -48,17 +51,25 @@ Result<> write_subject_files(const PhotoSource& source, const Job& job, const Mo
     ORIEL_TRY(options.inpaint, photo.colours.open_inpaint(context, monitor));
   }
   const Rect whole{.width = size.width, .height = size.height};
-  ORIEL_TRY(const Image<Rgba8> colour, photo.colours.read(size, whole));
+  ORIEL_TRY(const Image<Rgba16> deep,
+            options.deep ? photo.colours.read_deep(size, whole, pixels) : Image<Rgba16>());
+  ORIEL_TRY(const Image<Rgba8> colour, options.deep ? narrowed(deep) : photo.colours.read(size, whole));
   const Image<std::uint8_t> people =
       photo.colours.read_people ? photo.colours.read_people() : Image<std::uint8_t>();
   const PhotoPart part{
       .colour = colour, .inverse_depth = photo.inverse_depth, .depth_area = whole, .people = people};
-  {
-    ORIEL_TRY(const SubjectAndPlate layers, cut_out(part, region, options, monitor));
+  ORIEL_TRY(SubjectAndPlate layers, cut_out(part, region, options, monitor));
+  if (options.deep) {
+    const auto [subject, plate] = deepened(layers, part, {deep, pixels.space});
+    ORIEL_CHECK(write_still(plate_file, plate, pixels));
+    pixels.alpha = true;
+    ORIEL_CHECK(write_still(subject_file, subject, pixels));
+  } else {
     ORIEL_TRY(const std::string png, encode_image(layers.subject, WebImage::png, 100));
     ORIEL_CHECK(write_text(subject_file, png));
     ORIEL_CHECK(write_still(plate_file, layers.plate));
   }
+  layers = {};
   const Image<float> depth = refined_depth(part);
   ORIEL_CHECK(write_depth(depth_file, depth));
   if (monitor.cancelled())

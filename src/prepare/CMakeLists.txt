@@ -48,6 +48,6 @@ oriel_module(prepare
   PUBLIC oriel_scene
   PRIVATE hwy::hwy meshoptimizer::meshoptimizer)
 oriel_test(prepare
-  SOURCES prepare/estimate_test.cpp prepare/fill_test.cpp prepare/layers_test.cpp prepare/outline_test.cpp
-    prepare/sizes_test.cpp prepare/thin_test.cpp
+  SOURCES prepare/estimate_test.cpp prepare/fill_test.cpp prepare/front_test.cpp prepare/layers_test.cpp
+    prepare/outline_test.cpp prepare/sizes_test.cpp prepare/thin_test.cpp
   LINK oriel_prepare oriel_render TBB::tbb)

@@ -36,7 +36,7 @@ Band band_round_cliffs(const Sheet& sheet, const Image<float>& cover, const Band
 
 Image<float> clear_of_outlines(const Sheet& sheet, const Band& band, const BandWidths& widths,
                                const std::function<bool(Point)>& is_unfit) {
-  Image<float> pure = sheet.disparity.clone();
+  Image<float> pure = copied(sheet.disparity);
   parallel_each(band.flood.reached, [&](Point p) {
     const float outside_px = band.outside_px(p);
     if (std::abs(outside_px) > widths.doubt_px() && !is_unfit(p)) return;

@@ -26,10 +26,17 @@ std::vector<Cliff> steps_of(const Sheet& sheet) {
     };
     const float* const row = disparity.row(y);
     const float* const below = disparity.row(std::min(y + 1, size.height - 1));
-    for (int x = 0; x < size.width; ++x) {
+    const auto consider_both = [&](int x) {
       if (x + 1 < size.width && std::abs(row[x] - row[x + 1]) > least_cliff) consider({x, y}, {1, 0});
       if (std::abs(row[x] - below[x]) > least_cliff) consider({x, y}, {0, 1});
-    }
+    };
+    const auto steps = [&](int x) {
+      const float across = std::abs(row[x] - row[x + 1]);
+      const float down = std::abs(row[x] - below[x]);
+      return std::max(across, down) > least_cliff;
+    };
+    for_the_few(size.width - 1, steps, consider_both);
+    consider_both(size.width - 1);
   });
 }
 
@@ -37,7 +44,7 @@ std::vector<Cliff> steps_of(const Sheet& sheet) {
 
 std::vector<Cliff> find_cliffs(const Sheet& sheet) {
   std::vector<Cliff> cliffs = steps_of(sheet);
-  Mask doubted(sheet.size(), 0);
+  Mask doubted = empty_mask(sheet.size());
   std::vector<Point> sure;
   for (const Cliff& cliff : cliffs) {
     at(doubted, cliff.at) = 1;
@@ -45,7 +52,7 @@ std::vector<Cliff> find_cliffs(const Sheet& sheet) {
       sure.push_back(cliff.at);
   }
   for (const Point p : sure) at(doubted, p) = 0;
-  erase_connected(doubted, std::move(sure), tail_px);
+  erase_connected(doubted, sure, tail_px);
   std::erase_if(cliffs, [&](const Cliff& cliff) { return at(doubted, cliff.at) != 0; });
   return cliffs;
 }

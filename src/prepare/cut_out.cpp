@@ -1,5 +1,6 @@
 #include "prepare/cut_out.hpp"
 
+#include "prepare/deepen.hpp"
 #include "prepare/filler.hpp"
 #include "prepare/outlines.hpp"
 
@@ -82,6 +83,16 @@ Result<SubjectAndPlate> cut_out(const PhotoPart& photo, const SubjectRegion& reg
   });
   filler.mark(plate, holes, &subject);
   return SubjectAndPlate{.subject = std::move(subject.colour), .plate = std::move(plate.colour)};
+}
+
+DeepSubjectAndPlate deepened(const SubjectAndPlate& layers, const PhotoPart& photo, const DeepView& deep) {
+  const Size size = photo.colour.size();
+  LayeredImage scene{.size = size, .colour = Image<Rgba8>({size.width, 2 * size.height}), .lens = photo.lens};
+  std::ranges::copy(layers.subject.pixels(), scene.colour.row(0));
+  std::ranges::copy(layers.plate.pixels(), scene.colour.row(size.height));
+  deepen(scene, photo, deep);
+  return {.subject = Image<Rgba16>(scene.deep.view().crop(scene.layer_area(0))),
+          .plate = Image<Rgba16>(scene.deep.view().crop(scene.layer_area(1)))};
 }
 
 }  // namespace oriel

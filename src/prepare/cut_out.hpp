@@ -21,4 +21,13 @@ struct SubjectAndPlate {
 [[nodiscard]] Result<SubjectAndPlate> cut_out(const PhotoPart& photo, const SubjectRegion& region,
                                               const PrepareOptions& options, const Monitor& monitor = {});
 
+struct DeepSubjectAndPlate {
+  Image<Rgba16> subject;
+  Image<Rgba16> plate;
+};
+
+/// Gives layers that were cut from `photo` the low bits of `deep`, which its colour was narrowed from.
+[[nodiscard]] DeepSubjectAndPlate deepened(const SubjectAndPlate& layers, const PhotoPart& photo,
+                                           const DeepView& deep);
+
 }  // namespace oriel

@@ -131,7 +131,7 @@ void cut_out(LayeredImage& scene, const PhotoPart& photo, const DeepView& deep) 
   // From the back, since what is hidden is told by the layers above as they were.
   for (int layer = scene.layer_count() - 1; layer >= 0; --layer) {
     const Mask hidden = covered_texels(scene, layer);
-    const Image<Rgba8> filled = layer > 0 ? hidden_alphas(scene, layer, hidden, photo) : Image<Rgba8>();
+    const Image<Rgba8> alphas = layer > 0 ? hidden_alphas(scene, layer, hidden, photo) : Image<Rgba8>();
     const ImageView<Rgba8> colour = scene.colour.view().crop(scene.layer_area(layer));
     const ImageView<Rgba16> texels = scene.deep.view().crop(scene.layer_area(layer));
     parallel_texels(scene.size, [&](Point p) {
@@ -140,7 +140,7 @@ void cut_out(LayeredImage& scene, const PhotoPart& photo, const DeepView& deep) 
       for (int above = 0; above < layer; ++above)
         uncovered *= 1 - levels_of(scene.colour(p.x, p.y + above * scene.size.height)).a;
       if (at(hidden, p) != 0) {
-        alpha = glm::smoothstep(clear_enough, opaque_enough, alpha) * levels_of(at(filled, p)).a;
+        alpha = glm::smoothstep(clear_enough, opaque_enough, alpha) * levels_of(at(alphas, p)).a;
       } else if (uncovered > 0) {
         // With the layers above, which now let more through, it makes up the photo's alpha.
         alpha *= uncovered / (1 - alpha * (1 - uncovered));

@@ -1,10 +1,9 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
 #include <vector>
 
-#include "prepare/sheet.hpp"
+#include "prepare/front.hpp"
 
 namespace oriel {
 
@@ -23,17 +22,15 @@ struct Flood {
 /// Seeds meet halfway between them, so the result is a Voronoi diagram with obstacles.
 template <class Seed, class Allowed>
 [[nodiscard]] Flood flood(Size size, const std::vector<Seed>& seeds, const Allowed& allowed) {
-  Image<std::int32_t> owner(size, Flood::none);
-  std::vector<Point> front;
-  std::vector<Point> next;
+  Image<std::int32_t> owner = filled(size, Flood::none);
+  std::vector<Point> starts;
   for (std::int32_t i = 0; i < std::ssize(seeds); ++i) {
     if (at(owner, seeds[i].at) != Flood::none) continue;
     at(owner, seeds[i].at) = i;
-    front.push_back(seeds[i].at);
+    starts.push_back(seeds[i].at);
   }
-  for (; !front.empty(); front.swap(next)) {
-    next.clear();
-    for (const Point p : front) {
+  for (Front front(size, starts); !front.empty();) {
+    front.advance([&](Point p, const auto& reach) {
       const std::int32_t index = at(owner, p);
       const Seed& seed = seeds[index];
       for (const Point way : four_ways) {
@@ -45,9 +42,9 @@ template <class Seed, class Allowed>
           continue;
         if (!allowed(seed, q)) continue;
         at(owner, q) = index;
-        next.push_back(q);
+        reach(q);
       }
-    }
+    });
   }
   std::vector<Point> reached = reached_points(owner);
   return {.seed = std::move(owner), .reached = std::move(reached)};

@@ -39,7 +39,7 @@ OutlineCells survey_hair(const Sheet& sheet, const Band& band, const Image<float
       });
   const Image<float> pure = clear_of_outlines(
       sheet, band, widths, [&](Point p) { return band.outside_px(p) > 0 && ring_of(p) < sampled_ring; });
-  Image<Prior> priors(sheet.size(), {});
+  Image<Prior> priors = filled(sheet.size(), Prior{});
   for (const Point p : asked) at(priors, p) = open_mind;
   const Image<AlphaEstimate> estimates =
       estimate_alphas(sheet.colour, band, pure, priors, widths.sampling_px());

@@ -9,7 +9,7 @@ constexpr float blur_share = 0.3f;
 /// The texels of the outlines, and those within `reach_px` of a step that is lower than `noise_step`.
 std::vector<Point> texels_to_heal(const Surfaces& surfaces, float noise_step, int reach_px) {
   const Size size = surfaces.size();
-  Mask chosen(size, 0);
+  Mask chosen = empty_mask(size);
   if (noise_step > 0) {
     parallel_texels(size, [&](Point p) {
       const Sides& own = at(surfaces, p);

@@ -169,7 +169,7 @@ std::vector<Point> continue_far_surfaces(const Image<float>& disparity, const st
     return surface_at(disparity, on_a_surface(disparity, cliff), cliff.at, at(disparity, cliff.at));
   });
 
-  Flood band = flood(disparity.size(), surfaces, [&](const FarSurface& surface, Point p) {
+  const auto is_covered = [&](const FarSurface& surface, Point p) {
     const float far = surface.disparity_at(p);
     const float cover = at(disparity, p);
     // A surface that falls away could be followed for ever, so that counts for no more than the cliff does.
@@ -177,9 +177,12 @@ std::vector<Point> continue_far_surfaces(const Image<float>& disparity, const st
     const float reach_px = (std::max(surface.near, cover) - lowest) * reach.px_per_disparity + reach.pad_px;
     return cover > far + least_cliff / 2 &&
            static_cast<float>(length_squared(p - surface.at)) <= reach_px * reach_px;
-  });
-  for (const Junction& junction : find_junctions(disparity, cliffs))
-    carry_on(junction, disparity, surfaces, band);
+  };
+  Flood band;
+  std::vector<Junction> junctions;
+  parallel_both([&] { band = flood(disparity.size(), surfaces, is_covered); },
+                [&] { junctions = find_junctions(disparity, cliffs); });
+  for (const Junction& junction : junctions) carry_on(junction, disparity, surfaces, band);
   parallel_each(band.reached, [&](Point p) { at(hidden, p) = surfaces[at(band.seed, p)].disparity_at(p); });
   even_out(band, surfaces, disparity, hidden);
   return std::move(band.reached);

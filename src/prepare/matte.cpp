@@ -62,11 +62,10 @@ void solve_tiles(const Sheet& sheet, const Band& band, const Image<AlphaEstimate
   Mask needed({.width = (sheet.size().width + kept_px - 1) / kept_px,
                .height = (sheet.size().height + kept_px - 1) / kept_px},
               0);
-  for (const Point p : band.flood.reached) {
-    at(solved, p).share = at(band.sides, p).share;
-    if (std::abs(at(estimates, p).alpha - at(band.sides, p).share) > least_change)
-      at(needed, p / kept_px) = 1;
-  }
+  const std::vector changed = parallel_select(band.flood.reached, [&](Point p) {
+    return std::abs(at(estimates, p).alpha - at(band.sides, p).share) > least_change;
+  });
+  for (const Point p : changed) at(needed, p / kept_px) = 1;
   const std::vector<Point> tiles = points_of(needed);
   parallel_for(static_cast<int>(tiles.size()),
                [&](int i) { solve_tile(sheet, band, estimates, tiles[i] * kept_px, solved); });
@@ -84,19 +83,14 @@ void clip_noise(const Band& band, Surfaces& solved) {
 /// happens to have the other's colour.
 void drop_loose_texels(const Band& band, Surfaces& solved) {
   for (const float side : {0.0f, 1.0f}) {
-    Mask loose(solved.size(), 0);
-    std::vector<Point> anchors;
-    for (const Point p : band.flood.reached) {
-      if (at(band.sides, p).share != side || at(solved, p).share == side) continue;
-      if (std::abs(band.outside_px(p)) < 2) {
-        anchors.push_back(p);
-      } else {
-        at(loose, p) = 1;
-      }
-    }
-    erase_connected(loose, std::move(anchors), std::numeric_limits<int>::max());
-    for (const Point p : band.flood.reached)
-      if (at(loose, p) != 0) at(solved, p).share = side;
+    Mask loose = empty_mask(solved.size());
+    const std::vector anchors = parallel_select(band.flood.reached, [&](Point p) {
+      if (at(band.sides, p).share != side || at(solved, p).share == side) return false;
+      at(loose, p) = std::abs(band.outside_px(p)) < 2 ? 0 : 1;
+      return at(loose, p) == 0;
+    });
+    erase_connected(loose, anchors, std::numeric_limits<int>::max());
+    for (const Point p : points_of(loose)) at(solved, p).share = side;
   }
 }
 
@@ -105,7 +99,7 @@ void drop_loose_texels(const Band& band, Surfaces& solved) {
 /// ghost.
 void trim_band(const Sheet& sheet, const Band& band, int fringe_px, Matte& matte) {
   Surfaces& solved = matte.surfaces;
-  Mask outline(solved.size(), 0);
+  Mask outline = empty_mask(solved.size());
   parallel_each(band.flood.reached, [&](Point p) {
     const Sides& own = at(solved, p);
     const auto differs = [&](Point way) {
@@ -135,7 +129,7 @@ Matte solve_matte(const Sheet& sheet, const MatteHints& hints, const BandWidths&
   const Band band = band_round_cliffs(sheet, hints.cover, widths);
   const Expectations expected = expectations_of(sheet, band, hints, widths);
   Matte matte{
-      .surfaces = band.sides.clone(),
+      .surfaces = copied(band.sides),
       .estimates = estimate_alphas(sheet.colour, band, expected.pure, expected.priors, widths.sampling_px())};
   solve_tiles(sheet, band, matte.estimates, matte.surfaces);
   clip_noise(band, matte.surfaces);

@@ -93,14 +93,14 @@ OutlinedDepth enlarged(const Matte& matte, const Image<Rgba8>& small, ImageView<
   const GridMapping placement =
       GridMapping::stretching(small.size(), {.width = colour.width(), .height = colour.height()});
   OutlinedDepth outlined{.disparity = Image<float>(colour.size())};
+  const PlacedSurfaces placed(surfaces, placement, colour.width());
   outlined.matte = collect_rows<MatteTexel>(colour.height(), [&](int y, std::vector<MatteTexel>& found) {
-    walk_sides(surfaces, placement, y, colour.width(), [&](Point p, const Sides& sides) {
-      at(outlined.disparity, p) = sides.far;
-      if (sides.jump() == 0) return;
+    placed.walk(y, outlined.disparity.row(y), [&](Point p, const Sides& sides) {
+      if (sides.jump() == 0) return sides.far;
       const MatteTexel texel =
           enlarger.texel(p, at(colour, p), quad_at(small.size(), placement.of(p)), sides);
-      if (texel.foreground.a > 127) at(outlined.disparity, p) = sides.near;
       if (texel.foreground.a < 255) found.push_back(texel);
+      return texel.foreground.a > 127 ? sides.near : sides.far;
     });
   });
   return outlined;
@@ -121,11 +121,18 @@ OutlinedDepth place_outlines(const PhotoPart& photo, const DisparityScale& scale
   Sheet sheet{.colour = averaged_down(photo.colour, size), .disparity = Image<float>(size)};
   Image<float> given(size);
   MatteHints hints{.cover = Image<float>(size)};
-  for_each_side(map.surfaces, on_map, size, [&](Point p, const Sides& sides) {
-    at(sheet.colour, p).a = 255;
-    at(sheet.disparity, p) = sides.settled();
-    at(given, p) = sides.blended();
-    at(hints.cover, p) = sides.share;
+  const PlacedSurfaces placed(map.surfaces, on_map, size.width);
+  parallel_for(size.height, [&](int y) {
+    for (Rgba8& texel : std::span(sheet.colour.row(y), size.width)) texel.a = 255;
+    std::fill_n(hints.cover.row(y), size.width, 0.0f);
+    std::vector<std::pair<int, float>> settled;
+    placed.walk(y, given.row(y), [&](Point p, const Sides& sides) {
+      settled.emplace_back(p.x, sides.settled());
+      at(hints.cover, p) = sides.share;
+      return sides.blended();
+    });
+    std::copy_n(given.row(y), size.width, sheet.disparity.row(y));
+    for (const auto [x, disparity] : settled) sheet.disparity(x, y) = disparity;
   });
   if (photo.people.width() > 0)
     hints.people = placed_matte(

@@ -14,6 +14,9 @@ namespace {
 constexpr int cell_px = patch_px / 2;
 constexpr int overhang_px = (patch_px - cell_px) / 2;
 
+/// A cell costs as much as many texels, and a coarse level has few.
+constexpr std::ptrdiff_t cell_grain = usual_grain / (cell_px * cell_px);
+
 /// The side of the finest level that is searched.
 constexpr float largest_search_px = 1000;
 
@@ -78,8 +81,9 @@ Search start_search(const Level& source, Level& target, const Tolerances& tolera
     for (int column = 0; column < grid.width; ++column)
       if (search.patches(column, row).disparity >= 0) found.emplace_back(column, row);
   });
-  for (const Point cell : search.cells)
+  parallel_each(search.cells, [&](Point cell) {
     at(search.patches, cell).tolerance = tolerances.of((cell * cell_px + cell_px / 2) << halvings);
+  });
   return search;
 }
 
@@ -159,7 +163,7 @@ Match improved(const Search& search, Point cell, int round, int radius_px) {
 
 void improve_matches(Search& search, const std::vector<Point>& cells, int round, int radius_px) {
   const std::vector matches =
-      parallel_map(cells, [&](Point cell) { return improved(search, cell, round, radius_px); });
+      parallel_map(cells, [&](Point cell) { return improved(search, cell, round, radius_px); }, cell_grain);
   for (std::size_t i = 0; i < matches.size(); ++i) at(search.patches, cells[i]).match = matches[i];
 }
 
@@ -216,12 +220,15 @@ Blend blend_at(const Search& search, Point p) {
 template <class Work>
 void for_each_blend(const Search& search, const std::vector<Point>& cells, const Work& work) {
   const Level& level = *search.target;
-  parallel_each(cells, [&](Point cell) {
-    for (int i = 0; i < cell_px * cell_px; ++i) {
-      const Point p = cell * cell_px + Point(i % cell_px, i / cell_px);
-      if (inside(level.size(), p) && at(level.unknown, p) != 0) work(p, blend_at(search, p));
-    }
-  });
+  parallel_each(
+      cells,
+      [&](Point cell) {
+        for (int i = 0; i < cell_px * cell_px; ++i) {
+          const Point p = cell * cell_px + Point(i % cell_px, i / cell_px);
+          if (inside(level.size(), p) && at(level.unknown, p) != 0) work(p, blend_at(search, p));
+        }
+      },
+      cell_grain);
 }
 
 /// Repaints the holes as a blend of the four patches over each texel.
@@ -285,10 +292,13 @@ void grow_inward(Search& search) {
   search.by_roughness = false;  // At a rim it was measured from one side only.
   std::vector<Point> waiting = search.cells;
   for (int ring = 0; !waiting.empty(); ++ring) {
-    const std::vector ready = parallel_map(waiting, [&](Point cell) -> std::uint8_t {
-      PatchTarget wanted;
-      return describe(search, cell, wanted) >= least_evidence;
-    });
+    const std::vector ready = parallel_map(
+        waiting,
+        [&](Point cell) -> std::uint8_t {
+          PatchTarget wanted;
+          return describe(search, cell, wanted) >= least_evidence;
+        },
+        cell_grain);
     std::vector<Point> rim;
     std::vector<Point> rest;
     for (std::size_t i = 0; i < waiting.size(); ++i) (ready[i] != 0 ? rim : rest).push_back(waiting[i]);
@@ -369,7 +379,7 @@ void add_fine_texture(Sheet& sheet, const Mask& holes, const PatchLibrary& libra
   std::vector<Level> levels;
   Level& finest = levels.emplace_back(reduced_level(sheet, holes, library.halvings));
   // The guess keeps its colours, and takes the roughness of its surroundings.
-  Image<Rgba8> spread = finest.features.clone();
+  Image<Rgba8> spread = copied(finest.features);
   const Tolerances tolerances{.at_rim = 2 * hidden_tolerance,
                               .rings = fill_smoothly(spread, finest.disparity, finest.unknown)};
   for (const Point p : points_of(finest.unknown)) at(finest.features, p).a = at(spread, p).a;

@@ -1,5 +1,6 @@
 #include "prepare/peel.hpp"
 
+#include "prepare/front.hpp"
 #include "prepare/hidden_depth.hpp"
 
 namespace oriel {
@@ -25,41 +26,37 @@ Brink brink_at(Point p, float near, float far) {
 struct Moats {
   std::vector<Brink> skirt;
   Mask cleared;
-  std::vector<Point> banks;  ///< Held by both sheets, so that no crack opens between them.
+  std::vector<Brink> banks;  ///< Held by both sheets, so that no crack opens between them.
 };
 
 /// Works outward from `rim` over the far surface: first the skirt, then as much again, and then the bank.
-Moats dig_moats(const Image<float>& disparity, std::vector<Brink> rim) {
+Moats dig_moats(const Image<float>& disparity, const std::vector<Brink>& rim) {
   const Size size = disparity.size();
-  Moats moats{.cleared = Mask(size, 0)};
+  Moats moats{.cleared = empty_mask(size)};
   // The nearest surface that has been carried over each texel, in steps that fit 16 bits.
   constexpr float steps = 128;
-  Image<std::uint16_t> overhead(size, 0);
+  Image<std::uint16_t> overhead = filled<std::uint16_t>(size, 0);
   const auto carry = [&](const Brink& brink) {
     std::uint16_t& level = at(overhead, brink.at);
     level = std::max(level, static_cast<std::uint16_t>(std::min(brink.near * steps, 65535.0f)));
   };
-  std::ranges::for_each(rim, carry);
-  std::vector<Brink> next;
-  for (int ring = 0; ring <= 2 * moat_px; ++ring, rim.swap(next)) {
-    next.clear();
-    for (const Brink& brink : rim) {
+  Front front(size, rim);
+  front.each(carry);
+  for (int ring = 0; ring <= 2 * moat_px; ++ring) {
+    front.advance([&](const Brink& brink, const auto& reach) {
       for (const Point way : eight_ways) {
         const Point q = clamped(size, brink.at + way);
         if (static_cast<float>(at(overhead, q)) / steps >= brink.highest || at(disparity, q) >= brink.highest)
           continue;
-        carry(next.emplace_back(q, brink.near, brink.highest));
+        const Brink next{.at = q, .near = brink.near, .highest = brink.highest};
+        carry(next);
+        reach(next);
+        if (ring < 2 * moat_px) at(moats.cleared, q) = 1;
       }
-    }
-    if (ring < moat_px) moats.skirt.append_range(next);
-    for (const Brink& brink : next) {
-      if (ring < 2 * moat_px) {
-        at(moats.cleared, brink.at) = 1;
-      } else {
-        moats.banks.push_back(brink.at);
-      }
-    }
+    });
+    if (ring < moat_px) front.append_to(moats.skirt);
   }
+  front.append_to(moats.banks);
   return moats;
 }
 
@@ -67,15 +64,28 @@ Moats dig_moats(const Image<float>& disparity, std::vector<Brink> rim) {
 std::vector<Point> band_ends(const Sheet& sheet) {
   const Size size = sheet.size();
   return collect_rows<Point>(size.height, [&](int y, std::vector<Point>& found) {
-    for (Point p(0, y); p.x < size.width; ++p.x) {
-      if (at(sheet.colour, p).a == 0) continue;
+    const auto consider = [&](int x) {
+      const Point p(x, y);
+      if (at(sheet.colour, p).a == 0) return;
       const bool is_end = std::ranges::any_of(four_ways, [&](Point way) {
         const Point q = clamped(size, p + way);
         return at(sheet.colour, q).a == 0 &&
                std::abs(at(sheet.disparity, q) - at(sheet.disparity, p)) > 2 * least_cliff;
       });
       if (is_end) found.push_back(p);
-    }
+    };
+    const float* const row = sheet.disparity.row(y);
+    const float* const above = sheet.disparity.row(std::max(y - 1, 0));
+    const float* const below = sheet.disparity.row(std::min(y + 1, size.height - 1));
+    const auto is_steep = [&](int left) {
+      const int x = left + 1;
+      const auto step = [&](float other) { return std::abs(other - row[x]); };
+      // No less than the greatest, and cheaper.
+      return step(row[x - 1]) + step(row[x + 1]) + step(above[x]) + step(below[x]) > 2 * least_cliff;
+    };
+    consider(0);
+    for_the_few(size.width - 2, is_steep, [&](int left) { consider(left + 1); });
+    if (size.width > 1) consider(size.width - 1);
   });
 }
 
@@ -87,10 +97,9 @@ void clear_round(Sheet& sheet, const std::vector<Point>& texels) {
 }
 
 /// Starts the sheet behind, with the far surfaces carried on under the near ones.
-Peeled with_hidden_band(Sheet sheet, const std::vector<Cliff>& cliffs, float px_per_disparity) {
-  Peeled peeled{.front = std::move(sheet)};
+void add_hidden_band(Peeled& peeled, const std::vector<Cliff>& cliffs, float px_per_disparity) {
   const Size size = peeled.front.size();
-  peeled.behind.disparity = peeled.front.disparity.clone();
+  peeled.behind.disparity = copied(peeled.front.disparity);
   const std::vector band = continue_far_surfaces(
       peeled.front.disparity, cliffs, {.px_per_disparity = px_per_disparity, .pad_px = 2 * moat_px + 2},
       peeled.behind.disparity);
@@ -100,12 +109,11 @@ Peeled with_hidden_band(Sheet sheet, const std::vector<Cliff>& cliffs, float px_
                    peeled.behind.colour.row(y),
                    [](Rgba8 texel) { return Rgba8{.r = texel.r, .g = texel.g, .b = texel.b, .a = 0}; });
   });
-  peeled.holes = Mask(size, 0);
+  peeled.holes = empty_mask(size);
   parallel_each(band, [&](Point p) {
     at(peeled.behind.colour, p).a = 255;
     at(peeled.holes, p) = 1;
   });
-  return peeled;
 }
 
 /// The skirt is not seen, but the cubic filter reads it, so it takes the colours of what is.
@@ -134,31 +142,35 @@ Peeled peel(Sheet sheet, const std::vector<Cliff>& cliffs, std::vector<MatteTexe
       parallel_map(matte, [](const MatteTexel& texel) { return brink_at(texel.at, texel.near, texel.far); });
   for (const Cliff& cliff : cliffs)
     rim.push_back(brink_at(cliff.at, at(sheet.disparity, cliff.at), at(sheet.disparity, cliff.across)));
-  const Moats moats = dig_moats(sheet.disparity, std::move(rim));
-
-  Peeled peeled = with_hidden_band(std::move(sheet), cliffs, px_per_disparity);
+  Peeled peeled{.front = std::move(sheet)};
+  Moats moats;
+  parallel_both([&] { moats = dig_moats(peeled.front.disparity, rim); },
+                [&] { add_hidden_band(peeled, cliffs, px_per_disparity); });
   Sheet& front = peeled.front;
   Sheet& behind = peeled.behind;
   const std::vector<Point> cleared = points_of(moats.cleared);
-  for (const std::vector<Point>* const texels : {&cleared, &moats.banks}) {
-    for (const Point p : *texels) {
-      if (at(front.colour, p).a == 0) continue;
-      at(behind.colour, p) = at(front.colour, p);
-      at(behind.disparity, p) = at(front.disparity, p);
-      at(peeled.holes, p) = 0;
-    }
-  }
+  const auto hand_back = [&](Point p) {
+    if (at(front.colour, p).a == 0) return;
+    at(behind.colour, p) = at(front.colour, p);
+    at(behind.disparity, p) = at(front.disparity, p);
+    at(peeled.holes, p) = 0;
+  };
+  parallel_each(cleared, hand_back);
+  for (const Brink& brink : moats.banks) hand_back(brink.at);
   // Wherever the front sheet fades out, at the ends of a moat too, the one behind must be whole.
-  for (const Point p : points_of(dilated(moats.cleared, 2)))
+  const std::vector<Point> fading = points_of(dilated(moats.cleared, 2));
+  parallel_each(fading, [&](Point p) {
     if (at(front.colour, p).a != 0) at(behind.colour, p).a = 255;
+  });
 
-  for (const MatteTexel& texel : matte) at(front.disparity, texel.at) = texel.near;
+  parallel_each(matte, [&](const MatteTexel& texel) { at(front.disparity, texel.at) = texel.near; });
   // The moat of a nearer surface takes a texel whole.
   std::erase_if(matte, [&](const MatteTexel& texel) { return at(moats.cleared, texel.at) != 0; });
-  for (const Brink& brink : moats.skirt) at(front.disparity, brink.at) = brink.near;
+  for (const Brink& brink : moats.skirt)
+    at(front.disparity, brink.at) = std::max(at(front.disparity, brink.at), brink.near);
   peeled.skirt = parallel_map(moats.skirt, [](const Brink& brink) { return brink.at; });
   clear_round(front, band_ends(front));
-  for (const Point p : cleared) at(front.colour, p).a = 0;
+  parallel_each(cleared, [&](Point p) { at(front.colour, p).a = 0; });
 
   peeled.matte = std::move(matte);
   parallel_each(peeled.matte, [&](const MatteTexel& texel) {

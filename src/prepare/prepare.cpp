@@ -16,6 +16,7 @@ namespace {
 // The most memory that preparing takes, with the photo itself.
 constexpr int bytes_per_texel = 16;
 constexpr int bytes_per_layer = 6;
+constexpr int deep_bytes = sizeof(Rgba16);  // For the photo, and for each layer.
 
 Result<> check_not_stopped(const Monitor& monitor) {
   if (monitor.cancelled()) return fail(Errc::cancelled, "stopped while the photo was being prepared");
@@ -36,6 +37,12 @@ Size layer_size(Size photo, const Margins& margins) {
           .height = area.y + area.height + margins.bottom + 2 * guard_px};
 }
 
+float greatest(const Image<float>& values) {
+  return std::ranges::max(collect_rows<float>(values.height(), [&](int y, std::vector<float>& found) {
+    found.push_back(std::ranges::max(std::span(values.row(y), values.width())));
+  }));
+}
+
 /// The photo with its border repeated out to `size`.
 Sheet padded(ImageView<const Rgba8> colour, const Image<float>& disparity, Size size, Rect area) {
   Sheet sheet{.colour = Image<Rgba8>(size), .disparity = Image<float>(size)};
@@ -51,14 +58,14 @@ Sheet padded(ImageView<const Rgba8> colour, const Image<float>& disparity, Size 
 }
 
 Mask outside_of(Rect area, Size size) {
-  Mask mask(size, 1);
+  Mask mask = filled<std::uint8_t>(size, 1);
   for (int y = area.y; y < area.y + area.height; ++y) std::fill_n(&mask(area.x, y), area.width, 0);
   return mask;
 }
 
 /// The margin, and the texels that show more than one surface.
 Mask unfit_to_copy(const Sheet& sheet, const std::vector<MatteTexel>& matte, const Mask& margin) {
-  Mask unfit = margin.clone();
+  Mask unfit = copied(margin);
   for (const Cliff& cliff : find_cliffs(sheet)) at(unfit, cliff.at) = at(unfit, cliff.across) = 1;
   for (const MatteTexel& texel : matte) at(unfit, texel.at) = 1;
   return unfit;
@@ -148,7 +155,7 @@ Result<std::vector<Layer>> layers_of(Sheet sheet, Mask invented, std::vector<Mat
     ORIEL_CHECK(check_not_stopped(monitor));
     Peeled peeled = peel(std::move(sheet), cliffs, std::exchange(matte, {}), peeling.px_per_disparity);
     ORIEL_CHECK(check_not_stopped(monitor));
-    invented = peeled.holes.clone();
+    invented = copied(peeled.holes);
     peeling.borrower.fill(peeled.behind, peeled.holes);
     ORIEL_CHECK(peeling.filler->fill(peeled.behind, peeled.holes, behind));
     soften_outlines(peeled.front, unseen_outline);
@@ -180,8 +187,9 @@ Result<> check_preparable(Size photo, const PrepareOptions& options) {
     return fail(Errc::too_large,
                 "this view needs layers of {}x{}, which is too many texels; give a smaller --size",
                 size.width, size.height);
-  const double needed =
-      static_cast<double>(size.area()) * (bytes_per_texel + bytes_per_layer * options.layer_limit);
+  const int deep = options.deep ? deep_bytes : 0;
+  const double needed = static_cast<double>(size.area()) *
+                        (bytes_per_texel + deep + (bytes_per_layer + deep) * options.layer_limit);
   if (const auto limit = static_cast<double>(memory_limit_bytes()); needed > limit)
     return fail(
         Errc::too_large,
@@ -200,7 +208,7 @@ Result<LayeredImage> prepare(const PhotoPart& photo, const PrepareOptions& optio
   const DisparityScale scale = disparity_scale(photo.inverse_depth, photo.least_span);
   OutlinedDepth depth = outlined_depth(photo, scale, options);
   ORIEL_CHECK(check_not_stopped(monitor));
-  float nearest = std::ranges::max(depth.disparity.pixels());
+  float nearest = greatest(depth.disparity);
   for (MatteTexel& texel : depth.matte) {
     texel.at += corner;
     nearest = std::max(nearest, texel.near);

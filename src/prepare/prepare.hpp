@@ -55,8 +55,9 @@ struct PrepareOptions {
   Margins margins;  ///< How far to extend the photo past its borders.
   /// From 1 to `max_layers`. With 1 nothing is hidden, and edges stretch.
   int layer_limit = max_layers;
-  bool snaps =
-      false;  ///< Whether a single layer's edges are moved to the photo's outlines, or used as given.
+  /// Whether a single layer's edges are moved to the photo's outlines, or used as given.
+  bool snaps = false;
+  bool deep = false;  ///< Whether there must also be room to `deepen` the result.
   Fill fill = Fill::patches;
   Inpaint inpaint;  ///< Required for Fill::learned.
 };

@@ -1,6 +1,6 @@
 #include "prepare/pyramid.hpp"
 
-#include <bit>
+#include <cstring>
 
 namespace oriel {
 
@@ -14,7 +14,7 @@ Image<Rgba8> with_roughness(const Image<Rgba8>& colour, const Mask& unknown) {
   constexpr int measured = 512;
   static_assert(9 * strongest_step < measured);
   const Size size = colour.size();
-  Image<std::uint16_t> steps(size, 0);
+  Image<std::uint16_t> steps = filled<std::uint16_t>(size, 0);
   parallel_for(size.height - 1, [&](int y) {
     const Rgba8* const row = colour.row(y);
     const Rgba8* const below = colour.row(y + 1);
@@ -27,7 +27,7 @@ Image<Rgba8> with_roughness(const Image<Rgba8>& colour, const Mask& unknown) {
       result[x] = static_cast<std::uint16_t>((std::min(step, strongest_step) + measured) * known);
     }
   });
-  Image<Rgba8> features = colour.clone();
+  Image<Rgba8> features = copied(colour);
   parallel_for(size.height - 2, [&](int y) {
     const std::uint16_t* const a = steps.row(y);
     const std::uint16_t* const b = steps.row(y + 1);
@@ -43,36 +43,66 @@ Image<Rgba8> with_roughness(const Image<Rgba8>& colour, const Mask& unknown) {
   return features;
 }
 
+/// Two rows, one after the other.
+template <class Texel>
+using RowPair = std::array<const Texel*, 2>;
+
+/// Each texel from `2 * x` and `2 * x + right` of both rows. It has no branches, so that it runs in vectors.
+void halve_row(RowPair<Rgba8> colours, RowPair<float> depths, int right, int count, Rgba8* __restrict means,
+               float* __restrict farthests) {
+  for (int x = 0; x < count; ++x) {
+    const auto bits_at = [&](int row, int column) {
+      std::uint32_t bits = 0;
+      std::memcpy(&bits, colours[row] + column, sizeof bits);
+      return bits;
+    };
+    const std::array bits{bits_at(0, 2 * x), bits_at(0, 2 * x + right), bits_at(1, 2 * x),
+                          bits_at(1, 2 * x + right)};
+    const std::array four{depths[0][2 * x], depths[0][2 * x + right], depths[1][2 * x],
+                          depths[1][2 * x + right]};
+    const auto chosen = [](bool first, std::uint32_t a, std::uint32_t b) {
+      return b ^ ((a ^ b) & (0U - first));
+    };
+    float farthest = four[0];
+    std::uint32_t far_bits = bits[0];
+    for (int i = 1; i < 4; ++i) {
+      far_bits = chosen(four[i] < farthest, bits[i], far_bits);
+      farthest = four[i] < farthest ? four[i] : farthest;
+    }
+    // Two channels at a time, each with room for the sum.
+    constexpr std::uint32_t alternate = 0x00FF00FF;
+    std::uint32_t even = 0x00020002;
+    std::uint32_t odd = even;
+    for (int i = 0; i < 4; ++i) {
+      const std::uint32_t taken = chosen(four[i] > farthest + 2 * least_cliff, far_bits, bits[i]);
+      even += taken & alternate;
+      odd += taken >> 8 & alternate;
+    }
+    const std::uint32_t mean = (even >> 2 & alternate) | (odd >> 2 & alternate) << 8;
+    std::memcpy(static_cast<void*>(means + x), &mean, sizeof mean);
+    farthests[x] = farthest;
+  }
+}
+
 Level halved(const Image<Rgba8>& features, const Image<float>& disparity, const Mask& unknown) {
   const Size size{.width = (features.width() + 1) / 2, .height = (features.height() + 1) / 2};
   Level half{.features = Image<Rgba8>(size), .disparity = Image<float>(size), .unknown = Mask(size)};
   parallel_for(size.height, [&](int y) {
-    const std::ptrdiff_t width = features.width();
-    const std::ptrdiff_t upper = 2 * y * width;
-    const std::ptrdiff_t lower = std::min(2 * y + 1, features.height() - 1) * width;
-    const Rgba8* const colours = features.row(0);
-    const float* const depths = disparity.row(0);
-    const std::uint8_t* const holes = unknown.row(0);
-    Rgba8* const means = half.features.row(y);
-    float* const farthests = half.disparity.row(y);
-    std::uint8_t* const unknowns = half.unknown.row(y);
-    for (int x = 0; x < size.width; ++x) {
-      const std::ptrdiff_t right = std::min<std::ptrdiff_t>(2 * x + 1, width - 1);
-      const std::array four{upper + 2 * x, upper + right, lower + 2 * x, lower + right};
-      std::ptrdiff_t farthest = four[0];
-      for (const std::ptrdiff_t i : four) farthest = depths[i] < depths[farthest] ? i : farthest;
-      // Two channels at a time, each with room for the sum.
-      constexpr std::uint32_t alternate = 0x00FF00FF;
-      glm::uvec2 sum(0x00020002);
-      for (const std::ptrdiff_t i : four) {
-        const auto bits = std::bit_cast<std::uint32_t>(
-            colours[depths[i] > depths[farthest] + 2 * least_cliff ? farthest : i]);
-        sum += glm::uvec2(bits & alternate, bits >> 8 & alternate);
-      }
-      means[x] = std::bit_cast<Rgba8>((sum.x >> 2 & alternate) | (sum.y >> 2 & alternate) << 8);
-      farthests[x] = depths[farthest];
-      unknowns[x] = holes[four[0]] | holes[four[1]] | holes[four[2]] | holes[four[3]];
-    }
+    const auto halve = [&](int first, int count, int right) {
+      const auto rows_of = [&](const auto& image) {
+        return std::array{image.row(2 * y) + 2 * first,
+                          image.row(std::min(2 * y + 1, image.height() - 1)) + 2 * first};
+      };
+      halve_row(rows_of(features), rows_of(disparity), right, count, half.features.row(y) + first,
+                half.disparity.row(y) + first);
+      const auto [upper, lower] = rows_of(unknown);
+      std::uint8_t* const unknowns = half.unknown.row(y) + first;
+      for (int x = 0; x < count; ++x)
+        unknowns[x] = upper[2 * x] | upper[2 * x + right] | lower[2 * x] | lower[2 * x + right];
+    };
+    const int pairs = features.width() / 2;
+    halve(0, pairs, 1);
+    halve(pairs, size.width - pairs, 0);
   });
   return half;
 }
@@ -83,9 +113,9 @@ Level halved(const Level& level) { return halved(level.features, level.disparity
 
 Level reduced_level(const Sheet& sheet, const Mask& unknown, int halvings) {
   Level level = halvings > 0 ? halved(sheet.colour, sheet.disparity, unknown)
-                             : Level{.features = sheet.colour.clone(),
-                                     .disparity = sheet.disparity.clone(),
-                                     .unknown = unknown.clone()};
+                             : Level{.features = copied(sheet.colour),
+                                     .disparity = copied(sheet.disparity),
+                                     .unknown = copied(unknown)};
   for (int i = 1; i < halvings; ++i) level = halved(level);
   level.features = with_roughness(level.features, level.unknown);
   return level;

@@ -129,11 +129,17 @@ Mask steep_texels(const Image<float>& disparity, float least) {
 void measure_edges(const Profile& line, int count, float least_step, float least_jump,
                    std::vector<Weighted>& widths) {
   const Point sideways(line.way.y, line.way.x);
-  for (int k = 0; k + 1 < count; ++k) {
-    const float sign = line.step(k) > 0 ? 1 : -1;
-    const auto step = [&](int i) { return sign * line.step(i); };
+  // There is no step before the line or after it, and so no edge runs past either end.
+  std::vector<float> padded(count + 1);
+  float* const steps = &padded[1];
+  const float* const first = &at(line.map, line.start);
+  const std::ptrdiff_t stride = line.way.x + line.way.y * line.map.stride();
+  for (int k = 0; k + 1 < count; ++k) steps[k] = first[(k + 1) * stride] - first[k * stride];
+  const auto measure = [&](int k) {
+    const float sign = steps[k] > 0 ? 1 : -1;
+    const auto step = [&](int i) { return sign * steps[i]; };
     const float peak = step(k);
-    if (peak < least_step || step(k - 1) > peak || step(k + 1) >= peak) continue;
+    if (step(k - 1) > peak || step(k + 1) >= peak) return;
     float jump = peak;
     bool is_slope = false;
     for (const int way : {-1, 1}) {
@@ -142,7 +148,7 @@ void measure_edges(const Profile& line, int count, float least_step, float least
         jump += step(i);
       is_slope |= std::min(step(i), step(i - way)) > 0.9f * peak;
     }
-    if (is_slope) continue;
+    if (is_slope) return;
     // A line that meets a blurred edge at a slant finds it wider than it is.
     const auto across = [&](int i) {
       const Profile other{.map = line.map, .start = line.start + i * line.way, .way = sideways};
@@ -150,7 +156,8 @@ void measure_edges(const Profile& line, int count, float least_step, float least
     };
     const float slope = std::hypot(peak, (across(k) + across(k + 1)) / 4);
     if (jump > least_jump) widths.push_back({.value = jump / slope, .weight = jump * peak / slope});
-  }
+  };
+  for_the_few(count - 1, [&](int k) { return std::abs(steps[k]) >= least_step; }, measure);
 }
 
 }  // namespace

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "prepare/front.hpp"
+
 namespace oriel {
 
 void blur(Image<float>& image, int radius_px) {
@@ -28,20 +30,16 @@ void blur(Image<float>& image, int radius_px) {
 std::vector<Point> points_of(const Mask& mask) {
   return collect_rows<Point>(mask.height(), [&](int y, std::vector<Point>& found) {
     const std::uint8_t* const row = mask.row(y);
-    for (int x = 0; x < mask.width(); ++x)
-      if (row[x] != 0) found.emplace_back(x, y);
+    for_the_few(mask.width(), [&](int x) { return row[x] != 0; }, [&](int x) { found.emplace_back(x, y); });
   });
 }
 
-void erase_connected(Mask& mask, std::vector<Point> starts, int steps) {
-  for (std::vector<Point> next; steps > 0 && !starts.empty(); --steps, starts.swap(next)) {
-    next.clear();
-    for (const Point p : starts) {
-      for (const Point way : eight_ways) {
-        const Point q = clamped(mask.size(), p + way);
-        if (std::exchange(at(mask, q), 0) != 0) next.push_back(q);
-      }
-    }
+void erase_connected(Mask& mask, const std::vector<Point>& starts, int steps) {
+  for (Front front(mask.size(), starts); steps > 0 && !front.empty(); --steps) {
+    front.advance([&](Point p, const auto& reach) {
+      for (const Point way : eight_ways)
+        if (const Point q = clamped(mask.size(), p + way); std::exchange(at(mask, q), 0) != 0) reach(q);
+    });
   }
 }
 

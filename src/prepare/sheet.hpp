@@ -114,6 +114,40 @@ void parallel_texels(Size size, const Work& work) {
   });
 }
 
+/// Calls `work(x)` in order for each x below `count` that passes `test`, which few should. A test with no
+/// branches is tried on a block at a time, in vectors.
+template <class Test, class Work>
+void for_the_few(int count, const Test& test, const Work& work) {
+  constexpr int block = 32;
+  for (int first = 0; first < count; first += block) {
+    if (first + block <= count) {
+      int passed = 0;
+      for (int i = 0; i < block; ++i) passed |= static_cast<int>(test(first + i));
+      if (passed == 0) continue;
+    }
+    for (int x = first; x < std::min(first + block, count); ++x)
+      if (test(x)) work(x);
+  }
+}
+
+// A large picture's first touch costs as much as a pass over it, so these two use all cores.
+
+template <class Texel>
+[[nodiscard]] Image<Texel> filled(Size size, Texel value) {
+  Image<Texel> image(size);
+  parallel_for(size.height, [&](int y) { std::fill_n(image.row(y), size.width, value); });
+  return image;
+}
+
+template <class Texel>
+[[nodiscard]] Image<Texel> copied(const Image<Texel>& from) {
+  Image<Texel> image(from.size());
+  parallel_for(from.height(), [&](int y) { std::copy_n(from.row(y), from.width(), image.row(y)); });
+  return image;
+}
+
+[[nodiscard]] inline Mask empty_mask(Size size) { return filled<std::uint8_t>(size, 0); }
+
 /// Two passes of a box of the given radius along each axis, repeating the border.
 void blur(Image<float>& image, int radius_px);
 
@@ -121,7 +155,7 @@ void blur(Image<float>& image, int radius_px);
 [[nodiscard]] std::vector<Point> points_of(const Mask& mask);
 
 /// Clears the texels that are joined to one of `starts` by at most `steps` set ones.
-void erase_connected(Mask& mask, std::vector<Point> starts, int steps);
+void erase_connected(Mask& mask, const std::vector<Point>& starts, int steps);
 
 /// Grown by a square of the given radius.
 [[nodiscard]] Mask dilated(const Mask& mask, int radius_px);

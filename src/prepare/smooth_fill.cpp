@@ -2,6 +2,8 @@
 
 #include <limits>
 
+#include "prepare/front.hpp"
+
 namespace oriel {
 namespace {
 
@@ -37,44 +39,40 @@ void spread(Canvas& canvas, const std::vector<Point>& holes, float tolerance, Ri
   const auto joined = [&](Point p, Point q) {
     return std::abs(at(*canvas.disparity, p) - at(*canvas.disparity, q)) <= tolerance;
   };
-  const std::vector on_rim = parallel_map(holes, [&](Point p) -> std::uint8_t {
+  const std::vector rim = parallel_select(holes, [&](Point p) {
     return std::ranges::any_of(four_ways, [&](Point way) {
       const Point q = clamped(size, p + way);
       return at(canvas.ring, q) != unreached && joined(p, q);
     });
   });
-  std::vector<Point> front;
-  for (std::size_t i = 0; i < holes.size(); ++i)
-    if (on_rim[i] != 0) front.push_back(holes[i]);
-  for (const Point p : front) at(canvas.ring, p) = ring;
+  for (const Point p : rim) at(canvas.ring, p) = ring;
 
-  for (std::vector<Point> next; !front.empty() && ring + 1 < unreached; front.swap(next)) {
-    parallel_each(front, [&](Point p) { colour_texel(canvas, p, tolerance); });
+  for (Front front(size, rim); !front.empty() && ring + 1 < unreached;) {
+    front.each([&](Point p) { colour_texel(canvas, p, tolerance); });
     ++ring;
-    next.clear();
-    for (const Point p : front) {
+    front.advance([&](Point p, const auto& reach) {
       for (const Point way : four_ways) {
         const Point q = clamped(size, p + way);
         if (at(canvas.ring, q) != unreached || !joined(p, q)) continue;
         at(canvas.ring, q) = ring;
-        next.push_back(q);
+        reach(q);
       }
-    }
+    });
   }
 }
 
 }  // namespace
 
 Image<Ring> fill_smoothly(Image<Rgba8>& colour, const Image<float>& disparity, const Mask& holes) {
-  Canvas canvas{.colour = &colour, .disparity = &disparity, .ring = Image<Ring>(holes.size(), 0)};
+  Canvas canvas{.colour = &colour, .disparity = &disparity, .ring = filled<Ring>(holes.size(), 0)};
   std::vector<Point> left = points_of(holes);
-  for (const Point p : left) at(canvas.ring, p) = unreached;
+  parallel_each(left, [&](Point p) { at(canvas.ring, p) = unreached; });
   Ring ring = 1;
   // A hole with nothing known on its own surface takes the colour of the surface closest in depth.
   for (const float tolerance :
        {least_cliff, 3 * least_cliff, 10 * least_cliff, std::numeric_limits<float>::infinity()}) {
     spread(canvas, left, tolerance, ring);
-    std::erase_if(left, [&](Point p) { return at(canvas.ring, p) != unreached; });
+    left = parallel_select(left, [&](Point p) { return at(canvas.ring, p) == unreached; });
   }
   return std::move(canvas.ring);
 }

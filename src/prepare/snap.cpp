@@ -1,5 +1,9 @@
 #include "prepare/snap.hpp"
 
+#include <numeric>
+#include <span>
+#include <utility>
+
 #include "prepare/disparity.hpp"
 #include "prepare/five_taps.hpp"
 #include "prepare/settle.hpp"
@@ -21,22 +25,64 @@ bool is_sharp(ImageView<const float> inverse_depth, const DisparityScale& scale,
   return !edges.is_blurred() && !edges.is_crowded();
 }
 
-/// Joint bilateral upsampling (Kopf et al. 2007) of which side a pixel is on, in place of its depth.
-float voted_share(const Surfaces& surfaces, const Image<Rgba8>& guide, Point texel, const Sides& own,
-                  vec3 colour, int reach) {
-  vec2 votes = map_weight * vec2(own.share, 1);
-  for (int stride = 1; stride <= reach; ++stride) {
-    for (const Point way : eight_ways) {
-      const Point q = clamped(surfaces.size(), texel + stride * way);
-      const float share = share_in(surfaces, own, q);
-      const float like = likeness(rgb(at(guide, q)), colour);
-      // A texel that is itself on the outline says little.
-      const float weight = like * like * std::abs(2 * share - 1) / static_cast<float>(stride * stride);
-      votes += weight * vec2(share > 0.5f ? 1 : 0, 1);
+/// Joint bilateral upsampling (Kopf et al. 2007) of which side a pixel is on, in place of its depth. The
+/// pixels of one texel have the same voters, so those are kept for a row of texels, in stars of eight.
+class Ballot {
+ public:
+  Ballot(const Surfaces& surfaces, const Image<Rgba8>& guide, int reach)
+      : surfaces_(&surfaces),
+        guide_(&guide),
+        reach_(reach),
+        stars_({.width = reach, .height = surfaces.width()}),
+        rows_(surfaces.width(), -1) {}
+
+  [[nodiscard]] float near_share(Point texel, const Sides& own, vec3 colour) {
+    if (std::exchange(rows_[texel.x], texel.y) != texel.y) gather(texel, own);
+    Eight near{};
+    Eight all{};
+    for (const Star& star : stars_of(texel)) {
+      for (std::size_t i = 0; i < eight_ways.size(); ++i) {
+        const float like = likeness({star.red[i], star.green[i], star.blue[i]}, colour);
+        near[i] += like * like * star.near_weight[i];
+        all[i] += like * like * star.weight[i];
+      }
+    }
+    return std::reduce(near.begin(), near.end(), map_weight * own.share) /
+           std::reduce(all.begin(), all.end(), map_weight);
+  }
+
+ private:
+  using Eight = std::array<float, eight_ways.size()>;
+  struct Star {
+    Eight red, green, blue, weight, near_weight;
+  };
+
+  [[nodiscard]] std::span<Star> stars_of(Point texel) { return std::span(stars_.row(texel.x), reach_); }
+
+  void gather(Point texel, const Sides& own) {
+    for (int stride = 1; Star& star : stars_of(texel)) {
+      const float nearness = 1 / static_cast<float>(stride * stride);
+      for (std::size_t i = 0; i < eight_ways.size(); ++i) {
+        const Point q = clamped(surfaces_->size(), texel + stride * eight_ways[i]);
+        const float share = share_in(*surfaces_, own, q);
+        const Rgba8 colour = at(*guide_, q);
+        star.red[i] = colour.r;
+        star.green[i] = colour.g;
+        star.blue[i] = colour.b;
+        // A texel that is itself on the outline says little.
+        star.weight[i] = std::abs(2 * share - 1) * nearness;
+        star.near_weight[i] = share > 0.5f ? star.weight[i] : 0;
+      }
+      ++stride;
     }
   }
-  return votes.x / votes.y;
-}
+
+  const Surfaces* surfaces_;
+  const Image<Rgba8>* guide_;
+  int reach_;
+  Image<Star> stars_;      ///< A row for each column of texels,
+  std::vector<int> rows_;  ///< and which texel of that column they belong to.
+};
 
 }  // namespace
 
@@ -60,10 +106,22 @@ Image<float> snapped_depth(ImageView<const Rgba8> colour, ImageView<const float>
 
   const int reach = std::max(2, static_cast<int>(std::lround(map.edges.width)));
   Image<float> depth(colour.size());
-  for_each_side(surfaces, on_map, colour.size(), [&](Point p, const Sides& sides) {
-    const bool is_near = sides.jump() > 0 && voted_share(surfaces, guide, texel_near(size, on_map.of(p)),
-                                                         sides, rgb(at(colour, p)), reach) > least_near_share;
-    at(depth, p) = scale.inverse_depth_of(is_near ? sides.near : sides.far);
+  const PlacedSurfaces placed(surfaces, on_map, colour.width());
+  const auto snap_row = [&](int y, Ballot& ballot) {
+    const std::span row(depth.row(y), depth.width());
+    placed.walk(y, row.data(), [&](Point p, const Sides& sides) {
+      const bool is_near = sides.jump() > 0 && ballot.near_share(texel_near(size, on_map.of(p)), sides,
+                                                                 rgb(at(colour, p))) > least_near_share;
+      return is_near ? sides.near : sides.far;
+    });
+    std::ranges::transform(row, row.begin(), [scale](float value) { return scale.inverse_depth_of(value); });
+  };
+  // In fixed bands, since a texel's voters are chosen for the first of its pixels that a band holds.
+  constexpr int band_rows = 24;
+  parallel_for((colour.height() + band_rows - 1) / band_rows, [&](int band) {
+    Ballot ballot(surfaces, guide, reach);
+    for (int y = band * band_rows; y < std::min((band + 1) * band_rows, colour.height()); ++y)
+      snap_row(y, ballot);
   });
   return depth;
 }

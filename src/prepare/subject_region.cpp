@@ -29,9 +29,12 @@ struct Standing {
 
 Image<float> settled_grid(const SettledMap& map, Size size) {
   Image<float> grid(size);
-  for_each_side(map.surfaces,
-                GridMapping::stretching(map.surfaces.size(), {.width = size.width, .height = size.height}),
-                size, [&](Point p, const Sides& sides) { at(grid, p) = sides.settled(); });
+  const PlacedSurfaces placed(
+      map.surfaces,
+      GridMapping::stretching(map.surfaces.size(), {.width = size.width, .height = size.height}), size.width);
+  parallel_for(size.height, [&](int y) {
+    placed.walk(y, grid.row(y), [](Point, const Sides& sides) { return sides.settled(); });
+  });
   return grid;
 }
 

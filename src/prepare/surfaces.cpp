@@ -1,5 +1,6 @@
 #include "prepare/surfaces.hpp"
 
+#include <limits>
 #include <utility>
 
 #include "prepare/five_taps.hpp"
@@ -52,6 +53,30 @@ Sides sides_at(const Surfaces& surfaces, const Quad& quad) {
   for (int i = 0; i < 4; ++i)
     sides.share += quad.weights[i] * own.share_of(at(surfaces, quad.texels[i]).blended());
   return sides;
+}
+
+PlacedSurfaces::PlacedSurfaces(const Surfaces& surfaces, const GridMapping& placement, int width)
+    : surfaces_(&surfaces), placement_(placement), lefts_(width), fractions_(width) {
+  for (int x = 0; x < width; ++x) {
+    const float place = std::clamp(placement.of({x, 0}).x, 0.0f, static_cast<float>(surfaces.width() - 1));
+    lefts_[x] = static_cast<int>(place);
+    fractions_[x] = place - static_cast<float>(lefts_[x]);
+  }
+}
+
+void PlacedSurfaces::interpolate(int y, float* plain) const {
+  const int texels = surfaces_->width();
+  const Quad rows = quad_at(surfaces_->size(), placement_.of({0, y}));
+  const Sides* const above = surfaces_->row(rows.texels[0].y);
+  const Sides* const below = surfaces_->row(rows.texels[2].y);
+  const float down = rows.weights[2] + rows.weights[3];
+  std::vector<float> line(texels + 1);
+  for (int x = 0; x < texels; ++x)
+    line[x] = above[x].jump() + below[x].jump() == 0 ? glm::mix(above[x].far, below[x].far, down)
+                                                     : std::numeric_limits<float>::quiet_NaN();
+  line.back() = line[texels - 1];
+  for (std::size_t x = 0; x < lefts_.size(); ++x)
+    plain[x] = glm::mix(line[lefts_[x]], line[lefts_[x] + 1], fractions_[x]);
 }
 
 void smooth_surfaces(Surfaces& surfaces, const DepthNoise& noise) {

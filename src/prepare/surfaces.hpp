@@ -1,7 +1,5 @@
 #pragma once
 
-#include <limits>
-
 #include "prepare/sheet.hpp"
 
 namespace oriel {
@@ -80,33 +78,33 @@ struct Quad {
 /// The closest texel's surfaces, each interpolated along itself and never across an outline.
 [[nodiscard]] Sides sides_at(const Surfaces& surfaces, const Quad& quad);
 
-/// Calls `work(pixel, sides)` along row `y` of a picture that is `width` pixels wide.
-template <class Work>
-void walk_sides(const Surfaces& surfaces, const GridMapping& placement, int y, int width, const Work& work) {
-  // Most of a row has no outline, and is interpolated from one line of values. NaN marks the others.
-  const Quad rows = quad_at(surfaces.size(), placement.of({0, y}));
-  const Sides* const above = surfaces.row(rows.texels[0].y);
-  const Sides* const below = surfaces.row(rows.texels[2].y);
-  const float down = rows.weights[2] + rows.weights[3];
-  std::vector<float> line(surfaces.width() + 1);
-  for (int x = 0; x < surfaces.width(); ++x)
-    line[x] = above[x].jump() + below[x].jump() == 0 ? glm::mix(above[x].far, below[x].far, down)
-                                                     : std::numeric_limits<float>::quiet_NaN();
-  line.back() = line[surfaces.width() - 1];
-  for (Point p(0, y); p.x < width; ++p.x) {
-    const float place = std::clamp(placement.of(p).x, 0.0f, static_cast<float>(surfaces.width() - 1));
-    const auto left = static_cast<int>(place);
-    const float plain = glm::mix(line[left], line[left + 1], place - static_cast<float>(left));
-    work(p, std::isnan(plain) ? sides_at(surfaces, quad_at(surfaces.size(), placement.of(p)))
-                              : Sides::single(plain));
-  }
-}
+/// Surfaces, as they lie under the rows of a picture that is `width` pixels wide.
+class PlacedSurfaces {
+ public:
+  PlacedSurfaces(const Surfaces& surfaces, const GridMapping& placement, int width);
 
-/// The same for every row of a picture of `size`, in no order.
-template <class Work>
-void for_each_side(const Surfaces& surfaces, const GridMapping& placement, Size size, const Work& work) {
-  parallel_for(size.height, [&](int y) { walk_sides(surfaces, placement, y, size.width, work); });
-}
+  /// Most of a row has no outline, and `plain` gets the disparity there. For each of the other pixels, in
+  /// order, it gets what `at_outline(pixel, sides)` returns.
+  template <class AtOutline>
+  void walk(int y, float* plain, const AtOutline& at_outline) const {
+    interpolate(y, plain);
+    for_the_few(
+        static_cast<int>(lefts_.size()), [&](int x) { return std::isnan(plain[x]); },
+        [&](int x) {
+          const Point p(x, y);
+          plain[x] = at_outline(p, sides_at(*surfaces_, quad_at(surfaces_->size(), placement_.of(p))));
+        });
+  }
+
+ private:
+  /// NaN marks the outlines.
+  void interpolate(int y, float* plain) const;
+
+  const Surfaces* surfaces_;
+  GridMapping placement_;
+  std::vector<int> lefts_;
+  std::vector<float> fractions_;
+};
 
 /// The greatest bend that is taken for noise, and not for a surface's shape or for a third surface.
 struct DepthNoise {

@@ -114,7 +114,7 @@ float straightened(const Scene& scene, const Image<float>& heights, const ThinTe
         return inside(heights.size(), q) && scene.alpha(texel.sides, q) >= 0.5f;
       };
       constexpr std::array sidesteps{0.0f, 1.0f, -1.0f};
-      const auto* const aside = std::ranges::find_if(sidesteps, has_thing);
+      const auto aside = std::ranges::find_if(sidesteps, has_thing);
       if (aside == sidesteps.end()) break;
       position += *aside * perpendicular(along);
       const float rise = at(heights, texel_near(heights.size(), position)) - texel.height;
@@ -150,7 +150,9 @@ void restore_thin_things(Surfaces& matte, const Image<float>& given, const Image
     }
   });
   const int reach = std::max(1, static_cast<int>(straight_reach * side_of(size)));
-  parallel_each(thin, [&](ThinTexel& texel) { texel.height = straightened(scene, heights, texel, reach); });
+  parallel_each(
+      thin, [&](ThinTexel& texel) { texel.height = straightened(scene, heights, texel, reach); },
+      usual_grain / 8);
 
   // The soft rim of each thing follows it.
   const Flood rims = flood(size, thin, [&](const ThinTexel& texel, Point p) {

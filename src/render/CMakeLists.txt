@@ -14,7 +14,7 @@ oriel_shaders(yuv_shaders.inc gpu/yuv.wgsl)
 oriel_module(render
   SOURCES
     compose.cpp context.cpp image_renderer.cpp placard.cpp pool.cpp target.cpp transfer.cpp yuv_readback.cpp
-    effects/effects.cpp effects/effects_gpu.cpp effects/effects_reference.cpp
+    effects/effects.cpp effects/effects_gpu.cpp effects/effects_reference.cpp effects/tiles.cpp
     gpu/abort_guard.cpp gpu/device.cpp gpu/kernel.cpp gpu/scene_textures.cpp
     layout/layout.cpp
     march/march_gpu.cpp march/march_reference.cpp march/plan.cpp

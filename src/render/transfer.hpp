@@ -17,10 +17,8 @@ class Transfer {
   [[nodiscard]] static const Transfer& of(ColourSpace space);
 
   [[nodiscard]] float level(float light) const { return level_of_(light); }
-  /// Of each level.
-  [[nodiscard]] const float* lights(Precision precision) const {
-    return precision == Precision::unorm8 ? lights_.data() : deep_lights().data();
-  }
+  /// Of each 16-bit level. Made on first use, which most runs never come to.
+  [[nodiscard]] const std::vector<float>& deep_lights() const;
 
   [[nodiscard]] glm::vec4 light(Rgba8 p) const {
     return {lights_[p.r], lights_[p.g], lights_[p.b], static_cast<float>(p.a) * (1.0f / 255)};
@@ -51,8 +49,6 @@ class Transfer {
   static constexpr int steps = 8191;  ///< Enough for every 8-bit level to come back as it went in.
 
   explicit Transfer(ColourSpace space);
-  /// Made on first use, which most runs never come to.
-  [[nodiscard]] const std::vector<float>& deep_lights() const;
 
   ColourSpace space_;
   LevelTable level_of_;

@@ -5,7 +5,7 @@
 
 #include "view/camera.hpp"
 
-// What a character says of its own head and eyes. Left and right are the character's.
+// What a character says of its own head, eyes and arms. Left and right are the character's.
 
 namespace oriel {
 
@@ -50,6 +50,8 @@ struct Character {
   int head = -1;
   int left_eye = -1;
   int right_eye = -1;
+  int left_arm = -1;  ///< The upper arm, which turns at the shoulder.
+  int right_arm = -1;
   std::optional<LookAt> look_at;
   Expression blink;
 };

@@ -11,6 +11,7 @@
 
 #include "oriel/image.hpp"
 #include "scene/character.hpp"
+#include "scene/light.hpp"
 #include "view/window.hpp"
 
 // A 3D model as plain data, in glTF's conventions: +y is up, front faces run anticlockwise, and texture
@@ -150,6 +151,11 @@ struct Animation {
   std::vector<MorphTrack> morphs;
 };
 
+struct NodeLamp {
+  int node = 0;
+  Lamp lamp;  ///< In the node's frame. The scale of the node changes neither its light nor its range.
+};
+
 struct Model3d {
   std::vector<Node> nodes;
   std::vector<Mesh> meshes;
@@ -157,6 +163,7 @@ struct Model3d {
   std::vector<Image<Rgba8>> images;
   std::vector<Animation> animations;
   Character character;  ///< As far as the file states it.
+  std::vector<NodeLamp> lamps;
 };
 
 }  // namespace oriel

@@ -62,6 +62,16 @@ Posture posture_at(const Model3d& model, const Animation& animation, double time
   return posture;
 }
 
+std::vector<Posture> postures_over(const Model3d& model, const Animation* animation) {
+  if (animation == nullptr) return {rest_posture(model)};
+  // A prime, so that the moments do not fall in step with a cycle that repeats within the animation.
+  const int moments = animation->duration_s > 0 ? 23 : 0;
+  std::vector postures{posture_at(model, *animation, 0)};
+  for (int i = 1; i <= moments; ++i)
+    postures.push_back(posture_at(model, *animation, 0.9999 * animation->duration_s * i / moments));
+  return postures;
+}
+
 std::vector<mat4> model_from_nodes(const Model3d& model, const Posture& posture) {
   std::vector<mat4> placed = posture.parent_from_node;
   for (std::size_t i = 0; i < placed.size(); ++i)
@@ -129,12 +139,9 @@ BoundingBox bounds_of(const Model3d& model, const Posture& posture, const mat4& 
 }
 
 BoundingBox bounds_of(const Model3d& model, const Animation& animation, const mat4& transform) {
-  // A prime, so that the moments do not fall in step with a cycle that repeats within the animation.
-  const int moments = animation.duration_s > 0 ? 23 : 0;
-  BoundingBox bounds = bounds_of(model, posture_at(model, animation, 0), transform);
-  for (int i = 1; i <= moments; ++i)
-    merge(bounds, bounds_of(model, posture_at(model, animation, 0.9999 * animation.duration_s * i / moments),
-                            transform));
+  BoundingBox bounds;
+  for (const Posture& posture : postures_over(model, &animation))
+    merge(bounds, bounds_of(model, posture, transform));
   return bounds;
 }
 

@@ -28,6 +28,9 @@ struct Posture {
 /// The animation repeats.
 [[nodiscard]] Posture posture_at(const Model3d& model, const Animation& animation, double time_s);
 
+/// At moments spread over the whole animation, or with none at rest.
+[[nodiscard]] std::vector<Posture> postures_over(const Model3d& model, const Animation* animation);
+
 /// Where each node stands in the model's frame.
 [[nodiscard]] std::vector<mat4> model_from_nodes(const Model3d& model, const Posture& posture);
 

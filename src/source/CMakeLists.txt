@@ -31,7 +31,7 @@ oriel_module(video_source
     video/video_player.cpp video/video_source.cpp
   PUBLIC oriel_panorama_source oriel_video)
 oriel_module(model_source PLUMBING
-  SOURCES model/model.cpp model/placement.cpp PUBLIC oriel_engine oriel_model_file oriel_raster)
+  SOURCES model/model.cpp model/placement.cpp model/staging.cpp PUBLIC oriel_engine oriel_model_file oriel_raster)
 oriel_module(gaussian_source PLUMBING
   SOURCES gaussians/gaussians.cpp gaussians/photo_of_gaussians.cpp gaussians/placed_gaussians.cpp
   PUBLIC oriel_gaussian_file oriel_gaussians oriel_model oriel_photo_file)

@@ -4,8 +4,8 @@ find_package(tomlplusplus REQUIRED)
 
 oriel_module(track
   SOURCES
-    face.cpp face_light.cpp face_lock.cpp head.cpp portrait_eye.cpp tracker.cpp
-    follower.cpp opentrack.cpp predictor.cpp profile.cpp trace.cpp
+    dark_spot.cpp face.cpp face_light.cpp face_lock.cpp head.cpp iris.cpp portrait_eye.cpp tracker.cpp
+    follower.cpp opentrack.cpp predictor.cpp profile.cpp trace.cpp udp_link.cpp
   PUBLIC oriel_scene
   PRIVATE PkgConfig::libuv tomlplusplus::tomlplusplus)
 

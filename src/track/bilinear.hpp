@@ -20,6 +20,10 @@ template <class Pixel, class Value>
                   glm::mix(value(picture(low.x, high.y)), value(picture(high.x, high.y)), share.x), share.y);
 }
 
+[[nodiscard]] inline float grey_of(vec3 colour) {
+  return 0.3f * colour.r + 0.59f * colour.g + 0.11f * colour.b;
+}
+
 /// Red, green and blue from 0 to 255.
 template <class Pixel>
 [[nodiscard]] vec3 bilinear_colour(ImageView<const Pixel> picture, vec2 at) {

@@ -13,8 +13,8 @@ constexpr double ease_in_s = 0.3;
 constexpr double ease_home_s = 1.2;
 constexpr double longest_blink_s = 0.35;
 
-Viewpoint at_rest(const Profile& profile) {
-  const vec3 eye_m(0, 0, profile.viewing_distance_m);
+Viewpoint at_rest(const Profile& profile, std::optional<vec3> rest_m) {
+  const vec3 eye_m = rest_m.value_or(vec3(0, 0, profile.viewing_distance_m));
   const vec3 half_m(profile.ipd_mm.value_or(default_ipd_mm) / 2000, 0, 0);
   return {.eye_m = eye_m, .left_m = eye_m - half_m, .right_m = eye_m + half_m};
 }
@@ -61,7 +61,7 @@ float Follower::wanted_side(const Pose& pose, ViewerEye eye) {
   return open_side_;
 }
 
-Viewpoint Follower::next(const Pose& pose, const Profile& profile) {
+Viewpoint Follower::next(const Pose& pose, const Profile& profile, std::optional<vec3> rest_m) {
   const float share = shown_ ? lag_share(std::max(pose.time_s - shown_s_, 0.0), 0.08) : 1;
   side_ += share * (wanted_side(pose, profile.eye) - side_);
 
@@ -75,7 +75,8 @@ Viewpoint Follower::next(const Pose& pose, const Profile& profile) {
   }
   following_ = following;
 
-  Viewpoint viewpoint = following ? seen_from(last_found_, side_, profile.eye_offset_m) : at_rest(profile);
+  Viewpoint viewpoint =
+      following ? seen_from(last_found_, side_, profile.eye_offset_m) : at_rest(profile, rest_m);
   if (ease_began_s_) {
     const double done = (pose.time_s - *ease_began_s_) / (following ? ease_in_s : ease_home_s);
     viewpoint = mix(eased_from_, viewpoint, static_cast<float>(glm::smoothstep(0.0, 1.0, done)));

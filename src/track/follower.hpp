@@ -10,8 +10,9 @@ namespace oriel {
 /// Chooses the eye to draw from, and eases between the viewer and the place of rest.
 class Follower {
  public:
-  /// Times must not fall. The first pose is taken as it is, without easing.
-  [[nodiscard]] Viewpoint next(const Pose& pose, const Profile& profile);
+  /// Times must not fall. The first pose is taken as it is, without easing. `rest_m` takes the place of
+  /// the point straight before the screen.
+  [[nodiscard]] Viewpoint next(const Pose& pose, const Profile& profile, std::optional<vec3> rest_m = {});
 
  private:
   /// From 0 for the left eye to 1 for the right.

@@ -1,16 +1,12 @@
 #include "track/opentrack.hpp"
 
-#include <uv.h>
-
 #include <algorithm>
 #include <bit>
-#include <charconv>
 #include <cmath>
 #include <cstring>
 #include <utility>
 
 #include "core/formatted.hpp"
-#include "track/profile.hpp"
 
 namespace oriel {
 namespace {
@@ -26,7 +22,7 @@ OpentrackPacket encode_opentrack(vec3 offset_m) {
       OpentrackValues{-100.0 * offset_m.x, 100.0 * offset_m.y, 100.0 * offset_m.z, 0, 0, 0});
 }
 
-std::optional<vec3> decode_opentrack(std::span<const char> packet) {
+std::optional<OpentrackPose> decode_opentrack(std::span<const char> packet) {
   OpentrackValues values{};
   if (packet.size() < sizeof values) return std::nullopt;
   std::memcpy(values.data(), packet.data(), sizeof values);
@@ -35,122 +31,34 @@ std::optional<vec3> decode_opentrack(std::span<const char> packet) {
     return std::abs(value) <= 100 * offset_bounds_m.most && std::fpclassify(value) != FP_SUBNORMAL;
   };
   if (!std::ranges::all_of(values, is_sound)) return std::nullopt;
-  return vec3(-values[0] / 100, values[1] / 100, values[2] / 100);
+  const vec3 angles_deg(values[3], values[4], values[5]);
+  return OpentrackPose{.offset_m = vec3(-values[0] / 100, values[1] / 100, values[2] / 100),
+                       .head = {angles_deg.x, angles_deg.y, angles_deg.z}};
 }
 
-/// libuv's handles must stay in one place, and be closed from inside their loop.
-struct OpentrackLink::Socket {
-  Socket() = default;
-  Socket(const Socket&) = delete;
-  Socket& operator=(const Socket&) = delete;
-  ~Socket() {
-    if (!has_loop) return;
-    uv_walk(&loop, [](uv_handle_t* handle, void*) { uv_close(handle, nullptr); }, nullptr);
-    uv_run(&loop, UV_RUN_DEFAULT);
-    uv_loop_close(&loop);
-  }
-
-  [[nodiscard]] sockaddr* peer() { return reinterpret_cast<sockaddr*>(&storage); }
-
-  /// These return libuv's status.
-  int resolve(const std::string& host, const std::string& port) {
-    if (const int status = uv_loop_init(&loop); status < 0) return status;
-    has_loop = true;
-    addrinfo hints{};
-    hints.ai_family = host.contains(':') ? AF_INET6 : AF_INET;
-    hints.ai_socktype = SOCK_DGRAM;
-    uv_getaddrinfo_t request{};
-    if (const int status = uv_getaddrinfo(&loop, &request, nullptr, host.c_str(), port.c_str(), &hints);
-        status < 0)
-      return status;
-    std::memcpy(&storage, request.addrinfo->ai_addr, request.addrinfo->ai_addrlen);
-    uv_freeaddrinfo(request.addrinfo);
-    uv_timer_init(&loop, &timer);
-    udp.data = this;
-    return uv_udp_init_ex(&loop, &udp, hints.ai_family);
-  }
-
-  int listen() {
-    if (const int status = uv_udp_bind(&udp, peer(), 0); status < 0) return status;
-    int size = sizeof storage;
-    uv_udp_getsockname(&udp, peer(), &size);
-    const auto lend = [](uv_handle_t* handle, std::size_t, uv_buf_t* lent) {
-      auto& bytes = static_cast<Socket*>(handle->data)->buffer;
-      *lent = uv_buf_init(bytes.data(), sizeof bytes);
-    };
-    const auto take = [](uv_udp_t* handle, ssize_t count, const uv_buf_t* lent, const sockaddr*, unsigned) {
-      if (count <= 0) return;
-      Socket& self = *static_cast<Socket*>(handle->data);
-      ++self.packets;
-      if (const auto offset_m = decode_opentrack({lent->base, static_cast<std::size_t>(count)}))
-        self.newest_m = offset_m;
-      else
-        self.bad_packet_bytes = count;
-    };
-    return uv_udp_recv_start(&udp, lend, take);
-  }
-
-  bool has_loop = false;
-  uv_loop_t loop{};
-  uv_udp_t udp{};
-  uv_timer_t timer{};
-  sockaddr_storage storage{};
-  OpentrackPacket buffer{};
-  std::size_t packets = 0;
-  std::optional<vec3> newest_m;
-  std::optional<std::size_t> bad_packet_bytes;
-};
-
-Result<OpentrackLink> OpentrackLink::open(std::string_view address, bool listen) {
-  const std::size_t colon = address.rfind(':');
-  const std::string port(address.substr(colon + 1));
-  std::string host(colon == std::string_view::npos ? "127.0.0.1" : address.substr(0, colon));
-  if (host.starts_with('[') && host.ends_with(']')) host = host.substr(1, host.size() - 2);
-  std::uint16_t number = 0;
-  const auto read = std::from_chars(port.data(), port.data() + port.size(), number);
-  if (host.empty() || read.ec != std::errc() || read.ptr != port.data() + port.size() ||
-      (number == 0 && !listen))
-    return fail(Errc::bad_option, "{}: is not an address for opentrack; give PORT or HOST:PORT, such as {}",
-                address, usual_port);
-
-  OpentrackLink link;
-  link.socket_ = std::make_shared<Socket>();
-  int status = link.socket_->resolve(host, port);
-  if (status >= 0 && listen) status = link.socket_->listen();
-  if (status < 0)
-    return fail(Errc::io_failed, "{}:{}: cannot be used for opentrack ({}); choose another address or port",
-                host, port, uv_strerror(status));
-  return link;
+Result<OpentrackLink> OpentrackLink::listen_on(std::string_view address) {
+  ORIEL_TRY(UdpLink link, UdpLink::listen_on(address, "opentrack"));
+  return OpentrackLink(std::move(link));
 }
 
-Result<OpentrackLink> OpentrackLink::listen_on(std::string_view address) { return open(address, true); }
-
-Result<OpentrackLink> OpentrackLink::send_to(std::string_view address) { return open(address, false); }
-
-std::string OpentrackLink::address() const {
-  std::array<char, 64> host{};
-  uv_ip_name(socket_->peer(), host.data(), host.size());
-  sockaddr_in either{};  // Both families keep the port in the same place.
-  std::memcpy(&either, &socket_->storage, sizeof either);
-  const int port = std::byteswap(either.sin_port);
-  return either.sin_family == AF_INET6 ? formatted("[{}]:{}", host.data(), port)
-                                       : formatted("{}:{}", host.data(), port);
+Result<OpentrackLink> OpentrackLink::send_to(std::string_view address) {
+  ORIEL_TRY(UdpLink link, UdpLink::send_to(address, "opentrack"));
+  return OpentrackLink(std::move(link));
 }
 
-std::optional<vec3> OpentrackLink::receive(std::chrono::milliseconds patience) {
-  Socket& socket = *socket_;
-  uv_update_time(&socket.loop);
-  // It repeats, so that the loop cannot be left waiting with no timer.
-  uv_timer_start(&socket.timer, [](uv_timer_t*) {}, patience.count(), 1);
-  uv_run(&socket.loop, UV_RUN_ONCE);
-  // A turn of the loop reads only so many packets. A flood must not keep the caller here.
-  for (int turn = 0; turn < 64 && std::exchange(socket.packets, 0) > 0; ++turn)
-    uv_run(&socket.loop, UV_RUN_NOWAIT);
-  return std::exchange(socket.newest_m, std::nullopt);
+std::optional<OpentrackPose> OpentrackLink::receive(std::chrono::milliseconds patience) {
+  std::optional<OpentrackPose> newest;
+  link_.receive(patience, [&](std::string_view packet) {
+    if (const std::optional<OpentrackPose> pose = decode_opentrack(packet))
+      newest = pose;
+    else
+      bad_packet_bytes_ = packet.size();
+  });
+  return newest;
 }
 
 std::optional<std::string> OpentrackLink::take_fault() {
-  return std::exchange(socket_->bad_packet_bytes, std::nullopt).transform([](std::size_t bytes) {
+  return std::exchange(bad_packet_bytes_, std::nullopt).transform([](std::size_t bytes) {
     return bytes < sizeof(OpentrackPacket)
                ? formatted("packets of {} bytes, where opentrack's have {}", bytes, sizeof(OpentrackPacket))
                : std::string("packets whose numbers are no place in a room");
@@ -158,9 +66,15 @@ std::optional<std::string> OpentrackLink::take_fault() {
 }
 
 void OpentrackLink::send(vec3 offset_m) {
-  OpentrackPacket packet = encode_opentrack(offset_m);
-  const uv_buf_t bytes = uv_buf_init(packet.data(), sizeof packet);
-  uv_udp_try_send(&socket_->udp, &bytes, 1, socket_->peer());
+  const OpentrackPacket packet = encode_opentrack(offset_m);
+  link_.send({packet.data(), packet.size()});
+}
+
+vec3 opentrack_place_m(vec3 offset_m, const Profile& profile) {
+  const Webcam& camera = profile.camera;
+  const vec3 ahead_m = offset_m + vec3(0, 0, profile.viewing_distance_m);
+  if (camera == Webcam{.fov_deg = camera.fov_deg}) return ahead_m;
+  return camera_position_m(profile) + screen_from_camera(camera) * ahead_m;
 }
 
 }  // namespace oriel

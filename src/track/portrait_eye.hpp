@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "track/face.hpp"
+#include "track/iris.hpp"
 
 namespace oriel {
 
@@ -13,11 +13,15 @@ class PortraitEye {
   /// Nothing for an eye that is shut or tiny, or in which no iris stands out from a white.
   [[nodiscard]] static std::optional<PortraitEye> take_apart(ImageView<const Rgba8> picture,
                                                              const FaceEye& eye);
+  /// For an eye that was marked by hand, as `Lids::through` takes it.
+  [[nodiscard]] static std::optional<PortraitEye> take_apart(ImageView<const Rgba8> picture,
+                                                             std::span<const vec2, 4> rim_px);
 
   [[nodiscard]] static bool is_shut(const FaceEye& eye);
 
-  [[nodiscard]] vec2 iris_px() const { return iris_px_; }
-  [[nodiscard]] float iris_radius_px() const { return radius_px_; }
+  [[nodiscard]] vec2 iris_px() const { return disc_.centre; }
+  /// The unit of its moves: the radius of the iris, or for a pupil that of a person's iris in such an eye.
+  [[nodiscard]] float stride_px() const { return stride_px_; }
 
   /// How far the iris can go before it leaves the opening, in `direction`, whose length is 1.
   [[nodiscard]] float room_px(vec2 direction) const;
@@ -38,15 +42,18 @@ class PortraitEye {
   // What `look` is made of, for its twin in the web player.
   [[nodiscard]] const Image<Socket>& socket() const { return socket_; }
   [[nodiscard]] const Image<vec3>& iris() const { return iris_; }
-  [[nodiscard]] float iris_blur_px() const;
+  [[nodiscard]] const IrisDisc& disc() const { return disc_; }
 
  private:
+  PortraitEye(ImageView<const Rgba8> picture, const Lids& lids, const IrisDisc& iris);
+
   Rect area_;
-  vec2 iris_px_{0};
-  float radius_px_ = 0;
-  vec2 along_{1, 0};  ///< From corner to corner.
-  float room_before_px_ = 0;
-  float room_after_px_ = 0;
+  IrisDisc disc_;
+  vec2 along_;  ///< From corner to corner.
+  float stride_px_;
+  float room_before_px_;
+  float room_after_px_;
+  float room_across_px_;
   Image<Socket> socket_;
   Image<vec3> iris_;  ///< Over `area`, with its rim's colour carried on outside it.
 };

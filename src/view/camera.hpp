@@ -63,6 +63,10 @@ struct Lens {
 [[nodiscard]] Lens resized(const Lens& lens, Size from, Size to);
 /// The same camera after `corner_px` becomes the first pixel.
 [[nodiscard]] Lens cropped(const Lens& lens, vec2 corner_px);
+/// The pixel of `to` that looks the same way as `pixel` of `from`.
+[[nodiscard]] inline vec2 same_pixel(const Lens& from, const Lens& to, vec2 pixel) {
+  return (pixel - from.centre_px) / from.focal_px * to.focal_px + to.centre_px;
+}
 
 /// A perspective camera in the terms that suit a photo: in a frame's pixels, with a lens that stays the same
 /// while the frustum is sheared and scaled to hold the focus plane still, as a window pane would.

@@ -26,18 +26,20 @@ float greatest_move_px(const View& from, const View& to, Size frame, InverseDept
 }  // namespace
 
 const std::array<EffectNumber, 11> effect_numbers{{
-    {"defocus", &Effects::defocus, 0, 5, "Depth of field: the widest blur's radius, in % of the long side"},
+    {"defocus", &Effects::defocus, 0, 5,
+     "Depth of field: the widest blur's radius, up to 5% of the long side"},
     {"sharp-at", &Effects::sharp_at_m, 0.001f, std::numeric_limits<float>::infinity(),
      "The distance that --defocus leaves sharp (default: --focus)", true},
-    {"motion-blur", &Effects::motion_blur, 0, 16, "How many frames the shutter stays open; film has 0.5"},
+    {"motion-blur", &Effects::motion_blur, 0, 16,
+     "How many frames the shutter stays open, up to 16; film has 0.5"},
     {"fog", &Effects::fog, 0, 1, "How much of the farthest thing it hides, up to 1"},
     {"vignette", &Effects::vignette, 0, 1, "How dark the corners get, up to 1", false, true},
     {"distortion", &Effects::distortion, -0.3f, 1, "Barrel up to 1, or pincushion down to -0.3", false, true},
-    {"fringes", &Effects::fringes, 0, 2, "How far the colours part in the corners, in % of the radius", false,
-     true},
-    {"exposure", &Effects::exposure_stops, -8, 8, "Brighter or darker, in stops"},
-    {"contrast", &Effects::contrast, 0.2f, 3, "About middle grey (default: 1)"},
-    {"saturation", &Effects::saturation, 0, 3, "0 is black and white (default: 1)"},
+    {"fringes", &Effects::fringes, 0, 2, "How far the colours part in the corners, up to 2% of the radius",
+     false, true},
+    {"exposure", &Effects::exposure_stops, -8, 8, "Brighter or darker, from -8 to 8 stops"},
+    {"contrast", &Effects::contrast, 0.2f, 3, "From 0.2 to 3, about middle grey (default: 1)"},
+    {"saturation", &Effects::saturation, 0, 3, "From 0, black and white, to 3 (default: 1)"},
     {"warmth", &Effects::warmth, -1, 1, "From -1, blue, to 1, amber"},
 }};
 

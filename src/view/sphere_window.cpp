@@ -31,7 +31,7 @@ float default_fov_deg(vec2 extent, const SpherePart& part, float yaw_deg) {
 
 Camera view_through(const SphereInWindow& placed, const WindowView& window, vec3 viewer_m) {
   const float rest_m = placed.viewing_distance_m;
-  vec3 move_m = viewer_m - vec3(0, 0, rest_m);
+  vec3 move_m = viewer_m - (placed.in_room ? placed.in_room->rest_m : vec3(0, 0, rest_m));
   if (placed.reach_m) {
     // True for half the reach, and from there on ever slower.
     const float half_m = *placed.reach_m / 2;
@@ -39,6 +39,14 @@ Camera view_through(const SphereInWindow& placed, const WindowView& window, vec3
     if (far_m > half_m) move_m *= half_m * (1 + std::tanh(far_m / half_m - 1)) / far_m;
   }
   move_m += window.eye_m - viewer_m;
+  if (placed.in_room) {
+    const mat3 turn = world_from_view(placed.look) * mat3(placed.in_room->room_from_screen);
+    const Camera through = window_camera(window);
+    return {.eye_m = turn * move_m * placed.strength,
+            .look = look_of(turn),
+            .fov_deg = through.fov_deg,
+            .shear = through.shear};
+  }
 
   const float distance_m = std::max(rest_m + move_m.z, rest_m / 10);
   const float half_width_m =

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "view/screen_pose.hpp"
 #include "view/sphere.hpp"
-#include "view/window.hpp"
 
 namespace oriel {
 
@@ -18,6 +18,8 @@ struct SphereInWindow {
   std::optional<float> fov_deg;  ///< From the rest position. Default: the glass's true angle.
   float strength = 1;            ///< Metres in the panorama to one of the viewer's.
   std::optional<float> reach_m;  ///< In the panorama. With it, movement eases to a stop there.
+  /// With it the panorama is fixed in the room, at its true angle, so that it joins across screens.
+  std::optional<GlassInRoom> in_room;
 };
 
 /// `viewer_m` is the point between the eyes, which is what is eased, so a stereo pair keeps its width.

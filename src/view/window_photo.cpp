@@ -20,7 +20,8 @@ constexpr float overrun = 0.25f;
 float gain_of(const PhotoInWindow& placed, vec2 screen_m) {
   if (placed.gain_m) return placed.emphasis * *placed.gain_m;
   if (placed.usual_span <= 0) return 0;
-  return placed.emphasis * parallax_budget * screen_m.x / (budget_move_m * placed.usual_span);
+  return placed.emphasis * parallax_budget * screen_m.x /
+         (budget_move_m(placed.viewing_distance_m) * placed.usual_span);
 }
 
 /// On the glass, the length that one unit of the photo's tangent takes.
@@ -202,8 +203,10 @@ Result<float> zoom_for_eyes(PhotoInWindow placed, vec2 screen_m, std::span<const
 Result<float> zoom_for_budget(const PhotoInWindow& placed, ImageView<const float> relief) {
   // Heads move less up and down than across.
   const WidestCase widest = widest_case(placed);
-  return zoom_for_eyes(widest.placed, widest.screen_m,
-                       ring_of_eyes(budget_move_m * vec2(1, 0.5f), placed.viewing_distance_m), relief);
+  return zoom_for_eyes(
+      widest.placed, widest.screen_m,
+      ring_of_eyes(budget_move_m(placed.viewing_distance_m) * vec2(1, 0.5f), placed.viewing_distance_m),
+      relief);
 }
 
 Result<> check_eyes(const PhotoInWindow& placed, vec2 screen_m, std::span<const vec3> eyes_m,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <span>
 #include <vector>
@@ -18,7 +19,11 @@ namespace oriel {
 
 /// At the default strength, a move of `budget_move_m` slides near against far by this share of the width.
 inline constexpr float parallax_budget = 0.06f;
-inline constexpr float budget_move_m = 0.15f;
+
+/// 15 cm at a desk. Those who stand farther off move farther, so there it is the same angle.
+[[nodiscard]] inline float budget_move_m(float viewing_distance_m) {
+  return 0.15f * std::max(1.0f, viewing_distance_m / default_viewing_distance_m);
+}
 
 struct PhotoInWindow {
   PhotoCamera photo;

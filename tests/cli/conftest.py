@@ -1,16 +1,39 @@
 """Runs the built program as a user would, but with folders of its own and no way to the network."""
 
+import itertools
 import os
 import socket
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
+from cards import write_card_photo
+from desktop import Window, x_display
 from fake_models import Hub
 
 PROGRAM = Path(os.environ.get("ORIEL", Path(__file__).parents[2] / "build/bin/oriel")).resolve()
+
+
+def pytest_addoption(parser):
+    parser.addoption("--one-case", action="store_true", help="of each test, unless it gives Oriel bad input")
+
+
+def pytest_collection_modifyitems(config, items):
+    """A run under the sanitizers takes three times as long, and most cases of one test run the same code."""
+    if not config.getoption("--one-case", default=False):
+        return
+    last = {item.function: item for item in items}
+    gives_bad_input = {"refuses", "attempt"}
+    spared = {
+        item
+        for item in items
+        if last[item.function] is not item and gives_bad_input.isdisjoint(item.function.__code__.co_names)
+    }
+    config.hook.pytest_deselected(items=list(spared))
+    items[:] = [item for item in items if item not in spared]
 
 
 @dataclass
@@ -79,3 +102,39 @@ def hub(oriel: Oriel) -> Iterator[Hub]:
         oriel.env["HF_ENDPOINT"] = f"http://127.0.0.1:{server.server_port}"
         yield server
         server.shutdown()
+
+
+@pytest.fixture(scope="module")
+def display() -> Iterator[str]:
+    with x_display() as name:
+        yield name
+
+
+@pytest.fixture
+def no_desktop(oriel):
+    """Keeps the program away from the desktop of whoever runs the tests."""
+    nowhere = f"unix:path={oriel.folder}/no-bus"
+    oriel.env |= {"DISPLAY": "", "DBUS_SESSION_BUS_ADDRESS": nowhere, "DBUS_SYSTEM_BUS_ADDRESS": nowhere}
+    oriel.env |= {
+        "SDL_VIDEO_DRIVER": "x11",
+        "SDL_RENDER_DRIVER": "software",
+        "SDL_FRAMEBUFFER_ACCELERATION": "0",
+    }
+    oriel.env.pop("XMODIFIERS", None)
+    write_card_photo(oriel.folder / "a.png")
+
+
+@pytest.fixture
+def start(oriel, display, no_desktop) -> Iterator[Callable[..., Window]]:
+    numbers = itertools.count()
+    with ExitStack() as stack:
+
+        def open_window(*args: object, on: str = display, **options) -> Window:
+            oriel.env["DISPLAY"] = on
+            log = oriel.folder / f"log{next(numbers)}.txt"
+            stderr = stack.enter_context(log.open("w"))
+            process = stack.enter_context(oriel.start(*args, stderr=stderr, **options))
+            stack.callback(process.kill)
+            return Window(process, on, log)
+
+        yield open_window

@@ -21,13 +21,15 @@ PATIENCE_S = 90
 
 
 @contextmanager
-def x_display() -> Iterator[str]:
+def x_display(*more_monitors: tuple[int, int]) -> Iterator[str]:
     if not (shutil.which("Xvfb") and shutil.which("xdotool")):
         (pytest.fail if os.environ.get("CI") else pytest.skip)(
             "the live window's tests need Xvfb and xdotool"
         )
     reader, writer = os.pipe()
-    screen = ["-screen", "0", "{}x{}x24".format(*PIXELS)]
+    screen = []
+    for number, (width, height) in enumerate((PIXELS, *more_monitors)):
+        screen += ["-screen", str(number), f"{width}x{height}x24"]
     command = ["Xvfb", "-displayfd", str(writer), "-nolisten", "tcp", "-noreset", *screen]
     with subprocess.Popen(command, pass_fds=[writer], stderr=subprocess.DEVNULL) as server:
         os.close(writer)
@@ -38,6 +40,11 @@ def x_display() -> Iterator[str]:
             server.terminate()
 
 
+def xdotool(display: str, *args: object) -> str:
+    env = os.environ | {"DISPLAY": display}
+    return subprocess.run(["xdotool", *map(str, args)], env=env, capture_output=True, text=True).stdout
+
+
 @dataclass
 class Window:
     process: subprocess.Popen[str]
@@ -45,8 +52,7 @@ class Window:
     log: Path
 
     def xdotool(self, *args: object) -> str:
-        env = os.environ | {"DISPLAY": self.display}
-        return subprocess.run(["xdotool", *map(str, args)], env=env, capture_output=True, text=True).stdout
+        return xdotool(self.display, *args)
 
     def wait_for[T](self, find: Callable[[], T]) -> T:
         """Returns the first true thing that `find` returns. How soon that comes is not under test."""

@@ -6,7 +6,7 @@ Places are those of the point between the eyes, in metres from the camera: +x to
 
 import sys
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
@@ -32,6 +32,8 @@ class Head:
     roll_deg: float = 0  # The right eye rises.
     shut: str = ""  # "left", "right" or "both".
     gaze_mm: tuple[float, float] = (0, 0)  # How far the irises have moved to the picture's right, and up.
+    iris_mm: float = IRIS_MM  # Across.
+    pale_eyes: bool = False  # Blue, with fibres, and lighter away from the upper lid's shadow.
     light: Triple = (0, 0.35, 1)  # Towards it.
     light_colour: Triple = (1, 1, 1)
 
@@ -79,7 +81,7 @@ def relief() -> Array:
 
 
 @cache
-def skin(shut: str, gaze_mm: tuple[float, float]) -> Array:
+def skin(shut: str, gaze_mm: tuple[float, float], iris_mm: float, pale_eyes: bool) -> Array:
     """RGB from 0 to 255, and cover from 0 to 1."""
     paint = np.zeros((*X.shape, 4), "f") + np.array([*WALL, 0], "f")
 
@@ -108,7 +110,11 @@ def skin(shut: str, gaze_mm: tuple[float, float]) -> Array:
         opening = inside(np.minimum(upper - Y, Y - lower)) * (shut not in (eye, "both"))
         from_pupil = np.hypot(x - gaze_mm[0], Y - gaze_mm[1])
         lay((226, 220, 216), opening)
-        lay((84, 56, 36), opening * inside(IRIS_MM / 2 - from_pupil))
+        iris = opening * inside(iris_mm / 2 - from_pupil)
+        lay((70, 104, 136) if pale_eyes else (84, 56, 36), iris)
+        if pale_eyes:
+            fibres = 0.85 + 0.15 * np.sin(9 * np.arctan2(Y - gaze_mm[1], x - gaze_mm[0]))
+            lay((160, 196, 214), iris * fibres * inside(0.4 * x - Y, 5))
         lay((12, 10, 10), opening * inside(2.2 - from_pupil))
         lay((255, 255, 255), opening * inside(0.8 - np.hypot(x + 1.5, Y - 1.8)))
         lay((34, 24, 22), inside(0.8 - np.abs(Y - upper - 0.4)) * inside(arch + 0.1, 0.2))  # Lashes
@@ -121,7 +127,7 @@ def lit(head: Head) -> Array:
     normals = np.stack([-right, down, np.ones_like(X)], axis=-1) / np.sqrt(right**2 + down**2 + 1)[..., None]
     towards = np.array(head.light) * [-1, 1, 1] / np.linalg.norm(head.light)
     light = (0.2 + 0.8 * np.clip(normals @ towards, 0, 1))[..., None] * head.light_colour
-    paint = skin(head.shut, head.gaze_mm)
+    paint = skin(head.shut, head.gaze_mm, head.iris_mm, head.pale_eyes)
     pixels = np.dstack([paint[..., :3] * light ** (1 / 2.2), 255 * paint[..., 3]]).clip(0, 255)
     return np.asarray(Image.fromarray(pixels.astype(np.uint8)).filter(ImageFilter.GaussianBlur(0.8)), "f")
 
@@ -150,7 +156,7 @@ def draw_head(picture: Array, head: Head, focal_px: float) -> None:
         z += np.where(under, 1, -1).astype("f") * ((FRONT - BACK) / 2**halving)
 
     row, column = texel(z)
-    paint = lit(Head(shut=head.shut, gaze_mm=head.gaze_mm, light=head.light, light_colour=head.light_colour))
+    paint = lit(replace(head, place_m=(0, 0, 0), yaw_deg=0, pitch_deg=0, roll_deg=0))
     i, j, down, across = row.astype(int), column.astype(int), row[..., None] % 1, column[..., None] % 1
     above, below = (paint[k, j] * (1 - across) + paint[k, j + 1] * across for k in (i, i + 1))
     colour = above * (1 - down) + below * down

@@ -123,6 +123,36 @@ def coded_hevc(pixels: np.ndarray, scratch: Path) -> tuple[bytes, bytes]:
     return file[start : start + int.from_bytes(file[start : start + 4])], file[file.index(b"mdat") + 4 :]
 
 
+def tone_mapped_heic(scratch: Path, photo: np.ndarray, gain: np.ndarray, metadata: bytes) -> bytes:
+    """Item 3 makes HDR of the photo and its hidden gain map. Only the photo says that both are turned."""
+    version = bytes(4)
+    (first, photo_data), (second, gain_data) = coded_hevc(photo, scratch), coded_hevc(gain, scratch)
+    sizes = [box("ispe", version, struct.pack(">II", *each.shape[1::-1])) for each in (photo, gain)]
+    contents = [photo_data, gain_data, b"\0" + metadata]
+
+    def header(start: int) -> bytes:
+        starts = np.cumsum([start, *map(len, contents)])
+        places = [struct.pack(">HHHII", i + 1, 0, 1, starts[i], len(data)) for i, data in enumerate(contents)]
+        items = [
+            box("infe", bytes([2, 0, 0, item == 2]), struct.pack(">HH", item, 0), kind)
+            for item, kind in enumerate([b"hvc1\0", b"hvc1\0", b"tmap\0"], 1)
+        ]
+        links = bytes([0, 0, 0, 3, 0, 1, 3, 1, 2, 5, 0, 2, 2, 3, 4, 0, 3, 1, 2])
+        properties = box("ipco", first, sizes[0], second, sizes[1], box("irot", b"\3"))
+        return box("ftyp", b"heic", version, b"mif1heictmap") + box(
+            "meta",
+            version,
+            box("hdlr", version, bytes(4), b"pict", bytes(13)),
+            box("pitm", version, b"\0\1"),
+            box("iloc", version, b"\x44\0\0\3", *places),
+            box("iinf", version, b"\0\3", *items),
+            box("iref", version, box("dimg", struct.pack(">4H", 3, 2, 1, 2))),
+            box("iprp", properties, box("ipma", version, links)),
+        )
+
+    return header(len(header(0)) + 8) + box("mdat", *contents)
+
+
 def heic(
     scratch: Path, photo: np.ndarray, extra: np.ndarray, role: str, turned: tuple[int, ...], tags: bytes = b""
 ) -> bytes:

@@ -47,6 +47,13 @@ def test_blurs_and_layouts_bring_no_fringe(oriel, backend):
     assert fringe_of(frame) < 2
 
 
+def test_all_of_a_cut_out_is_its_subject(oriel):
+    write_cut_out(oriel.folder)
+    oriel("render", "a.png", "--alpha", "--eye", "0.125,0,0", *SHIFTED, "--passes", "matte", "-o", "b.exr")
+    channels = exr_channels(oriel.folder / "b.exr")
+    assert channels["matte.Y"] == pytest.approx(channels["A"], abs=0.01)
+
+
 @pytest.mark.parametrize("name", ["b.webm", "b.mov", "b.webp", "b%d.tif"])
 def test_clips_keep_alpha(oriel, name):
     alpha = write_cut_out(oriel.folder)

@@ -40,7 +40,7 @@ def signal_of(light: np.ndarray, transfer: str) -> np.ndarray:
         scene = shown * (shown @ [0.2627, 0.678, 0.0593])[:, None] ** (-1 / 6)
         bright = 0.17883277 * np.log(np.maximum(12 * scene - 0.28466892, 1e-9)) + 0.55991073
         return np.where(scene < 1 / 12, np.sqrt(3 * scene), bright)
-    return 1.055 * light ** (1 / 2.4) - 0.055
+    return np.where(light < 0.0031308, 12.92 * light, 1.055 * np.abs(light) ** (1 / 2.4) - 0.055)
 
 
 def stripes(light: np.ndarray, space: str) -> np.ndarray:
@@ -69,6 +69,19 @@ FILES = {"a.png": "", "a.avif": "-crf 1 -cpu-used 8", "a.mkv": "-c:v ffv1"}
 def test_colours_that_srgb_has_come_back(oriel, space, name):
     write_tagged(oriel.folder / name, LIGHT, space, FILES[name])
     assert np.abs(middles(oriel, name) - COLOURS).max() <= 4
+
+
+@pytest.mark.parametrize("name", ["a.png", "a.mkv", "profile.png"])
+def test_colours_that_srgb_lacks_keep_their_shading(oriel, name):
+    in_p3 = np.array([[0.83, 0, 0], [0.91, 0, 0], [1, 0, 0], [0, 0.96, 0], [0.08, 0.96, 0], [0.16, 0.96, 0]])
+    light = in_p3 @ np.linalg.inv(FROM_SRGB["smpte432"]).T
+    write_tagged(oriel.folder / ("a.mkv" if name == "a.mkv" else "a.png"), light, "p3", FILES.get(name, ""))
+    if name == "profile.png":
+        oriel("render", "a.png", "--depth", "d.npy", *UNMOVED, "--colour", "p3", "-o", name)
+    seen = ((middles(oriel, name) / 255 + 0.055) / 1.055) ** 2.4
+    luminance = [0.2126, 0.7152, 0.0722]
+    assert seen @ luminance == pytest.approx(light @ luminance, rel=0.02)
+    assert (seen.min(1) < 0.04).all()
 
 
 @pytest.mark.parametrize("name", ["a.png", "a.mkv"])

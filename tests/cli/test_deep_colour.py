@@ -7,12 +7,13 @@ import pytest
 from deep_pictures import AT_REST, BACKENDS, dng, exr_channels, levels_in, nits_of, tags_of, write_deep
 from films import ffmpeg
 from phone_jpegs import apple_auxiliary, multi_picture, segment, with_segments, xmp
-from pictures import as_stored, colour_of, encode, exif, exr, slope
+from pictures import as_stored, colour_of, encode, exif, exr, slope, tone_mapped_heic
 from PIL import Image
 from test_colour import COLOURS, FROM_SRGB, LIGHT, NITS, stripes, write_tagged
 
 GREYS = NITS[:, None] / 203 * np.ones(3)
 APPLE = "urn:com:apple:photo:2020:aux:hdrgainmap"
+TWO_STOPS = struct.pack(">HHB14i", 0, 0, 0x40, 0, 1, 2, 1, 0, 1, 4, 2, 1, 1, 0, 1, 0, 1)
 
 
 @pytest.fixture(autouse=True)
@@ -132,8 +133,7 @@ def gain_map_photo(kind: str) -> bytes:
     tags = exif(6)
     ultra = 'xmlns:g="http://ns.adobe.com/hdr-gain-map/1.0/" g:OffsetSDR="0" g:OffsetHDR="0"'
     if kind == "iso":
-        fractions = struct.pack(">HHB14i", 0, 0, 0x40, 0, 1, 2, 1, 0, 1, 4, 2, 1, 1, 0, 1, 0, 1)
-        gain = with_segments(gain, segment(0xE2, b"urn:iso:std:iso:ts:21496:-1\0" + fractions))
+        gain = with_segments(gain, segment(0xE2, b"urn:iso:std:iso:ts:21496:-1\0" + TWO_STOPS))
     elif kind == "ultra":
         gain = with_segments(gain, xmp(f'{ultra} g:GainMapMax="2"'))
     elif kind == "ultra by channel":
@@ -155,6 +155,18 @@ def test_a_gain_map_brightens_hdr_and_nothing_else(oriel, kind):
     nits = nits_of(middles(render(oriel, "a.jpg", "b.png", "--colour", "keep")))[[0, -1], 1]
     assert nits == pytest.approx([102, 408], rel=0.02)
     assert middles(render(oriel, "a.jpg", "b.jpg", "--colour", "keep")) == pytest.approx(188 / 255, abs=0.01)
+
+
+@pytest.mark.parametrize(
+    ("metadata", "expected"), [(TWO_STOPS, 408), (TWO_STOPS[:20], 102)], ids=["whole", "cut"]
+)
+def test_a_heics_iso_gain_map_brightens_hdr(oriel, metadata, expected):
+    gain = np.zeros((64, 96, 3), np.uint8)
+    gain[:, 48:] = 255
+    stored = [np.ascontiguousarray(as_stored(each, 6)) for each in (np.full_like(gain, 188), gain)]
+    (oriel.folder / "a.heic").write_bytes(tone_mapped_heic(oriel.folder, *stored, metadata))
+    nits = nits_of(middles(render(oriel, "a.heic", "b.png", "--colour", "pq")))[[0, -1], 1]
+    assert nits == pytest.approx([102, expected], rel=0.03)
 
 
 def test_a_gain_map_without_its_gain_in_the_maker_note_is_used(oriel):

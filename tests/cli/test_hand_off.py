@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from cards import write_card_photo
 from conftest import Oriel
+from deep_pictures import levels_in, write_deep
 from numpy.typing import NDArray
 from PIL import Image, ImageFilter
 from test_export import gltf_of
@@ -59,6 +60,17 @@ def test_layers_are_the_subject_and_what_is_behind_it_and_give_the_photo_back(or
     assert plate[BALL > 0, 0].max() < 110
     assert np.abs(plate - room)[BALL > 0].mean() < 12
     assert (depth.shape, depth.max()) == ((HEIGHT, WIDTH), 65535)
+
+
+def test_layers_keep_sixteen_bits_when_asked(oriel: Oriel) -> None:
+    write_balls(oriel.folder)
+    photo = (levels(oriel.folder / "balls.png") + 0.4 * np.sin(COLUMNS)[..., None]) / 255
+    write_deep(oriel.folder / "balls.png", photo)
+    oriel("export", "balls.png", "--layers", "--colour", "keep", "-o", ".")
+    subject, plate = (levels_in(oriel.folder / f"balls.{part}.png")[0] for part in ("subject", "plate"))
+    laid = plate[..., :3] + subject[..., 3:] * (subject - plate)[..., :3]
+    assert np.abs(subject[..., 3] - BALL).sum() < 0.02 * BALL.sum()
+    assert np.mean((laid - photo) ** 2) < 1e-7  # 8 bits would leave over 1e-6.
 
 
 def test_layers_take_another_subject_and_a_smaller_size(oriel: Oriel) -> None:

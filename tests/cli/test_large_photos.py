@@ -43,6 +43,9 @@ def test_a_still_that_cannot_fit_in_memory_is_refused_before_it_is_read(oriel):
     message = oriel.refuses(*STILL, preexec_fn=cap)
     assert "GB of memory where there is 1.0 GB" in message
     assert "--size" in message
+    # This much would fit in 8 bits.
+    message = oriel.refuses(*STILL, "--size", "5200x3900", "--colour", "p3", preexec_fn=cap)
+    assert "GB of memory where there is 1.0 GB" in message
 
 
 def test_a_thin_strip_is_not_extended_into_a_wide_one(oriel):

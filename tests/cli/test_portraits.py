@@ -5,9 +5,18 @@ from importlib.resources import files
 import numpy as np
 import pytest
 from cards import centre_of, write_card_photo
-from faces import Head
+from faces import Head, photograph
 from PIL import Image
-from portraits import GLASS, IRISES_PX, iris_shifts_px, write_portrait
+from portraits import (
+    CAT_EYES,
+    CAT_MARKS,
+    FOV_DEG,
+    GLASS,
+    IRISES_PX,
+    iris_shifts_px,
+    write_cat,
+    write_portrait,
+)
 
 SQUARELY = (*GLASS, "--zoom", 1, "--backend", "cpu")
 
@@ -41,6 +50,61 @@ def test_the_eyes_in_a_real_photograph_move_and_its_face_does_not(oriel):
         assert 22 * (after - before)[0] > 2
     for seen in (left, right):
         assert (seen == np.asarray(Image.open(oriel.folder / "a.png")))[~in_eyes].all()
+
+
+def test_a_large_pale_iris_moves_in_one_piece(oriel):
+    def drawn(shift_mm: float) -> np.ndarray:
+        head = Head(iris_mm=15.5, pale_eyes=True, gaze_mm=(shift_mm, 0))
+        return np.asarray(photograph([head], (640, 480), FOV_DEG), int)
+
+    Image.fromarray(drawn(0).astype(np.uint8)).save(oriel.folder / "a.png")
+    np.save(oriel.folder / "a_depth.npy", np.zeros((480, 640), np.float32))
+    moved = rendered(oriel, *SQUARELY, "--gaze=-0.3,0,0.55")
+    for x, y in 2 * np.array(IRISES_PX):
+        row = moved[y - 1 : y + 3, x - 26 : x + 26].mean(0)
+        iris = np.flatnonzero((row[:, 2] > row[:, 0] + 15) | (row.max(-1) < 60))
+        # It is 31 pixels across, so any part that stayed behind makes it wider.
+        assert np.ptp(iris) + 1 == pytest.approx(31, abs=2.5)
+        assert iris.mean() < 25.5 - 5
+        # Its pale half has come along, and the foot of it has not stayed under the lower lid.
+        pale = moved[y + 3 : y + 6, x - 26 + iris[-1] - 9 : x - 26 + iris[-1] - 3]
+        assert pale[..., 1].mean() > 150
+        assert pale[..., 2].mean() > pale[..., 0].mean() + 25
+        left_behind = moved[y : y + 12, x - 26 + iris[-1] + 3 : x + 18]
+        assert (left_behind[..., 2] - left_behind[..., 0]).max() < 15
+
+
+def test_the_pupils_of_a_cat_follow_once_its_eyes_are_marked(oriel):
+    write_cat(oriel.folder / "a.png")
+    taken = np.asarray(Image.open(oriel.folder / "a.png").convert("RGB"), int)
+    glass = ("--screen", "0.451x0.3", "--zoom", 1, "--backend", "cpu", "--eye-marks", CAT_MARKS)
+    left, right = (rendered(oriel, *glass, f"--eye={x},0,0.55") for x in (-0.3, 0.3))
+    in_eyes = np.zeros((300, 451), bool)
+    for rim in np.array(CAT_EYES) * (451, 300):
+        (x0, y0), (x1, y1) = rim.min(0).astype(int), rim.max(0).astype(int)
+        in_eyes[y0 - 5 : y1 + 6, x0 - 5 : x1 + 6] = True
+        middle = np.s_[y0 + 12 : y1 - 12, x0 + 7 : x1 - 7]
+        pupils = [seen[middle][..., :2].sum(-1) < 80 for seen in (left, taken, right)]
+        assert (np.diff([np.nonzero(pupil)[1].mean() for pupil in pupils]) > 2.5).all()
+        assert [pupil.sum() for pupil in pupils] == pytest.approx([pupils[1].sum()] * 3, rel=0.25)
+    assert (right == taken)[~in_eyes].all()
+
+    points = [list(point) for eye in CAT_EYES for point in eye]
+    shot = f'input = "a.png"\neye_marks = {points}\nscreen = "0.451x0.3"\nzoom = 1\neye = [0.3, 0, 0.55]\n'
+    (oriel.folder / "a.toml").write_text(f'version = 1\nbackend = "cpu"\nsize = "451x300"\n[[shot]]\n{shot}')
+    oriel("render", "a.toml", "-o", "b.png")
+    assert (np.asarray(Image.open(oriel.folder / "b.png")) == right).all()
+
+
+def test_marks_that_hold_no_eye_are_explained(oriel):
+    write_card_photo(oriel.folder / "a.png")
+    render = ("render", "a.png", "--backend", "cpu", "--size", "64x48", "-o", "b.png", "--eye-marks")
+    assert "give four for each" in oriel.refuses(*render, "0.1,0.1,0.2,0.2", status=2)
+    assert "these are shares" in oriel.refuses(*render, "120,80,130,70,140,80,130,90", status=2)
+    blank, dot = "0.02,0.1,0.1,0.05,0.18,0.1,0.1,0.15", ",".join(["0.5"] * 8)
+    said = oriel(*render, f"{blank},{dot}").stderr
+    assert "marks of eye 1" in said
+    assert "marks of eye 2" in said
 
 
 def test_the_viewer_is_followed_and_at_rest_sees_the_photo_as_it_is(oriel):

@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from fake_models import lama_model
+from films import ffmpeg
 from pictures import grey
 from PIL import Image
 
@@ -196,6 +197,30 @@ def test_memory_does_not_grow_with_the_clips_length(oriel, backend):
     short = peak_megabytes(2)
     # Keeping the further 900 frames would take 32 MB even as YUV.
     assert peak_megabytes(32) - short < 10
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        (),
+        ("--motion", "zoom", "--stereo", "side-by-side"),
+        ("--duration", 21),
+        ("--path", "keys.toml", "--motion", "sway"),
+        ("--overlay", "text=Hello fade-in=1 stand=on-frame"),
+    ],
+)
+def test_a_swing_shows_the_same_frames_on_its_way_back_as_if_they_were_drawn_anew(oriel, options):
+    keys = "version = 1\n[[key]]\ntime_s = 0\nexposure = 0\n[[key]]\ntime_s = 2\nexposure = -2\n"
+    (oriel.folder / "keys.toml").write_text(keys)
+    length = () if "--duration" in options else ("--duration", 2)
+    common = ("render", "a.png", "--backend", "cpu", "--size", "96x64", "--fps", 8, "--intensity", 3)
+    # Numbered frames are never kept.
+    for name in ("clip.y4m", "drawn/%03d.png"):
+        oriel(*common, *length, *options, "-o", name)
+    drawn = np.array([read(file) for file in sorted(oriel.folder.glob("drawn/*.png"))])
+    luma = ffmpeg("-i", oriel.folder / "clip.y4m", "-vf", "extractplanes=y", "-f", "rawvideo", "-")
+    expected = 16 + drawn @ [0.2126, 0.7152, 0.0722] * 219 / 255
+    assert np.abs(np.frombuffer(luma, np.uint8).reshape(expected.shape) - expected).max() < 2
 
 
 def test_progress_shows_only_on_a_terminal(oriel):

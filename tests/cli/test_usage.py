@@ -57,6 +57,10 @@ def test_a_slip_gets_the_nearest_word(oriel, line, meant):
     )
 
 
+def test_a_file_in_place_of_a_command_gets_the_command(oriel):
+    assert "`oriel render holiday.jpg -o clip.mp4`" in oriel.refuses("holiday.jpg", status=2)
+
+
 @pytest.mark.parametrize(
     ("line", "named"),
     [

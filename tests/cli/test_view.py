@@ -3,78 +3,21 @@
 import itertools
 import signal
 import tomllib
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack
 from importlib.resources import files
 
 import numpy as np
 import pytest
 from cards import CARD, SPOT, centre_of, write_card_photo, write_trace
-from desktop import MONITOR_M, PIXELS, Window, x_display
+from desktop import MONITOR_M, PIXELS, xdotool
 from faces import Head, write_face_video
 from films import CARD_PX, COLOUR, DEPTH, card_px, film
 from gaussians import write_ply
 from PIL import Image
 from portraits import SIZE, iris_shifts_px, write_portrait
 from tiled_room import mismatch, sphere_rays, trace, view_rays, write_room
+from windows import LIGHT_WORK, PHOTO, WIDTHS_PER_M, offset, patch, quit_cleanly, seen_from
 
-# With the card on the glass, the spot on the wall goes the way of the head.
-PHOTO = ("a.png", "--focus", 1, "--zoom", 1)
-LIGHT_WORK = ("--size", "480x270", "--fps", 20, "--render-scale", 1, "--backend", "cpu")
-WIDTHS_PER_M = 0.06 / 0.15
-
-
-@pytest.fixture(scope="module")
-def display() -> Iterator[str]:
-    with x_display() as name:
-        yield name
-
-
-@pytest.fixture(autouse=True)
-def no_desktop(oriel):
-    """Keeps the program away from the desktop of whoever runs the tests."""
-    nowhere = f"unix:path={oriel.folder}/no-bus"
-    oriel.env |= {"DISPLAY": "", "DBUS_SESSION_BUS_ADDRESS": nowhere, "DBUS_SYSTEM_BUS_ADDRESS": nowhere}
-    oriel.env |= {
-        "SDL_VIDEO_DRIVER": "x11",
-        "SDL_RENDER_DRIVER": "software",
-        "SDL_FRAMEBUFFER_ACCELERATION": "0",
-    }
-    oriel.env.pop("XMODIFIERS", None)
-    write_card_photo(oriel.folder / "a.png")
-
-
-@pytest.fixture
-def start(oriel, display) -> Iterator[Callable[..., Window]]:
-    with ExitStack() as stack:
-
-        def open_window(*args: object) -> Window:
-            oriel.env["DISPLAY"] = display
-            log = oriel.folder / "log.txt"
-            process = stack.enter_context(oriel.start(*args, stderr=stack.enter_context(log.open("w"))))
-            stack.callback(process.kill)
-            return Window(process, display, log)
-
-        yield open_window
-
-
-def patch(picture: np.ndarray, colour: tuple[int, int, int]) -> np.ndarray:
-    return np.abs(picture - colour).max(-1) < 40
-
-
-def offset(picture: np.ndarray, mark=SPOT) -> np.ndarray:
-    """How far a mark is from its place in the photo: to the right and up, in widths."""
-    colour, share, _ = mark
-    return (centre_of(patch(picture, colour)) - share) * [1, -picture.shape[0] / picture.shape[1]]
-
-
-def seen_from(x_m: float, y_m: float, within_m: float = 0.006) -> Callable[[np.ndarray], bool]:
-    return lambda picture: np.abs(offset(picture) / WIDTHS_PER_M - [x_m, y_m]).max() < within_m
-
-
-def quit_cleanly(window: Window) -> None:
-    window.press("q")
-    window.ends_with(0)
+pytestmark = pytest.mark.usefixtures("no_desktop")
 
 
 def test_the_scene_follows_a_face_in_a_video_and_the_camera_view_mirrors_it(oriel, start):
@@ -156,6 +99,17 @@ def test_without_a_camera_it_says_so_and_the_mouse_and_keys_do_the_rest(oriel, s
     window.press("Escape")
     write_card_photo(oriel.folder / "a.png", wall=(120, 120, 120))
     window.shows(lambda seen: patch(seen, (120, 120, 120)).mean() > 0.6)
+    quit_cleanly(window)
+
+
+def test_a_pointer_that_comes_and_moves_during_one_slow_frame_steers(start, display):
+    xdotool(display, "mousemove", 0, 0)
+    window = start("view", *PHOTO, *LIGHT_WORK, "--track", "mouse")
+    window.shows(seen_from(0, 0))
+    window.process.send_signal(signal.SIGSTOP)
+    window.point_at(0.75, 0.25)
+    window.process.send_signal(signal.SIGCONT)
+    window.shows(seen_from(0.09, 0.055))
     quit_cleanly(window)
 
 

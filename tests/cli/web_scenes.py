@@ -7,9 +7,10 @@ from pathlib import Path
 import numpy as np
 from faces import Head, photograph, write_face_video
 from gaussians import write_cloud, write_picture_ply
+from meshes import SPOTLIT, write_figure
 from phone_jpegs import packet
 from PIL import Image
-from portraits import write_portrait
+from portraits import write_cat, write_portrait
 from tiled_room import sphere_rays, trace, write_room
 
 if __name__ == "__main__":
@@ -46,6 +47,8 @@ if __name__ == "__main__":
     Image.fromarray(photo).save(folder / "rim.png")
     np.save(folder / "rim_depth.npy", nearness)
     write_portrait(folder / "face.png")
+    write_cat(folder / "cat.png")
+    write_figure(folder / "lit.gltf", *SPOTLIT)
     # A tall portrait whose head is at its top.
     tall = np.full((720, 320, 3), (30, 30, 140), np.uint8)
     tall[:280] = photograph([Head(place_m=(0, 0, 0.8))], (320, 280), 32)

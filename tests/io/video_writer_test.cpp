@@ -143,6 +143,14 @@ TEST(VideoWriter, QualityAndPresetReachTheEncoder) {
   EXPECT_TRUE(bytes.contains("cabac=0"));
 }
 
+TEST(VideoWriter, TheDefaultIsQuickButLooksFarAhead) {
+  const test::ScratchFolder folder;
+  ASSERT_TRUE(write_colours(folder / "a.mp4", {.size = clip_size}));
+  const std::string bytes = test::read_bytes(folder / "a.mp4");
+  EXPECT_TRUE(bytes.contains("subme=2"));
+  EXPECT_TRUE(bytes.contains("rc_lookahead=40"));
+}
+
 TEST(VideoWriter, WrongOptionsAreNamedAndLeaveNoFile) {
   const test::ScratchFolder folder;
   const auto expect_refused = [&](const char* name, const VideoOptions& options, Errc code,

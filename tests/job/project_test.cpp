@@ -59,7 +59,7 @@ TEST(ProjectFile, EveryOptionOfTheTableIsSavedAndReadBack) {
     std::vector<std::string> texts(samples.begin(), samples.end());
     for (const auto word : std::views::split(row.value.form, '|'))
       texts.emplace_back(word.begin(), word.end());
-    texts.emplace_back("20");
+    texts.insert(texts.end(), {"20", "0.1,0.2,0.2,0.1,0.3,0.2,0.2,0.3"});
     bool takes_one = false;
     for (const std::string& text : texts) {
       if (takes_one || !row.value.read(text)) continue;

@@ -159,7 +159,7 @@ def test_the_manuals_examples_run(in_process):
     Path("maps").mkdir()
     Path("photos/owl_depth.npy").rename("maps/owl.npy")
     Path("catalogue.csv").write_text(blocks("batch.md", "csv")[0])
-    from_folder, from_manifest = map(shlex.split, blocks("batch.md", "sh")[0].splitlines())
+    from_folder, from_manifest = map(shlex.split, blocks("batch.md", "sh")[1].splitlines())
     assert from_folder[:3] == from_manifest[:3] == ["python", "-m", "oriel.batch"]
     run(sys.executable, *from_manifest[1:], *SMALL)
     assert [Path(row["output"]).name for row in report("clips/report.csv")] == [

@@ -87,7 +87,7 @@ TEST(PortraitEye, MovesTheIrisUnderTheLidsAndLeavesTheCatchlight) {
   const Face& face = faces_in(Drawn::ahead).at(0);
   const PortraitEye eye = PortraitEye::take_apart(drawn(Drawn::ahead), face.right).value();
   EXPECT_NEAR(eye.iris_px().x, 319.5 - 32.25, 0.4);
-  EXPECT_NEAR(eye.iris_radius_px(), 5.9, 0.4);
+  EXPECT_NEAR(eye.disc().radius, 5.9, 0.4);
   EXPECT_TRUE(std::ranges::all_of(eye.look({0, 0}).pixels(), [](Rgba8 pixel) { return pixel.a == 0; }));
 
   const ImageView<const Rgba8> before = drawn(Drawn::ahead);

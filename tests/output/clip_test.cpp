@@ -39,6 +39,7 @@ class Clip : public testing::TestWithParam<const char*> {
     constexpr Size size{.width = 64, .height = 48};
     auto frames = std::make_unique<NumberedFrames>();
     frames->paint = draw;
+    frames->animated = true;
     const ScenePlan plan{.layout = pair_layout(Arrangement::single, size),
                          .path = {.at = [](double time_s, float) { return FrameState{.time_s = time_s}; }}};
     const Scene scene(std::make_unique<Scene::Impl>(plan, Keyframes(), RenderContext(), std::move(frames)));

@@ -6,6 +6,7 @@
 #include "render/compose.hpp"
 #include "render/each_backend.hpp"
 #include "render/effects/effects.hpp"
+#include "render/effects/tiles.hpp"
 #include "support/scenes.hpp"
 
 namespace oriel::test {
@@ -140,6 +141,64 @@ TEST(Effects, TheShutterTakesAViewForEachPixelOfMovement) {
   EXPECT_EQ(count(0.1f), 1);
   EXPECT_EQ(count(1), 10);
   EXPECT_EQ(count(16), max_shutter_samples);
+}
+
+TEST(Effects, EveryLevelComesBackFromLightOnEverySimdTarget) {
+  constexpr Size size{.width = 64, .height = 256};
+  Still still = photograph(size, [](int /*x*/, int y) { return Spot{vec3(y, 255 - y, y ^ 85), wall_depth}; });
+  const EffectUniforms uniforms = effect_uniforms({}, {0, 1}, 0, 1, size, false);
+  Pool memory;
+  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+    hwy::SetSupportedTargetsForTest(target);
+    Image<Rgba8> frame(size, {});
+    const auto drawn = [](int) { return Result<>(); };
+    or_throw(effects_simd({uniforms, 1, drawn, RenderTarget(still.colour), RenderTarget(frame)}, memory));
+    EXPECT_EQ(count_differing(frame, still.colour, 0), 0) << hwy::TargetName(target);
+  }
+  hwy::SetSupportedTargetsForTest(0);
+}
+
+TEST(Effects, AnEvenBlurIsTheReferencesAlongWholeRows) {
+  Dice dice(1);
+  constexpr Size size{.width = 803, .height = 30};
+  // Two stretches of even depth, each longer than the kernel keeps sums for, and a slope between them.
+  Still still = photograph(size, [&](int x, int /*y*/) {
+    return Spot{vec3(dice(0, 255), dice(0, 255), dice(0, 255)),
+                std::clamp(static_cast<float>(x - 400) * 0.002f, 0.0f, 0.1f)};
+  });
+  const RenderContext host;
+  const RenderTarget sample = host.make_target(size, {.depth = true});
+  const auto draw = [&](int) { return copy({still.colour, still.inverse_depth}, sample); };
+  for (const float defocus : {0.4f, 0.5f, 2.0f}) {
+    const EffectUniforms uniforms =
+        effect_uniforms({.defocus = defocus}, {0, 0.5f}, 0.5f, 1, size, defocus == 0.5f);
+    Image<Rgba8> reference(size, {});
+    Image<Rgba8> frame(size, {});
+    Pool memory;
+    or_throw(effects_reference({uniforms, 1, draw, sample, RenderTarget(reference)}));
+    or_throw(effects_simd({uniforms, 1, draw, sample, RenderTarget(frame)}, memory));
+    EXPECT_EQ(count_differing(frame, reference, 2), 0) << defocus;
+  }
+}
+
+TEST(Effects, TheBlurHasNoSeamBetweenTiles) {
+  for (const Size size : {Size{1621, 24}, Size{70, 701}}) {
+    Still still = clutter(size, 1);
+    const RenderContext host;
+    const RenderTarget sample = host.make_target(size, {.depth = true});
+    const auto draw = [&](int) { return copy({still.colour, still.inverse_depth}, sample); };
+    for (const float blur_px : {4.0f, 16.0f, 36.0f}) {
+      const float defocus = 100 * blur_px / static_cast<float>(std::max(size.width, size.height));
+      const EffectUniforms uniforms = effect_uniforms({.defocus = defocus}, {0, 0.53f}, 0.1f, 2, size, false);
+      ASSERT_GT(effect_tiles(size, blur_passes(uniforms), false).size(), 1);
+      Image<Rgba8> reference(size, {});
+      Image<Rgba8> frame(size, {});
+      Pool memory;
+      or_throw(effects_reference({uniforms, 2, draw, sample, RenderTarget(reference)}));
+      or_throw(effects_simd({uniforms, 2, draw, sample, RenderTarget(frame)}, memory));
+      EXPECT_EQ(count_differing(frame, reference, 3), 0) << size.width << " " << blur_px;
+    }
+  }
 }
 
 TEST(Effects, AllTogetherAgreeOnEverySimdTargetAndOnTheGpu) {

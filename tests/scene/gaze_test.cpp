@@ -209,14 +209,14 @@ TEST(Expressions, OfAVrmDriveMorphsAndTextures) {
   EXPECT_TRUE(is_near(weights(false), {0.5f * 21 / 35, 0, 0.4f * 9 / 25}));
 }
 
-TEST(Rig, IsAbsentWithoutEyesAndListsNamesForAWrongOne) {
+TEST(Rig, HasNoEyesUnlessTheyAreNamedAndListsNamesForAWrongOne) {
   Model3d model = jointed_head();
   EXPECT_THAT(rig_eyes(model, {.eye_nodes = {"Auge"}}).error().message,
               testing::HasSubstr("Auge; it has Head, eye.L"));
   EXPECT_THAT(rig_eyes(model, {.kind = EyeKind::painted}).error().message,
               testing::HasSubstr("--pupil-material"));
   model.nodes[1].name = model.nodes[3].name = "Auge";
-  EXPECT_FALSE(rig_eyes(model, {}).value());
+  EXPECT_FALSE(rig_eyes(model, {}).value()->has_eyes());
   EXPECT_EQ(rig_eyes(model, {.eye_nodes = {"auge"}}).value()->rotating.size(), 1);
 }
 

@@ -14,8 +14,16 @@ OpentrackPacket packet_of(std::array<double, 6> values) { return std::bit_cast<O
 
 TEST(Opentrack, CountsCentimetresWithXToTheViewersLeft) {
   const OpentrackPacket packet = packet_of({25, 50, -12.5, 0, 0, 0});
-  EXPECT_TRUE(is_near(decode_opentrack(packet).value(), {-0.25, 0.5, -0.125}));
+  EXPECT_TRUE(is_near(decode_opentrack(packet).value().offset_m, {-0.25, 0.5, -0.125}));
   EXPECT_EQ(encode_opentrack({-0.25, 0.5, -0.125}), packet);
+}
+
+TEST(Opentrack, APlaceCountsFromTheCameraOnceThatHasAPose) {
+  EXPECT_TRUE(is_near(opentrack_place_m({0.1, 0, 0}, {.viewing_distance_m = 1}), {0.1, 0, 1}));
+  // A camera on the left wall, which looks across the room.
+  const Profile aside{.camera = {.offset_m = vec3(-1, 0, 0.6), .pan_deg = 90}, .viewing_distance_m = 1};
+  EXPECT_TRUE(is_near(opentrack_place_m({0, 0, 0}, aside), {0, 0, 0.6}));
+  EXPECT_TRUE(is_near(opentrack_place_m({0.1, 0.05, 0.2}, aside), {0.2, 0.05, 0.5}));
 }
 
 TEST(Opentrack, DropsShortAndWildPackets) {
@@ -39,7 +47,7 @@ TEST(Opentrack, ListensOnLoopbackAndKeepsTheNewestOfABurst) {
   OpentrackLink out = OpentrackLink::send_to(in.address()).value();
   for (int i = 1; i <= 100; ++i) out.send({0, 0, 0.01 * i});
   out.send({NAN, 0, 0});
-  EXPECT_TRUE(is_near(in.receive(5s).value(), {0, 0, 1}));
+  EXPECT_TRUE(is_near(in.receive(5s).value().offset_m, {0, 0, 1}));
   EXPECT_FALSE(in.receive(1ms));
 }
 

@@ -74,6 +74,62 @@ TEST(Steering, ATrackerTakesOverWithoutAJumpAndThenWithoutLag) {
   expect_close(eye_m(-0.2f), {-0.3f, 0, 0.6f});
 }
 
+TEST(Steering, AnEyeThatIsSentIsInTheRoomAndStaysBeforeTheGlass) {
+  Steering steering;
+  const Pane table{.in_room = glass_of(ScreenPose{{0, -0.4f, 0}, {.pitch_deg = -90}}, vec3(0), 0.5f)};
+  const auto eye_m = [&](std::optional<vec3> sent_m) {
+    return steering.step({}, std::nullopt, table, 0.5f, 0.064f, 10, sent_m).eye_m;
+  };
+  expect_close(eye_m({}), {0, -0.5f, 0.4f});
+  expect_close(eye_m(vec3(0.1f, 0.2f, 0.3f)), {0.1f, -0.3f, 0.6f});
+  EXPECT_GT(eye_m(vec3(0, -1, 0)).z, 0);
+}
+
+TEST(Wanderer, TakesOverAfterAWaitAndHandsBackWithoutAJump) {
+  Wanderer wanderer;
+  int frame = 0;
+  vec3 last_m(0, 0, 0.55f);
+  // Returns how far the eye strays from the one that it is given.
+  const auto run = [&](int seconds, vec3 steered_m, float size) {
+    float strays_m = 0;
+    for (const int end = frame + 60 * seconds; frame < end; ++frame) {
+      const Wander wander{.size = size, .after_s = 3, .clock_s = 2e9 + frame / 60.0};
+      const vec3 eye_m = wanderer.step({.eye_m = steered_m}, wander, {}, 0.55f, 1 / 60.0f).eye_m;
+      EXPECT_LT(glm::distance(eye_m, std::exchange(last_m, eye_m)), 0.012f);
+      strays_m = std::max(strays_m, glm::distance(eye_m, steered_m));
+    }
+    return strays_m;
+  };
+  EXPECT_EQ(run(2, last_m, 1), 0);
+  EXPECT_NEAR(run(20, last_m, 1), 0.11f, 0.01f);
+  // The tracker has a visitor at once, well off to the side.
+  const vec3 visitor_m(0.3f, 0.1f, 0.7f);
+  run(2, visitor_m, 0);
+  EXPECT_EQ(run(5, visitor_m, 0), 0);
+}
+
+TEST(ScreenPose, AnglesComeBackFromAnyRotationEvenStraightDown) {
+  test::Dice dice(2);
+  for (int i = 0; i < 200; ++i) {
+    const float pitch_deg = i < 40 ? (i % 2 == 0 ? 90 : -90) : dice(-89.0f, 89.0f);
+    const mat3 turn = world_from_view({dice(-180.0f, 180.0f), pitch_deg, dice(-180.0f, 180.0f)});
+    for (int axis = 0; axis < 3; ++axis) expect_close(world_from_view(look_of(turn))[axis], turn[axis]);
+  }
+}
+
+TEST(ScreenPose, ScreensShareOneRestAndAPhotoIsWholeFromThere) {
+  for (const float side : {-1.0f, 1.0f}) {
+    const GlassInRoom wall = *glass_of(ScreenPose{{0.2f * side, 0, 0.2f}, {45 * side}}, {0.05f, 0, 0}, 1);
+    EXPECT_FALSE(wall.is_table());
+    expect_close(moved_by(wall.room_from_screen, wall.rest_m), {0, 0, 1});
+    expect_close(squared_up(wall.rest_m, wall, 1), {0, 0, 1});
+  }
+  const GlassInRoom table = *glass_of(ScreenPose{.look = {.pitch_deg = -90}}, vec3(0), 1);
+  EXPECT_TRUE(table.is_table());
+  EXPECT_GT(table.rest_m.z, 0.7f);
+  EXPECT_LT(table.rest_m.y, -0.5f);
+}
+
 /// The scales that are used over 600 frames on a machine with the given costs, once it has settled.
 std::set<float> settled_scales(RenderScale& scale, double fixed_s, double full_size_s) {
   test::Dice dice(1);

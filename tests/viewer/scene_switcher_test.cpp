@@ -37,11 +37,16 @@ class SceneSwitcherTest : public testing::Test {
     scenes.emplace(Job{.inputs = {input}, .scene = {.backend = Backend::cpu}}, frame);
   }
 
+  void start_show(std::vector<Path> inputs) {
+    const Job job{.inputs = std::move(inputs), .scene = {.backend = Backend::cpu}};
+    scenes.emplace(job, frame, Show::open(job, terminal).value());
+  }
+
   /// Runs frames of half a second each until `done`, or for so long that it never will be.
   template <class Done>
   bool run_until(const Done& done) {
     for (int i = 0; i < 60'000 && !done(); ++i) {
-      outcome = scenes->update(frame, 0.5, notices);
+      outcome = scenes->update(frame, 0.5, notices, pace);
       std::this_thread::sleep_for(std::chrono::milliseconds(1));
     }
     return done();
@@ -70,6 +75,7 @@ class SceneSwitcherTest : public testing::Test {
   Monitor terminal{.warn = [this](std::string_view line) { warnings.emplace_back(line); }};
   Notices notices{terminal};
   std::optional<SceneSwitcher> scenes;
+  Pace pace = Pace::play;
   Result<> outcome;
 };
 
@@ -120,6 +126,62 @@ TEST_F(SceneSwitcherTest, ALargerWindowGetsASharperPhotoWithTheFocusThatWasClick
   frame = {.width = 128, .height = 96};
   ASSERT_TRUE(run_until([&] { return drawable().layers()->size.width > 3 * width / 2; }));
   EXPECT_EQ(drawable().depth_scale(state()).focus, 0);
+}
+
+TEST_F(SceneSwitcherTest, AShowGoesRoundInOrderAndOutlivesItsFiles) {
+  save_photo("10", 70);
+  save_photo("2", 50);
+  std::ofstream(folder / "3.png") << "half a file";
+  start_show({folder / "."});
+  for (const int grey : {50, 70, 50, 70}) {
+    const std::optional<std::size_t> before = scenes->item();
+    ASSERT_TRUE(run_until([&] { return scenes->item() != before; }));
+    EXPECT_EQ(shown_grey(), grey);
+    EXPECT_EQ(scenes->leaving().has_value(), before.has_value());
+  }
+  EXPECT_THAT(warnings, testing::Each(HasSubstr("skipped item 2")));
+
+  for (const char* name : {"2.png", "10.png"}) std::filesystem::remove(folder / name);
+  ASSERT_TRUE(run_until([&] { return warnings.back().contains("skipped item 3"); }));
+  EXPECT_TRUE(outcome);
+  EXPECT_EQ(shown_grey(), 70);
+  save_photo("2", 90);
+  EXPECT_TRUE(comes_to_show(90));
+}
+
+TEST_F(SceneSwitcherTest, TheNextItemIsMadeReadyBeforeItIsTaken) {
+  const Job job{.inputs = {save_photo("a", 50), save_photo("b", 60)}, .scene = {.backend = Backend::cpu}};
+  Playlist playlist(Show::open(job, terminal).value(), job);
+  for (const std::size_t index : {0, 1, 0}) {
+    while (playlist.ready() == nullptr) {
+      ASSERT_TRUE(playlist.update(frame, true, 0, notices));
+      ASSERT_THAT(warnings, ElementsAre());
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    }
+    EXPECT_EQ(playlist.take().index, index);
+  }
+}
+
+TEST_F(SceneSwitcherTest, AShowThatHoldsWaitsToBeAsked) {
+  pace = Pace::hold;
+  start_show({save_photo("a", 50), save_photo("b", 60), save_photo("c", 70)});
+  ASSERT_TRUE(run_until([&] { return scenes->scene() != nullptr && scenes->time_s() > 200; }));
+  EXPECT_EQ(shown_grey(), 50);
+  ASSERT_TRUE(scenes->open_called("3"));
+  EXPECT_TRUE(comes_to_show(70));
+  ASSERT_TRUE(scenes->open_called("b"));
+  EXPECT_TRUE(comes_to_show(60));
+  scenes->open_next();
+  EXPECT_TRUE(comes_to_show(70));
+  for (const std::string& name : {std::string("4"), std::string("0"), utf8(save_photo("private", 0))})
+    EXPECT_FALSE(scenes->open_called(name)) << name;
+}
+
+TEST_F(SceneSwitcherTest, AShowWithNothingToShowIsTheEnd) {
+  start_show({folder / "a.png", folder / "b.png"});
+  ASSERT_TRUE(run_until([&] { return !outcome; }));
+  EXPECT_THAT(warnings,
+              ElementsAre(HasSubstr("a.png: no such file"), HasSubstr("skipped item 1"), HasSubstr("b.png")));
 }
 
 TEST(SceneSwitcher, APhotoIsNotPreparedAgainForASmallChangeOrPastItsOwnSize) {

@@ -26,6 +26,10 @@ export interface PortraitEyeExtras {
   irisPx: Pair;
   radiusPx: number;
   blurPx: number;
+  /** The unit of its moves. Default: the radius. */
+  stridePx?: number;
+  /** Narrows a pupil along this direction, to 1 / (1 + its length squared). */
+  slit?: Pair;
   /** Of the card in the scene that a part covers. */
   centre: Triple;
   size: Pair;
@@ -34,7 +38,7 @@ export interface PortraitEyeExtras {
 export interface PersonExtras {
   /** Where in the scene the person looks from. */
   at: Triple;
-  /** How many radii the irises can move, in directions evenly spaced from the right through downwards. */
+  /** How many strides the irises can move, in directions evenly spaced from the right through downwards. */
   room: number[];
   eyes: PortraitEyeExtras[];
 }
@@ -83,6 +87,20 @@ export interface Setting {
   room?: RoomExtras;
 }
 
+/** A light of the model's own, in its node's frame. */
+export interface LampExtras {
+  node: number;
+  distant: boolean;
+  position: Triple;
+  axis: Triple;
+  /** Linear, at a distance of one of the model's units. */
+  colour: Triple;
+  inverseRange: number;
+  /** The cosines of the angles from the axis at which its light ends, and is whole. The first is -2 with no cone. */
+  cone: Pair;
+  castsShadow: boolean;
+}
+
 export interface ModelExtras {
   kind: "model";
   /** From the narrowest glass to the widest. */
@@ -93,6 +111,7 @@ export interface ModelExtras {
   light: Triple;
   sky: Triple;
   ground: Triple;
+  lamps?: LampExtras[];
   gaze?: GazeExtras;
 }
 

@@ -14,9 +14,9 @@ function blinkAt(timeS: number): number {
   return MathUtils.smoothstep(timeS % 4, 3.5, 3.58) - MathUtils.smoothstep(timeS % 4, 3.61, 3.78);
 }
 
-function item<T>(list: T[], index: number): T {
+export function item<T>(list: T[], index: number): T {
   const found = list[index];
-  if (found === undefined) throw new Error("the file's gaze names a part that it lacks");
+  if (found === undefined) throw new Error("the file names a part that it lacks");
   return found;
 }
 
@@ -104,7 +104,9 @@ export function makeGaze(rig: GazeExtras, root: Object3D, nodes: Object3D[], mat
     });
     timeS += stepS;
     const blink = stepS > 0 ? blinkAt(timeS) : 0;
-    express(rig.blink, blink);
+    // Lids follow rotating eyes down, or white would show above the iris as in a stare.
+    const droop = rig.rotating.length > 0 ? attention * clamp(-pitch / 70, 0, 0.35) : 0;
+    express(rig.blink, MathUtils.lerp(droop, 1, blink));
     return blink > 0 || Math.abs(wanted - attention) > 1e-3 || (wanted === 1 && focus.distanceTo(target) > 1e-3 * target.length());
   };
 }

@@ -17,15 +17,14 @@ import type { GLTF } from "three/addons/loaders/GLTFLoader.js";
 
 import type { MaterialExtras, ModelExtras, Pair, Setting, Triple } from "./format.ts";
 import { makeGaze } from "./gaze.ts";
+import { castShadows, Lamps, letLampsNear, unitLight } from "./lamps.ts";
 import { Room } from "./room.ts";
 import { aimThrough, type Drawable, gazeTarget, type Moment, nominalWidthM } from "./show.ts";
 
 function keyLight({ towardsLight, light: colour }: ModelExtras): DirectionalLight {
-  const light = new DirectionalLight(new Color(...colour), 0.85 * Math.PI);
+  const light = new DirectionalLight(new Color(...colour), unitLight);
   light.position.set(...towardsLight).normalize();
-  light.castShadow = true;
-  Object.assign(light.shadow, { radius: 3, normalBias: 0.003 }).mapSize.set(1024, 1024);
-  Object.assign(light.shadow.camera, { left: -0.5, right: 0.5, top: 0.5, bottom: -0.5, near: 0.1, far: 2 });
+  castShadows(light);
   return light;
 }
 
@@ -37,6 +36,11 @@ function mirrorSoftLight(shader: { fragmentShader: string }): void {
   );
 }
 
+function adaptLight(shader: { fragmentShader: string }): void {
+  mirrorSoftLight(shader);
+  letLampsNear(shader);
+}
+
 export async function modelShow(gltf: GLTF, model: ModelExtras): Promise<Drawable> {
   const [narrowest] = model.settings;
   if (!narrowest) throw new Error("the file does not say where its model stands");
@@ -45,7 +49,7 @@ export async function modelShow(gltf: GLTF, model: ModelExtras): Promise<Drawabl
     const material = object.material as Material;
     const { additive, castsShadow = true } = (material.userData.oriel ?? {}) as MaterialExtras;
     if (additive) material.blending = AdditiveBlending;
-    if (material instanceof MeshStandardMaterial) material.onBeforeCompile = mirrorSoftLight;
+    if (material instanceof MeshStandardMaterial) material.onBeforeCompile = adaptLight;
     object.castShadow = castsShadow && !material.transparent;
     object.receiveShadow = true;
     object.frustumCulled = false; // A skin takes a mesh out of its bounds.
@@ -54,14 +58,18 @@ export async function modelShow(gltf: GLTF, model: ModelExtras): Promise<Drawabl
   const placed = Object.assign(new Group().add(gltf.scene), { matrixAutoUpdate: false });
   const room = new Room(background);
   const softLight = new HemisphereLight(new Color(...model.sky), new Color(...model.ground), Math.PI);
-  const world = new Group().add(placed, room, keyLight(model), softLight);
+  const world = new Group().add(placed, room, softLight);
   const scene = new Scene().add(world);
 
   const [clip] = gltf.animations;
   const mixer = new AnimationMixer(gltf.scene);
   if (clip) mixer.clipAction(clip).play();
   const parts = async <T>(kind: string) => (await gltf.parser.getDependencies(kind)) as T[];
-  const gaze = model.gaze && makeGaze(model.gaze, gltf.scene, await parts<Object3D>("node"), await parts<Material>("material"));
+  const nodes = await parts<Object3D>("node");
+  const gaze = model.gaze && makeGaze(model.gaze, gltf.scene, nodes, await parts<Material>("material"));
+  const lamps = model.lamps && new Lamps(model.lamps, nodes);
+  if (lamps) scene.add(lamps);
+  else world.add(keyLight(model));
 
   /** The model was fitted to several shapes of glass. This takes the widest that fits, and widens it. */
   function staging({ aspect, eye }: Moment, fallback: Setting): { setting: Setting; glass: Pair; eye: Triple } {
@@ -84,6 +92,7 @@ export async function modelShow(gltf: GLTF, model: ModelExtras): Promise<Drawabl
       scene.background = moment.seeThrough ? null : background;
       mixer.update(moment.stepS);
       const looking = gaze?.(gazeTarget(model.gaze ?? {}, glass, eye, moment.pointer), moment) ?? false;
+      lamps?.follow(gltf.scene);
       return looking || (clip !== undefined && moment.stepS > 0);
     },
     aim(camera, moment) {

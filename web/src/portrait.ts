@@ -23,6 +23,7 @@ uniform vec2 size;
 uniform vec2 iris;
 uniform float radius;
 uniform float blur;
+uniform vec2 slit;
 uniform vec2 shift;
 varying vec2 px;
 
@@ -34,8 +35,11 @@ vec3 part(float number, vec2 at) {
 void main() {
   vec3 white = part(0.0, px);
   vec3 masks = part(3.0, px);
-  float cover = masks.g * (1.0 - smoothstep(-blur, blur, distance(px, iris + shift) - radius));
-  vec3 colour = mix(white, min(white, part(1.0, px - shift)), cover);
+  vec2 offset = px - iris - shift;
+  float cover = masks.g * (1.0 - smoothstep(-blur, blur, length(offset + slit * dot(offset, slit)) - radius));
+  vec3 lit = part(1.0, px - shift);
+  const vec3 grey = vec3(0.3, 0.59, 0.11);
+  vec3 colour = mix(white, lit * min(dot(white, grey) / max(dot(lit, grey), 1.0 / 255.0), 1.0), cover);
   colour += (1.0 - colour) * part(2.0, px);
   gl_FragColor = vec4(colour, smoothstep(0.0, 0.5 * blur, length(shift)) * min(4.0 * (masks.r + cover), 1.0));
 }`;
@@ -43,7 +47,7 @@ void main() {
 /** An eye is small and smooth, so a card at the depth of its iris lies on it from every side. */
 function eyeCard(eye: PortraitEyeExtras, parts: Texture | undefined, shift: Vector2): Mesh {
   if (!parts) throw new Error("the file's eyes name a picture that it lacks");
-  const values = { parts, size: eye.sizePx, iris: eye.irisPx, radius: eye.radiusPx, blur: eye.blurPx, shift };
+  const values = { parts, size: eye.sizePx, iris: eye.irisPx, radius: eye.radiusPx, blur: eye.blurPx, slit: eye.slit ?? [0, 0], shift };
   const uniforms = Object.fromEntries(Object.entries(values).map(([name, value]) => [name, { value }]));
   const material = new ShaderMaterial({ vertexShader, fragmentShader, uniforms, transparent: true, depthTest: false });
   const card = new Mesh(new PlaneGeometry(...eye.size), material);
@@ -52,7 +56,7 @@ function eyeCard(eye: PortraitEyeExtras, parts: Texture | undefined, shift: Vect
   return card;
 }
 
-/** In radii of the iris, for a direction in the picture. */
+/** In strides, for a direction in the picture. */
 function roomAlong({ room }: PersonExtras, direction: Vector2): number {
   const at = (direction.angle() / (2 * Math.PI)) * room.length;
   const entry = (index: number) => room[index % room.length] ?? 0;
@@ -81,8 +85,8 @@ export class Portrait extends Group {
       const turn = new Vector2(x, -y);
       // Both eyes slow to a stop together, when the first runs out of room.
       const room = roomAlong(person, turn);
-      const radii = room * Math.tanh((pivotToIris * turn.length()) / room);
-      for (const { eye, shift } of eyes) shift.copy(turn).setLength(radii * eye.radiusPx);
+      const strides = room * Math.tanh((pivotToIris * turn.length()) / room);
+      for (const { eye, shift } of eyes) shift.copy(turn).setLength(strides * (eye.stridePx ?? eye.radiusPx));
     }
     return this.#focus.distanceTo(target) > 1e-4;
   }

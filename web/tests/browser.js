@@ -61,6 +61,10 @@ function launchChromium() {
   return chromium.launch({ executablePath, args: ["--use-fake-device-for-media-stream", `--use-file-for-fake-video-capture=${cameraClip}`] });
 }
 
+export function launched() {
+  return (browser ??= isFirefox ? launchFirefox() : launchChromium());
+}
+
 /** Runs in the page: counts what is drawn and the frames that are asked for, and keeps what the views send and open. */
 function watchPage() {
   if (window !== top || !isSecureContext) return; // The blank page that comes first has no cameras.
@@ -109,8 +113,7 @@ function watchPage() {
  * The test fails if the page asks for anything from elsewhere, or logs an error that is not `expected`.
  */
 export async function open(test, place, { beforeLoad, expected, undrawn, permissions, ...options } = desktop) {
-  browser ??= isFirefox ? launchFirefox() : launchChromium();
-  const context = await (await browser).newContext(isFirefox ? options : { ...options, permissions });
+  const context = await (await launched()).newContext(isFirefox ? options : { ...options, permissions });
   const page = await context.newPage();
   page.setDefaultTimeout(patienceMs);
   const address = place.startsWith("http") ? place : pathToFileURL(place).href;

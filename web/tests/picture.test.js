@@ -82,6 +82,25 @@ test("a portrait's eyes follow the viewer or the pointer as they do natively", a
   await assertLooksAt("-0.125,0,0.1875");
 });
 
+test("eyes that were marked by hand follow as they do natively", async (t) => {
+  const cat = ["cat.png", "--zoom", "1", "--eye-marks", "0.306,0.35,0.37,0.29,0.447,0.42,0.385,0.475"];
+  const page = await open(t, exportOf(".html", ...cat, "--viewpoint", "tilt"), { viewport: { width: 451, height: 300 } });
+  const eye = (picture) => cropOf(picture, 145, 92, 50, 46);
+  await set(page, { eye: "0.25,0.05,0.55" });
+  const found = eye(await settled(page));
+  const [following, staring] = ["0.25,0.05,0.55", "0,0,0.55"].map((gaze) =>
+    psnr(found, eye(nativeRender(...cat, "--screen", "0.5x0.3326", "--backend", "cpu", "--gaze", gaze))),
+  );
+  assert.ok(following > 32 && following > staring + 6, `${following} dB from eyes that follow, and ${staring} from eyes that stare`);
+});
+
+test("a model that is placed by hand in its own light looks as it does natively", async (t) => {
+  const lit = "lit.gltf --lights file --place as-is --background 000000 --scale 0.1 --turn 20,10,30 --offset 0.05,0,-0.1".split(" ");
+  const page = await open(t, exportOf(".html", ...lit, "--viewpoint", "tilt"), { viewport: { width: 200, height: 200 } });
+  const eye = "0,0,0.55";
+  await assertMatches(t, page, { eye }, nativeRender(...lit, "--size", "200x200", "--screen", "0.5x0.5", "--eye", eye));
+});
+
 test("exports pass the Khronos validator", async () => {
   for (const input of [samplePhoto(), room, ["face.png", "--gaze", "viewer"], ["builtin:watcher"], ["builtin:box"], ["builtin:void"]]) {
     const { issues } = await validateBytes(readFileSync(exportOf(".glb", ...input)));

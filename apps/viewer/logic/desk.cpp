@@ -40,6 +40,14 @@ Pane pane_of(const Desk& desk, vec2 monitor_m) {
   return {.size_m = extent_of(desk.window.size()) * pitch_m, .centre_m = {offset * pitch_m * vec2(1, -1), 0}};
 }
 
+std::optional<GlassInRoom> glass_of(const std::optional<ScreenPose>& pose, vec3 centre_m,
+                                    float viewing_distance_m) {
+  if (!pose) return std::nullopt;
+  return glass_in_room(
+      room_from_screen(vector_of(pose->centre_m), pose->look) * room_from_screen(centre_m, {}),
+      viewing_distance_m);
+}
+
 Rect fitted(Size content, Size frame) {
   const vec2 room = extent_of(frame) / extent_of(content);
   const glm::ivec2 size(glm::max(extent_of(content) * std::min(room.x, room.y) + 0.5f, 1.0f));

@@ -2,7 +2,8 @@
 
 #include <optional>
 
-#include "view/window.hpp"
+#include "oriel/jobs.hpp"
+#include "view/screen_pose.hpp"
 
 // Where a window is, in the desktop's pixels and in the room's metres.
 
@@ -27,7 +28,17 @@ struct Desk {
 struct Pane {
   vec2 size_m;
   vec3 centre_m;  ///< From the monitor's centre.
+  std::optional<GlassInRoom>
+      in_room;  ///< Set if the monitor has a pose. Without one, its frame is the room's.
+
+  [[nodiscard]] mat4 room_from_pane() const {
+    return in_room ? in_room->room_from_screen : room_from_screen(centre_m, {});
+  }
 };
+
+/// For the part of a monitor whose centre is `centre_m` from the monitor's.
+[[nodiscard]] std::optional<GlassInRoom> glass_of(const std::optional<ScreenPose>& pose, vec3 centre_m,
+                                                  float viewing_distance_m);
 
 [[nodiscard]] Pane pane_of(const Desk& desk, vec2 monitor_m);
 

@@ -10,11 +10,11 @@
 namespace oriel::viewer {
 namespace {
 
-Result<Scene> load_scene(Job job, Size frame, bool checks, const Monitor& monitor) try {
-  ORIEL_TRY(const Source source, open_source(job.inputs.front(), job.load, {}, monitor));
-  if (checks) ORIEL_CHECK(check_use(job, command::view, source.impl().info, monitor));
-  job.scene.size = frame;
-  ORIEL_TRY(const ScenePlan plan, plan_live_window(source, job.scene));
+Result<Scene> prepare_live(const Source& source, SceneOptions options, Size frame, const Monitor& monitor) {
+  options.size = frame;
+  // Only a panorama goes by the glass's true size, for its angle.
+  if (!source.impl().info.traits.sphere) options.window.screen_m.reset();
+  ORIEL_TRY(const ScenePlan plan, plan_live_window(source, options));
   // Each scene has a context of its own, so that one that is too much for the GPU cannot spoil the one on
   // show.
   ORIEL_TRY(Scene scene, prepare_scene(source, plan, {}, monitor));
@@ -23,8 +23,15 @@ Result<Scene> load_scene(Job job, Size frame, bool checks, const Monitor& monito
   Image<Rgba8> first({.width = 16, .height = 16});
   std::ignore = scene.impl().drawable->draw(plan.path.at(0, 0), first);
   return scene;
+}
+
+/// Whatever one file does, the window stays open.
+Result<Scene> load_guarded(const SceneOrder& order, Size frame, const Monitor& monitor) try {
+  return order.load(frame, monitor);
 } catch (const std::bad_alloc&) {
-  return fail(Errc::too_large, "{}: out of memory; close other programs", utf8(job.inputs.front()));
+  return fail(Errc::too_large, "{}: out of memory; close other programs", utf8(order.input));
+} catch (const std::exception& error) {
+  return fail(Errc::bad_file, "{}: cannot be shown ({})", utf8(order.input), error.what());
 }
 
 }  // namespace
@@ -47,11 +54,34 @@ Job job_for(const Path& input, const Job& like) {
   gaze.head_node.clear();
   gaze.pupil_materials.clear();
   gaze.forward.reset();
+  gaze.marks.clear();
   return job;
 }
 
-void Loader::request(const Job& job, Size frame, bool checks) {
-  waiting_ = std::bind_front(load_scene, job, frame, checks);
+SceneOrder order_for(const Job& job, bool checks) {
+  const auto load = [=](Size frame, const Monitor& monitor) -> Result<Scene> {
+    ORIEL_TRY(const Source source, open_source(job.inputs.front(), job.load, {}, monitor));
+    if (checks) ORIEL_CHECK(check_use(job, command::view, source.impl().info, monitor));
+    return prepare_live(source, job.scene, frame, monitor);
+  };
+  return {.input = job.inputs.front(), .load = load, .timing = usual_timing(job)};
+}
+
+SceneOrder order_for(const std::shared_ptr<const Show>& show, std::size_t index, const Job& window) {
+  const auto load = [=, seat = window.scene.window](Size frame, const Monitor& monitor) -> Result<Scene> {
+    ORIEL_TRY(Job job, show->job_of(index));
+    ORIEL_TRY(const Source source, open_source(job.inputs.front(), job.load, {}, monitor));
+    ORIEL_TRY(job, show->job_for_source(index, source.impl().info, monitor));
+    ORIEL_CHECK(check_use(job, command::view, source.impl().info, monitor));
+    job.scene.window.viewing_distance_m = seat.viewing_distance_m;
+    job.scene.window.screen_m = seat.screen_m;
+    return prepare_live(source, job.scene, frame, monitor);
+  };
+  return {.input = show->project().shots[index].input, .load = load, .timing = show->timing(index)};
+}
+
+void Loader::request(const SceneOrder& order, Size frame) {
+  waiting_ = std::bind_front(load_guarded, order, frame);
   cancelled_ = true;
   if (!busy()) start_waiting();
 }

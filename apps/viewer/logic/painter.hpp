@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "engine/scene.hpp"
+#include "engine/sequence.hpp"
 #include "logic/render_scale.hpp"
 
 namespace oriel::viewer {
@@ -17,13 +17,22 @@ struct FrameRequest {
   int revision = 0;  ///< Changes whenever the scene, or how the user has adjusted it, does.
 };
 
+/// The scene that is still seen under the one that arrives.
+struct Outgoing {
+  const Scene::Impl* scene;
+  FrameRequest request;
+  Cue cue;
+  float progress;
+};
+
 /// Keeps the window's picture up to date with the least work: coarse while things move too fast for the
 /// machine, sharp once they rest, and not drawn at all while nothing changes.
 class Painter {
  public:
   /// Returns whether the picture is new. `fixed_scale` takes the place of the scale that would be chosen.
   [[nodiscard]] Result<bool> paint(const Scene::Impl& scene, const FrameRequest& request,
-                                   std::optional<float> fixed_scale, double now_s, double interval_s);
+                                   std::optional<float> fixed_scale, double now_s, double interval_s,
+                                   const std::optional<Outgoing>& outgoing = {});
 
   [[nodiscard]] ImageView<const Rgba8> picture() const { return picture_; }
   [[nodiscard]] float scale() const { return scale_; }
@@ -31,7 +40,8 @@ class Painter {
   [[nodiscard]] double draw_s() const { return draw_s_; }
 
  private:
-  [[nodiscard]] Result<> draw(const Scene::Impl& scene, const FrameRequest& request, Size size);
+  [[nodiscard]] Result<> draw(const Scene::Impl& scene, const FrameRequest& request,
+                              const std::optional<Outgoing>& outgoing, Size size);
 
   RenderScale scales_;
   std::optional<FrameRequest> drawn_;
@@ -39,6 +49,7 @@ class Painter {
   double draw_s_ = 0;
   float scale_ = 1;
   Image<Rgba8> picture_;
+  RenderContext host_;  ///< Two scenes share no device, so they are mixed here.
 };
 
 }  // namespace oriel::viewer

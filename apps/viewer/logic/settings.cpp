@@ -19,7 +19,10 @@ FrameRequest frame_request(const Settings& settings, const RoomState& now, const
   const double path_s = std::fmod(now.time_s, plan.path.duration_s);
   const double scene_s = plan.source.timeline ? path_s : scene.drawable->animated ? now.time_s : 0;
   const vec3 led_m = plan.path.at(path_s, 0).viewer.head_m;
+  adjusted.in_room = now.pane.in_room;
   const auto led = [&](vec3 eye_m) {
+    if (adjusted.in_room && plan.source.traits.flat)
+      eye_m = squared_up(eye_m, *adjusted.in_room, viewing_distance_m(plan.options));
     return vec3(vec2(eye_m) + vec2(led_m), eye_m.z * (led_m.z / viewing_distance_m(plan.options)));
   };
 
@@ -28,6 +31,10 @@ FrameRequest frame_request(const Settings& settings, const RoomState& now, const
   const Size picture = plan_layout(plan.options.layout, area, natural_size(plan.source), false)->picture;
   adjusted.screen_m = now.pane.size_m * extent_of(picture) / extent_of(now.pixels);
   adjusted.head_m = led(now.viewpoint.eye_m);
+  if (Look& look = adjusted.look; plan.source.traits.sphere && settings.head_turn != 0) {
+    look.yaw_deg += settings.head_turn * now.head.yaw_deg;
+    look.pitch_deg = std::clamp(look.pitch_deg + settings.head_turn * now.head.pitch_deg, -90.0f, 90.0f);
+  }
   if (settings.follow_light) adjusted.light = now.face_light;
   if (now.pointer) adjusted.pointer_m = (*now.pointer - 0.5f) * vec2(1, -1) * now.pane.size_m;
 

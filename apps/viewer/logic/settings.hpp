@@ -27,6 +27,7 @@ struct RoomState {
   Size pixels;
   Viewpoint viewpoint;  ///< In the pane's frame.
   std::optional<KeyLight> face_light;
+  Look head;                    ///< How the tracker says that it is turned.
   std::optional<vec2> pointer;  ///< If eyes follow it: from (0, 0) at the window's top left to (1, 1).
   double time_s = 0;
   bool right_eyes_turn = false;  ///< In sequential stereo.

@@ -12,7 +12,7 @@ namespace {
 constexpr const char* key_help = R"(1 2 3    illusion, camera, world
 F        full screen
 P        this panel
-N        next scene
+N        next scene or item
 A        red-cyan anaglyph
 + -      depth strength
 M        mouse, or tracker
@@ -120,6 +120,13 @@ void viewer_controls(Settings& settings, const TrackingReading* reading, UserAct
 
 UserActions read_controls(Settings& settings, SceneSwitcher& scenes, bool full_screen) {
   UserActions actions;
+  if (settings.kiosk) {
+    // A visitor may still move the eye with a mouse or a finger, and look round a panorama.
+    if (ImGui::IsMousePosValid()) read_mouse(settings, scenes, actions);
+    return {.manual = {.pointer = actions.manual.pointer},
+            .drag = actions.drag,
+            .quit = struck(ImGuiKey_Q) && ImGui::GetIO().KeyCtrl && ImGui::GetIO().KeyShift};
+  }
   if (!ImGui::GetIO().WantTextInput) read_keys(settings, scenes, full_screen, actions);
   if (!ImGui::GetIO().WantCaptureMouse && ImGui::IsMousePosValid()) read_mouse(settings, scenes, actions);
   return actions;

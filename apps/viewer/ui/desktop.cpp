@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/formatted.hpp"
 #include "ui/display_size.hpp"
 #include "ui/imgui_adapter.hpp"
 
@@ -19,11 +20,45 @@ Rect rect_of(SDL_Rect area) {
   return {.x = area.x, .y = area.y, .width = std::max(area.w, 1), .height = std::max(area.h, 1)};
 }
 
-Size opening_size(const DesktopOptions& options) {
+Result<SDL_DisplayID> display_called(const std::string& wanted) {
+  if (wanted.empty()) return SDL_GetPrimaryDisplay();
+  int count = 0;
+  const std::unique_ptr<SDL_DisplayID[], decltype(&SDL_free)> displays(SDL_GetDisplays(&count), SDL_free);
+  std::string known;
+  for (int i = 0; i < count; ++i) {
+    const char* const own = SDL_GetDisplayName(displays[i]);
+    const std::string name = own != nullptr ? own : "";
+    // A name may go on with the monitor's diagonal, as in: HDMI-1 27".
+    const bool is_number = wanted.find_first_not_of("0123456789") == std::string::npos;
+    if (is_number ? wanted == std::to_string(i + 1)
+                  : lower_case(name + ' ').starts_with(lower_case(wanted) + ' '))
+      return displays[i];
+    SDL_Rect bounds{};
+    SDL_GetDisplayBounds(displays[i], &bounds);
+    known += formatted("{}{} ({}, {}x{})", i > 0 ? ", " : "", i + 1, name, bounds.w, bounds.h);
+  }
+  return fail(Errc::unavailable, "there is no monitor {}; give --monitor one of: {}", wanted, known);
+}
+
+Size opening_size(const DesktopOptions& options, SDL_DisplayID display) {
   SDL_Rect usable{.w = 1280, .h = 720};
-  SDL_GetDisplayUsableBounds(SDL_GetPrimaryDisplay(), &usable);
+  SDL_GetDisplayUsableBounds(display, &usable);
   return options.size.value_or(
       fitted(options.shape, {.width = usable.w * 3 / 4, .height = usable.h * 3 / 4}).size());
+}
+
+SDL_Window* hidden_window(const std::string& title, Size size, SDL_DisplayID display) {
+  const SDL_PropertiesID wishes = SDL_CreateProperties();
+  SDL_SetStringProperty(wishes, SDL_PROP_WINDOW_CREATE_TITLE_STRING, title.c_str());
+  SDL_SetNumberProperty(wishes, SDL_PROP_WINDOW_CREATE_X_NUMBER, SDL_WINDOWPOS_UNDEFINED_DISPLAY(display));
+  SDL_SetNumberProperty(wishes, SDL_PROP_WINDOW_CREATE_Y_NUMBER, SDL_WINDOWPOS_UNDEFINED_DISPLAY(display));
+  SDL_SetNumberProperty(wishes, SDL_PROP_WINDOW_CREATE_WIDTH_NUMBER, size.width);
+  SDL_SetNumberProperty(wishes, SDL_PROP_WINDOW_CREATE_HEIGHT_NUMBER, size.height);
+  SDL_SetNumberProperty(wishes, SDL_PROP_WINDOW_CREATE_FLAGS_NUMBER,
+                        SDL_WINDOW_RESIZABLE | SDL_WINDOW_HIGH_PIXEL_DENSITY | SDL_WINDOW_HIDDEN);
+  SDL_Window* const window = SDL_CreateWindowWithProperties(wishes);
+  SDL_DestroyProperties(wishes);
+  return window;
 }
 
 Desk desk_of(SDL_Window* window) {
@@ -68,6 +103,28 @@ struct Desktop::State {
   bool mirrored = false;
   Desk desk;
   Uint64 last_frame_ns = 0;
+  std::optional<SDL_Rect> windowed;  ///< Where it was, while it fills a monitor.
+
+  void place(SDL_Rect area) const {
+    SDL_SetWindowSize(window.get(), area.w, area.h);
+    SDL_SetWindowPosition(window.get(), area.x, area.y);
+  }
+
+  /// Full screen is a request to the window manager, and a kiosk may have none. So the window is first given
+  /// the monitor's own bounds.
+  void fill(SDL_DisplayID display) {
+    SDL_Rect& before = windowed.emplace();
+    SDL_GetWindowPosition(window.get(), &before.x, &before.y);
+    SDL_GetWindowSize(window.get(), &before.w, &before.h);
+    if (SDL_Rect bounds{}; SDL_GetDisplayBounds(display, &bounds)) place(bounds);
+    SDL_SetWindowFullscreen(window.get(), true);
+  }
+
+  void restore() {
+    SDL_SetWindowFullscreen(window.get(), false);
+    SDL_SyncWindow(window.get());
+    if (windowed) place(*std::exchange(windowed, std::nullopt));
+  }
 
   Result<> compose() {
     SDL_SetRenderDrawColor(renderer.get(), 12, 13, 16, 255);
@@ -103,15 +160,14 @@ Result<Desktop> Desktop::open(const DesktopOptions& options) {
                 "there is no display to open a window on ({}); run this on a desktop, or use `oriel render`",
                 SDL_GetError());
 
-  const Size size = opening_size(options);
-  state->window.reset(SDL_CreateWindow(options.title.c_str(), size.width, size.height,
-                                       SDL_WINDOW_RESIZABLE | SDL_WINDOW_HIGH_PIXEL_DENSITY |
-                                           SDL_WINDOW_HIDDEN |
-                                           (options.full_screen ? SDL_WINDOW_FULLSCREEN : 0)));
+  ORIEL_TRY(const SDL_DisplayID display, display_called(options.monitor));
+  state->window.reset(hidden_window(options.title, opening_size(options, display), display));
   if (!state->window) return window_failure("open");
   state->renderer.reset(SDL_CreateRenderer(state->window.get(), nullptr));
   if (!state->renderer) return window_failure("draw");
   SDL_SetRenderVSync(state->renderer.get(), 1);
+  // Only now, because OpenGL's renderer makes the window anew, in the middle of the monitor.
+  if (options.full_screen) state->fill(display);
   SDL_ShowWindow(state->window.get());
   if (options.full_screen) SDL_SyncWindow(state->window.get());
   state->imgui.emplace(state->window.get(), state->renderer.get());
@@ -192,10 +248,13 @@ bool Desktop::visible() const {
 }
 
 bool Desktop::full_screen() const {
-  return (SDL_GetWindowFlags(state_->window.get()) & SDL_WINDOW_FULLSCREEN) != 0;
+  return state_->windowed || (SDL_GetWindowFlags(state_->window.get()) & SDL_WINDOW_FULLSCREEN) != 0;
 }
 
-void Desktop::set_full_screen(bool on) { SDL_SetWindowFullscreen(state_->window.get(), on); }
+void Desktop::set_full_screen(bool on) {
+  if (on != full_screen())
+    on ? state_->fill(SDL_GetDisplayForWindow(state_->window.get())) : state_->restore();
+}
 
 void Desktop::set_title(const std::string& title) {
   if (title != SDL_GetWindowTitle(state_->window.get()))

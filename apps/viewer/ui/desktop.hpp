@@ -14,6 +14,7 @@ struct DesktopOptions {
   std::optional<Size> size;  ///< Default: most of the display, in `shape`.
   Size shape{.width = 16, .height = 9};
   bool full_screen = false;
+  std::string monitor;  ///< Its number from 1, or its name. Default: the main one.
 };
 
 /// What happened since the last frame. The keys and the mouse are read from Dear ImGui.
@@ -28,7 +29,7 @@ struct WindowEvents {
 /// thread. Dear ImGui's coordinates are the window's pixels.
 class Desktop {
  public:
-  /// Fails with Errc::unavailable if there is no display.
+  /// Fails with Errc::unavailable if there is no display, or no such monitor.
   [[nodiscard]] static Result<Desktop> open(const DesktopOptions& options);
 
   Desktop(Desktop&&) noexcept;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cmath>
 #include <cstdint>
 #include <utility>
 #include <vector>
@@ -119,6 +120,9 @@ void ImguiAdapter::take(const SDL_Event& event) {
   const float density = SDL_GetWindowPixelDensity(window_);
   switch (event.type) {
     case SDL_EVENT_MOUSE_MOTION:
+      // Dear ImGui would lose all that the pointer does in the frame in which it turns up.
+      if (!ImGui::IsMousePosValid(&io.MousePosPrev))
+        io.MousePosPrev = {std::floor(density * event.motion.x), std::floor(density * event.motion.y)};
       io.AddMousePosEvent(density * event.motion.x, density * event.motion.y);
       break;
     case SDL_EVENT_MOUSE_BUTTON_DOWN:

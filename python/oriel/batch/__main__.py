@@ -55,7 +55,7 @@ def make_parser() -> argparse.ArgumentParser:
         "--workers",
         type=int,
         metavar="N",
-        help=f"of the local cluster; default: 1 to {CORES_TO_A_WORKER} cores",
+        help=f"of the local cluster; default: one for every {CORES_TO_A_WORKER} cores",
     )
     add("--host", help="the local cluster's address, for other machines to join; default: 127.0.0.1")
     return parser

@@ -1,5 +1,6 @@
 #include "io/depth/heif_depth.hpp"
 
+#include <libheif/heif_items.h>
 #include <libheif/heif_properties.h>
 
 #include <array>
@@ -48,6 +49,36 @@ struct HeifFile {
     }
     return turns;
   }
+
+  /// libheif applies an image's own turns. One that has none turns with the photo.
+  template <class Pixel>
+  [[nodiscard]] Image<Pixel> turned_with_photo(Image<Pixel> image, heif_item_id item) const {
+    if (turns_of(item).empty())
+      for (const Orientation turn : turns_of(photo_id)) image = upright(std::move(image), turn);
+    return image;
+  }
+
+  /// The items that a derived one is made from.
+  [[nodiscard]] std::vector<heif_item_id> inputs_of(heif_item_id item) const {
+    for (int index = 0;; ++index) {
+      std::uint32_t type = 0;
+      heif_item_id* ids = nullptr;
+      const std::size_t count = heif_context_get_item_references(context.get(), item, index, &type, &ids);
+      if (count == 0) return {};
+      std::vector inputs(ids, ids + count);
+      heif_release_item_references(context.get(), &ids);
+      if (type == heif_fourcc('d', 'i', 'm', 'g')) return inputs;
+    }
+  }
+
+  [[nodiscard]] std::string data_of(heif_item_id item) const {
+    std::uint8_t* data = nullptr;
+    std::size_t size = 0;
+    if (heif_item_get_item_data(context.get(), item, nullptr, &data, &size).code != heif_error_Ok) return {};
+    std::string bytes(data, data + size);
+    heif_release_item_data(context.get(), &data);
+    return bytes;
+  }
 };
 
 DepthMap samples_of(const heif_image* image) {
@@ -75,10 +106,7 @@ std::optional<DepthMap> decoded(const HeifFile& heif, const Handle& handle, heif
       heif_image_get_bits_per_pixel_range(image.get(), heif_channel_Y) > 16)
     return std::nullopt;
   DepthMap map = samples_of(image.get());
-  // libheif has applied the image's own turns. One that has none turns with the photo.
-  if (heif.turns_of(id).empty())
-    for (const Orientation turn : heif.turns_of(heif.photo_id))
-      map.values = upright(std::move(map.values), turn);
+  map.values = heif.turned_with_photo(std::move(map.values), id);
   return map;
 }
 
@@ -110,6 +138,37 @@ std::vector<DepthMap> read_heif_auxiliaries(const Path& file,
     if (std::optional map = decoded(heif, handle, id)) maps.push_back(*std::move(map));
   }
   return maps;
+}
+
+std::optional<HeifToneMap> read_heif_tone_map(const Path& file) {
+  const HeifFile heif(file);
+  if (!heif.photo) return std::nullopt;
+  std::vector<heif_item_id> items(heif_context_get_number_of_items(heif.context.get()));
+  heif_context_get_list_of_item_IDs(heif.context.get(), items.data(), static_cast<int>(items.size()));
+  for (const heif_item_id item : items) {
+    if (heif_item_get_item_type(heif.context.get(), item) != heif_fourcc('t', 'm', 'a', 'p')) continue;
+    const std::vector inputs = heif.inputs_of(item);
+    const std::string data = heif.data_of(item);
+    // The metadata follows the item's own version.
+    if (inputs.size() != 2 || inputs[0] != heif.photo_id || !data.starts_with('\0')) continue;
+    Handle handle;
+    heif_context_get_image_handle(heif.context.get(), inputs[1], std::out_ptr(handle));
+    if (!handle || !checked_size_of(file, handle)) continue;
+    Owned<heif_image, heif_image_release> image;
+    heif_decode_image(handle.get(), std::out_ptr(image), heif_colorspace_RGB, heif_chroma_interleaved_RGBA,
+                      nullptr);
+    if (!image) continue;
+    int stride = 0;
+    const std::uint8_t* const plane =
+        heif_image_get_plane_readonly(image.get(), heif_channel_interleaved, &stride);
+    const ImageView levels(reinterpret_cast<const Rgba8*>(plane),
+                           {.width = heif_image_get_width(image.get(), heif_channel_interleaved),
+                            .height = heif_image_get_height(image.get(), heif_channel_interleaved)},
+                           stride / std::ptrdiff_t{sizeof(Rgba8)});
+    return HeifToneMap{.metadata = data.substr(1),
+                       .levels = heif.turned_with_photo(Image<Rgba8>(levels), inputs[1])};
+  }
+  return std::nullopt;
 }
 
 Result<DepthMap> read_heif_depth(const Path& file) {

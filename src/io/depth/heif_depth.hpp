@@ -1,6 +1,8 @@
 #pragma once
 
 #include <functional>
+#include <optional>
+#include <string>
 #include <vector>
 
 #include "core/path.hpp"
@@ -17,5 +19,14 @@ namespace oriel {
 /// The main picture's auxiliary images whose type is `wanted`, turned as it is. A damaged one is left out.
 [[nodiscard]] std::vector<DepthMap> read_heif_auxiliaries(
     const Path& file, const std::function<bool(std::string_view type)>& wanted);
+
+/// A gain map of ISO 21496-1, as a `tmap` item gives it.
+struct HeifToneMap {
+  std::string metadata;
+  Image<Rgba8> levels;  ///< Turned as the main picture is.
+};
+
+/// The one that starts from the main picture, if there is a sound one.
+[[nodiscard]] std::optional<HeifToneMap> read_heif_tone_map(const Path& file);
 
 }  // namespace oriel

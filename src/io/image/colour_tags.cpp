@@ -5,7 +5,6 @@
 #include <fstream>
 
 #include "io/bytes.hpp"
-#include "io/image/icc.hpp"
 
 namespace oriel {
 namespace {
@@ -45,21 +44,48 @@ std::optional<ColourTags> png_colour_tags(const Path& file) {
 /// A step in a libvips pipeline, which the step's output owns.
 struct Conversion {
   vips::VImage from;
+  std::optional<IccLight> profile;
   ColourConverter to_srgb;
 
   static int fill(VipsRegion* to, void* sequence, void* /*input*/, void* conversion, gboolean* /*stop*/) {
     auto* from = static_cast<VipsRegion*>(sequence);
+    const Conversion& own = *static_cast<const Conversion*>(conversion);
     const VipsRect& area = to->valid;
     if (vips_region_prepare(from, &area) != 0) return -1;
+    std::vector<vec3> light(area.width);
     for (int y = area.top; y < area.top + area.height; ++y) {
-      const auto* row = reinterpret_cast<const Rgba16*>(VIPS_REGION_ADDR(from, area.left, y));
-      std::transform(
-          row, row + area.width, reinterpret_cast<Rgba8*>(VIPS_REGION_ADDR(to, area.left, y)),
-          [&](Rgba16 pixel) { return narrowed(static_cast<const Conversion*>(conversion)->to_srgb(pixel)); });
+      const std::span row(reinterpret_cast<const Rgba16*>(VIPS_REGION_ADDR(from, area.left, y)),
+                          light.size());
+      auto* const out = reinterpret_cast<Rgba8*>(VIPS_REGION_ADDR(to, area.left, y));
+      if (own.profile) (*own.profile)(row, light);
+      for (int x = 0; x < area.width; ++x)
+        out[x] = narrowed(own.profile ? own.to_srgb.encoded(light[x], row[x].a) : own.to_srgb(row[x]));
     }
     return 0;
   }
 };
+
+vips::VImage with_conversion(const vips::VImage& image, const ColourTags& tags,
+                             std::optional<IccLight> profile) {
+  vips::VImage deep = image.colourspace(VIPS_INTERPRETATION_RGB16);
+  if (deep.bands() == 3) deep = deep.bandjoin(65535.0);
+  deep = deep.extract_band(0, vips::VImage::option()->set("n", 4)).cast(VIPS_FORMAT_USHORT);
+
+  vips::VImage converted(vips_image_new());
+  VipsImage* out = converted.get_image();
+  auto* conversion = new Conversion{
+      .from = deep, .profile = std::move(profile), .to_srgb = ColourConverter(tags, ColourSpace::srgb)};
+  g_object_set_data_full(&out->parent_instance.parent_instance, "conversion", conversion,
+                         [](void* owned) { delete static_cast<Conversion*>(owned); });
+  if (vips_image_pipelinev(out, VIPS_DEMAND_STYLE_THINSTRIP, deep.get_image(), nullptr) != 0)
+    throw vips::VError();
+  out->BandFmt = VIPS_FORMAT_UCHAR;
+  out->Type = VIPS_INTERPRETATION_sRGB;
+  if (vips_image_generate(out, vips_start_one, Conversion::fill, vips_stop_one, deep.get_image(),
+                          conversion) != 0)
+    throw vips::VError();
+  return converted;
+}
 
 }  // namespace
 
@@ -74,23 +100,11 @@ std::optional<ColourTags> read_colour_tags(const Picture& picture, std::string_v
 }
 
 vips::VImage convert_to_srgb(const vips::VImage& image, const ColourTags& tags) {
-  vips::VImage deep = image.colourspace(VIPS_INTERPRETATION_RGB16);
-  if (deep.bands() == 3) deep = deep.bandjoin(65535.0);
-  deep = deep.extract_band(0, vips::VImage::option()->set("n", 4)).cast(VIPS_FORMAT_USHORT);
+  return with_conversion(image, tags, std::nullopt);
+}
 
-  vips::VImage converted(vips_image_new());
-  VipsImage* out = converted.get_image();
-  auto* conversion = new Conversion{.from = deep, .to_srgb = ColourConverter(tags, ColourSpace::srgb)};
-  g_object_set_data_full(&out->parent_instance.parent_instance, "conversion", conversion,
-                         [](void* owned) { delete static_cast<Conversion*>(owned); });
-  if (vips_image_pipelinev(out, VIPS_DEMAND_STYLE_THINSTRIP, deep.get_image(), nullptr) != 0)
-    throw vips::VError();
-  out->BandFmt = VIPS_FORMAT_UCHAR;
-  out->Type = VIPS_INTERPRETATION_sRGB;
-  if (vips_image_generate(out, vips_start_one, Conversion::fill, vips_stop_one, deep.get_image(),
-                          conversion) != 0)
-    throw vips::VError();
-  return converted;
+vips::VImage convert_to_srgb(const vips::VImage& image, IccLight profile) {
+  return with_conversion(image, tags_of(ColourSpace::rec2020), std::move(profile));
 }
 
 }  // namespace oriel

@@ -164,6 +164,12 @@ std::optional<GainMap> jpeg_gain_map(const Picture& photo) {
 }
 
 std::optional<GainMap> heif_gain_map(const Picture& photo) {
+  if (std::optional iso = read_heif_tone_map(photo.file)) {
+    if (std::optional map = iso_gains(iso->metadata)) {
+      map->levels = std::move(iso->levels);
+      return map;
+    }
+  }
   const std::vector stored =
       read_heif_auxiliaries(photo.file, [](std::string_view type) { return type == apple_gain_map; });
   std::optional<GainMap> map = stored.empty() ? std::nullopt : apple_gains(maker_headroom(photo));

@@ -20,7 +20,7 @@ struct GainMap {
   [[nodiscard]] vec3 in_hdr(vec3 light, vec2 corner, vec2 size) const;
 };
 
-/// Apple's in a JPEG or a HEIC, or Ultra HDR's or ISO 21496-1's in a JPEG. One that is damaged, or that
+/// Apple's, Ultra HDR's or ISO 21496-1's, in a JPEG, a HEIC or an AVIF. One that is damaged, or that
 /// brightens nothing, counts as none.
 [[nodiscard]] std::optional<GainMap> read_gain_map(const Picture& photo);
 

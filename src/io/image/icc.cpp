@@ -2,6 +2,8 @@
 
 #include <lcms2.h>
 
+#include <algorithm>
+#include <glm/common.hpp>
 #include <glm/vector_relational.hpp>
 
 namespace oriel {
@@ -72,11 +74,38 @@ std::optional<IccLight> IccLight::open(std::string_view profile) {
   if (transform == nullptr) return std::nullopt;
   IccLight light;
   light.transform_ = std::shared_ptr<void>(transform, cmsDeleteTransform);
+  if (cmsIsMatrixShaper(from.get()) == 0 || cmsIsCLUT(from.get(), INTENT_PERCEPTUAL, LCMS_USED_AS_INPUT) != 0)
+    return light;
+
+  std::vector<Rgba16> pure;
+  for (int step = 0; step <= steps; ++step) {
+    const auto level = static_cast<std::uint16_t>(std::min(step * (65536 / steps), 65535));
+    pure.append_range(std::array<Rgba16, 3>{{{level, 0, 0, 0}, {0, level, 0, 0}, {0, 0, level, 0}}});
+  }
+  std::vector<vec3> lights(pure.size());
+  light(pure, lights);
+  // Black need not be zero, and must count once.
+  for (std::size_t i = 0; i < lights.size(); i += 3)
+    light.ramps_.push_back({lights[i], lights[i + 1] - lights[0], lights[i + 2] - lights[0]});
   return light;
 }
 
 void IccLight::operator()(std::span<const Rgba16> pixels, std::span<vec3> light) const {
-  cmsDoTransform(transform_.get(), pixels.data(), light.data(), static_cast<cmsUInt32Number>(pixels.size()));
+  if (ramps_.empty()) {
+    cmsDoTransform(transform_.get(), pixels.data(), light.data(),
+                   static_cast<cmsUInt32Number>(pixels.size()));
+    return;
+  }
+  const auto ramp = [&](int channel, int level) {
+    constexpr int step_levels = 65536 / steps;
+    const int step = level / step_levels;
+    // The last step is a level short.
+    const auto width = static_cast<float>(step == steps - 1 ? step_levels - 1 : step_levels);
+    return glm::mix(ramps_[step][channel], ramps_[step + 1][channel],
+                    static_cast<float>(level % step_levels) / width);
+  };
+  std::ranges::transform(pixels, light.begin(),
+                         [&](Rgba16 p) { return ramp(0, p.r) + ramp(1, p.g) + ramp(2, p.b); });
 }
 
 mat3 IccLight::primaries() const {

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <array>
 #include <memory>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "io/video/colour_converter.hpp"
 
@@ -31,7 +33,12 @@ class IccLight {
   [[nodiscard]] ColourSpace gamut() const;
 
  private:
+  /// Few enough to be quick to make, and enough for 16 bits.
+  static constexpr int steps = 4096;
+
   std::shared_ptr<void> transform_;
+  /// Most profiles add up the light of each channel, which a table then gives several times faster.
+  std::vector<std::array<vec3, 3>> ramps_;
 };
 
 }  // namespace oriel

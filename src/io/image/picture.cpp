@@ -75,6 +75,10 @@ Result<Picture> read_header(Picture picture) try {
 VImage to_srgb(VImage image, const std::optional<ColourTags>& tags) {
   if (tags) {
     if (tags->differs_from_srgb()) image = convert_to_srgb(image, *tags);
+  } else if (std::optional profile = IccLight::open(blob_of(image, VIPS_META_ICC_NAME));
+             profile && image.bands() >= 3 && profile->gamut() != ColourSpace::srgb) {
+    // Little CMS would clip what sRGB lacks.
+    image = convert_to_srgb(image, *std::move(profile));
   } else if (image.get_typeof(VIPS_META_ICC_NAME) != 0) {
     image = image.icc_transform(
         "srgb",

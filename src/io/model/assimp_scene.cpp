@@ -13,7 +13,9 @@
 #include "io/gaussians/ply.hpp"
 #include "io/model/collada.hpp"
 #include "io/model/mtl.hpp"
+#include "io/model/obj.hpp"
 #include "scene/colour.hpp"
+#include "scene/lamps.hpp"
 #include "scene/posture.hpp"
 
 namespace oriel::model_io {
@@ -192,6 +194,23 @@ Animation import_animation(const aiAnimation& from, const NodesByName& nodes) {
   return animation;
 }
 
+std::vector<NodeLamp> import_lamps(const aiScene& scene, const NodesByName& nodes) {
+  std::vector<NodeLamp> lamps;
+  for (const aiLight* from : items(scene.mLights, scene.mNumLights)) {
+    const int node = node_named(nodes, from->mName.C_Str());
+    if (node < 0 || from->mType == aiLightSource_AMBIENT) continue;
+    Lamp lamp{.distant = from->mType == aiLightSource_DIRECTIONAL,
+              .position = from_assimp(from->mPosition),
+              .axis = from_assimp(from->mDirection),
+              .colour = {from->mColorDiffuse.r, from->mColorDiffuse.g, from->mColorDiffuse.b}};
+    // These angles are from side to side.
+    if (from->mType == aiLightSource_SPOT)
+      lamp.cone = spot_cone(from->mAngleInnerCone / 2, from->mAngleOuterCone / 2);
+    lamps.push_back({.node = node, .lamp = lamp});
+  }
+  return lamps;
+}
+
 Result<> check_drawable(const Model3d& model, const ModelFolder& folder) {
   const auto finite = [](vec3 point) { return std::isfinite(point.x + point.y + point.z); };
   const BoundingBox bounds = bounds_of(model, rest_posture(model));
@@ -246,6 +265,7 @@ Result<Model3d> import_model(const aiScene& scene, SceneFormat format, ModelFold
   }
   for (const aiAnimation* from : items(scene.mAnimations, scene.mNumAnimations))
     model.animations.push_back(import_animation(*from, nodes));
+  model.lamps = import_lamps(scene, nodes);
   return model;
 }
 
@@ -296,8 +316,10 @@ void locate_textures(std::string_view bytes, SceneFormat format, ModelFolder& fo
 Result<Model3d> import_scene(std::string_view bytes, SceneFormat format, ModelFolder& folder) {
   ORIEL_CHECK(check_counts(bytes, format, folder));
   const std::string name = stand_in_name(format);
+  const std::optional<std::string> respelt =
+      format == SceneFormat::obj ? with_numbers_in_full(bytes) : std::nullopt;
   Assimp::Importer importer;
-  importer.SetIOHandler(new FolderSystem(name, bytes, folder));
+  importer.SetIOHandler(new FolderSystem(name, respelt ? std::string_view(*respelt) : bytes, folder));
   importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, false);
   importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
   if (format == SceneFormat::obj) importer.SetPropertyFloat(AI_CONFIG_PP_GSN_MAX_SMOOTHING_ANGLE, 40);

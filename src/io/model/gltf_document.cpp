@@ -39,6 +39,7 @@ Result<> check_extensions(const Json& json, ModelFolder& folder) {
                                    "EXT_texture_avif",
                                    "EXT_texture_webp",
                                    "KHR_draco_mesh_compression",
+                                   "KHR_lights_punctual",
                                    "KHR_materials_clearcoat",
                                    "KHR_materials_emissive_strength",
                                    "KHR_materials_pbrSpecularGlossiness",
@@ -59,7 +60,7 @@ Result<> check_extensions(const Json& json, ModelFolder& folder) {
       const auto& name = entry.get_ref<const std::string&>();
       if (std::ranges::contains(read, name)) continue;
       // These change only the look, so the model is still worth showing.
-      if (is_required && !name.contains("_materials_") && name != "KHR_lights_punctual")
+      if (is_required && !name.contains("_materials_"))
         return fail(Errc::bad_file,
                     "{}: needs the glTF extension {}, which Oriel does not read; export it without that",
                     folder.model_name(), name);

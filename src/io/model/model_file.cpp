@@ -5,11 +5,33 @@
 
 #include "io/model/assimp_scene.hpp"
 #include "io/model/gltf.hpp"
+#include "scene/lamps.hpp"
 
 namespace oriel {
 namespace {
 
 using namespace model_io;
+
+/// `places` says where each of the file's nodes is in the model.
+std::vector<NodeLamp> read_gltf_lamps(const Gltf& gltf, std::span<const int> places) {
+  const Json& lights = list(extension(gltf.json, "KHR_lights_punctual"), "lights");
+  std::vector<NodeLamp> lamps;
+  for (std::size_t node = 0; node < places.size(); ++node) {
+    const int number = whole(extension(gltf.json["nodes"][node], "KHR_lights_punctual"), "light", -1);
+    if (places[node] < 0 || number < 0 || number >= std::ssize(lights)) continue;
+    const Json& light = lights[number];
+    const std::string type = light.value("type", "");
+    const float range = real(light, "range", 0);
+    Lamp lamp{.distant = type == "directional",
+              .colour = reals(light, "color", vec3(1)) * real(light, "intensity", 1),
+              .inverse_range = range > 0 ? 1 / range : 0};
+    if (const Json& spot = member(light, "spot"); type == "spot")
+      lamp.cone =
+          spot_cone(real(spot, "innerConeAngle", 0), real(spot, "outerConeAngle", glm::radians(45.f)));
+    lamps.push_back({.node = places[node], .lamp = lamp});
+  }
+  return lamps;
+}
 
 Result<Model3d> read_gltf(std::string_view bytes, ModelFolder& folder) try {
   ORIEL_TRY(const Gltf gltf, open_gltf(bytes, folder));
@@ -33,6 +55,7 @@ Result<Model3d> read_gltf(std::string_view bytes, ModelFolder& folder) try {
   }
   ORIEL_TRY(model.materials, read_materials(gltf, folder));
   model.materials.push_back({.roughness = 0.6f});
+  model.lamps = read_gltf_lamps(gltf, places);
   model.character = read_vrm_character(gltf, places, model);
   return model;
 } catch (const Json::exception& error) {

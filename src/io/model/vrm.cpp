@@ -96,6 +96,8 @@ struct VrmReader {
             .head = bone("head"),
             .left_eye = bone("leftEye"),
             .right_eye = bone("rightEye"),
+            .left_arm = bone("leftUpperArm"),
+            .right_arm = bone("rightUpperArm"),
             .look_at = LookAt{.by_expression = by_expression,
                               .origin = reals(look, "offsetFromHeadBone", LookAt{}.origin),
                               .inner = map("rangeMapHorizontalInner"),
@@ -128,6 +130,8 @@ struct VrmReader {
         .head = bone("head"),
         .left_eye = bone("leftEye"),
         .right_eye = bone("rightEye"),
+        .left_arm = bone("leftUpperArm"),
+        .right_arm = bone("rightUpperArm"),
         .look_at = LookAt{.by_expression = by_expression,
                           // The offset is in Unity's axes, whose z runs the other way.
                           .origin = {real(offset, "x", 0), real(offset, "y", 0.06f), -real(offset, "z", 0)},

@@ -55,6 +55,17 @@ float eased(float light, float peak) {
   return knee + (1 - knee) * over * (1 + over / (most * most)) / (1 + over);
 }
 
+/// Clipping alone would turn the shading of a vivid petal or a neon sign into one flat colour. So the clipped
+/// colour is darkened, or mixed with white, until it has its luminance again.
+vec3 within_gamut(vec3 light, float peak, vec3 luminance) {
+  const vec3 clipped = glm::clamp(light, 0.0f, peak);
+  if (clipped == light) return light;
+  const float wanted = std::clamp(glm::dot(light, luminance), 0.0f, peak);
+  const float has = glm::dot(clipped, luminance);
+  if (has > wanted) return clipped * (wanted / has);
+  return has < wanted ? glm::mix(clipped, vec3(peak), (wanted - has) / (peak - has)) : clipped;
+}
+
 }  // namespace
 
 bool ColourTags::is_hdr() const {
@@ -97,7 +108,8 @@ ColourConverter::ColourConverter(const ColourTags& tags, ColourSpace space, floa
                                                          : displayed_peak(tags.space()))),
       to_peak_(displayed_peak(space)),
       light_(sample_count),
-      level_of_(space) {
+      level_of_(space),
+      luminance_(glm::transpose(xyz_from(primaries_of(space)))[1]) {
   const double black = tags.full_range ? 0 : 16 << 8;
   const double white = tags.full_range ? sample_count - 1 : 235 << 8;
   for (int sample = 0; sample < sample_count; ++sample)
@@ -121,6 +133,7 @@ Rgba16 ColourConverter::encoded(vec3 light, std::uint16_t alpha) const {
   // All three are scaled alike, which keeps the hue.
   if (const float most = std::max({light.r, light.g, light.b}) / to_peak_; from_peak_ > to_peak_ && most > 0)
     light *= eased(most, from_peak_ / to_peak_) / most;
+  light = within_gamut(light, to_peak_, luminance_);
   if (space_ == ColourSpace::hlg) light = from_displayed(space_, light);
   auto pixel = pixel_of<Rgba16>({level_of_(light.r), level_of_(light.g), level_of_(light.b), 0});
   pixel.a = alpha;

@@ -27,7 +27,7 @@ struct ColourTags {
 [[nodiscard]] ColourTags tags_of(ColourSpace space);
 
 /// Brings samples into a colour space. Colours that it has stay as they are, but for HDR's brighter ones if
-/// it has less range: those make room for the highlights.
+/// it has less range: those make room for the highlights. Colours that it lacks keep their luminance.
 class ColourConverter {
  public:
   /// Light may be made up to `gain` times brighter between `light` and `encoded`.
@@ -51,6 +51,7 @@ class ColourConverter {
   std::vector<float> light_;  ///< Of each sample.
   LevelTable level_of_;
   mat3 primaries_{1};
+  vec3 luminance_;  ///< Of each of the space's primaries.
 };
 
 }  // namespace oriel

@@ -56,7 +56,7 @@ Result<> check_options(const Path& path, const VideoFormat& format, const VideoC
   if (codec.max_crf > 0 && (std::isnan(crf) || crf < 0 || crf > codec.max_crf))
     return fail(Errc::bad_option, "--crf must be from 0 to {} for {}, not {}", codec.max_crf, codec.name,
                 crf);
-  if (!std::ranges::contains(encoder_presets, options.encoder_preset))
+  if (!options.encoder_preset.empty() && !std::ranges::contains(encoder_presets, options.encoder_preset))
     return fail(Errc::bad_option, "there is no --encoder-preset '{}'; choose one of {:n:s}",
                 options.encoder_preset, encoder_presets);
   if (!options.hardware.empty() && codec.hardware_family.empty())

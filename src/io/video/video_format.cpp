@@ -12,9 +12,9 @@ namespace {
 // clang-format off
 constexpr auto known_codecs = std::to_array<VideoCodec>({
     {.id = CodecId::h264, .word = "h264", .name = "H.264", .encoder = "libx264",
-     .default_crf = 18, .max_crf = 51, .hardware_family = "h264"},
+     .default_preset = "veryfast", .default_crf = 18, .max_crf = 51, .hardware_family = "h264"},
     {.id = CodecId::h265, .word = "h265", .name = "H.265", .encoder = "libx265",
-     .min_side_px = 16, .default_crf = 20, .max_crf = 51, .hardware_family = "hevc"},
+     .min_side_px = 16, .default_preset = "veryfast", .default_crf = 20, .max_crf = 51, .hardware_family = "hevc"},
     {.id = CodecId::av1, .word = "av1", .name = "AV1", .encoder = "libsvtav1", .max_side_px = 8704,
      .min_side_px = 32, .max_fps = 240, .default_crf = 26, .max_crf = 63, .hardware_family = "av1"},
     {.id = CodecId::vp9, .word = "vp9", .name = "VP9", .encoder = "libvpx-vp9",

@@ -23,6 +23,7 @@ struct VideoCodec {
   int min_side_px = 2;
   bool needs_even_size = true;
   double max_fps = 1000;  ///< Matroska and WebP count in milliseconds.
+  std::string_view default_preset = "fast";
   int default_crf = 0;
   int max_crf = 0;                   ///< Zero for a codec that has no quality to choose.
   std::string_view hardware_family;  ///< How its hardware encoders' names begin.

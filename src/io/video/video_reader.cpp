@@ -68,6 +68,27 @@ Orientation orientation_of(const AVFrame& frame) {
   return {.mirror_x = (transpose ? c : a) < 0, .mirror_y = (transpose ? b : d) < 0, .transpose = transpose};
 }
 
+template <class Level>
+ImageView<const Level> plane_of(const AVFrame& frame, int index) {
+  return {reinterpret_cast<const Level*>(frame.data[index]),
+          {.width = frame.width, .height = frame.height},
+          frame.linesize[index] / std::ptrdiff_t{sizeof(Level)}};
+}
+
+/// From planes of green, blue, red and alpha.
+template <class Pixel>
+Image<Pixel> interleaved(const AVFrame& planes) {
+  const int width = planes.width;
+  Image<Pixel> pixels({.width = width, .height = planes.height});
+  for (int y = 0; y < planes.height; ++y) {
+    const auto row = [&](int index) { return plane_of<decltype(Pixel::r)>(planes, index).row(y); };
+    const auto [g, b, r, a] = std::array{row(0), row(1), row(2), row(3)};
+    Pixel* const __restrict into = pixels.row(y);
+    for (int x = 0; x < width; ++x) into[x] = {r[x], g[x], b[x], a[x]};
+  }
+  return pixels;
+}
+
 }  // namespace
 
 struct VideoReader::State {
@@ -99,8 +120,8 @@ struct VideoReader::State {
     decoder->pkt_timebase = stream->time_base;
     decoder->max_pixels = 2 * limits::video_area_px;  // Decoders count their padding.
     decoder->thread_count = is_camera ? 1 : 0;        // Each thread holds a frame back.
-    scaler->flags = grey_scaler->flags =
-        decoding.exact ? SWS_BICUBIC | SWS_ACCURATE_RND | SWS_FULL_CHR_H_INT : SWS_BILINEAR;
+    // Without these colour is blocky at edges, and a level or two too dark.
+    scaler->flags = grey_scaler->flags = SWS_BICUBIC | SWS_ACCURATE_RND | SWS_FULL_CHR_H_INT;
     if (decoding.both_views) av_opt_set(decoder.get(), "view_ids", "-1", AV_OPT_SEARCH_CHILDREN);
     if (const int status = avcodec_open2(decoder.get(), codec, nullptr); status < 0) return broken(status);
     return {};
@@ -145,11 +166,9 @@ struct VideoReader::State {
     return packet->size > 0 && avcodec_send_packet(decoder.get(), packet.get()) >= 0;
   }
 
-  template <class Pixel>
-  [[nodiscard]] Result<Image<Pixel>> convert(SwsContext& with, AVPixelFormat format) const {
+  /// Into `converted`, with square pixels.
+  [[nodiscard]] Result<> convert(SwsContext& with, AVPixelFormat format) const {
     AVFrame& frame = *decoded;
-    // Players take an untagged picture's colours from its size, but libav always takes the older ones.
-    if (frame.colorspace == AVCOL_SPC_UNSPECIFIED && frame.height > 576) frame.colorspace = AVCOL_SPC_BT709;
     frame.flags &= ~AV_FRAME_FLAG_INTERLACED;
     const double aspect = av_q2d(av_guess_sample_aspect_ratio(demuxer.get(), stream, &frame));
     const double stretch = aspect > 0.1 && aspect < 10 ? aspect : 1;
@@ -160,22 +179,29 @@ struct VideoReader::State {
     converted->height = frame.height;
     ORIEL_CHECK(check_size(converted->width, converted->height));
     if (const int status = sws_scale_frame(&with, converted.get(), &frame); status < 0) return broken(status);
-    const ImageView view(reinterpret_cast<const Pixel*>(converted->data[0]),
-                         {.width = converted->width, .height = converted->height},
-                         converted->linesize[0] / std::ptrdiff_t{sizeof(Pixel)});
-    return upright(Image<Pixel>(view), orientation_of(frame));
+    return {};
+  }
+
+  /// By way of planes, which libswscale writes with vector code and so three times as fast as pixels.
+  template <class Pixel>
+  [[nodiscard]] Result<Image<Pixel>> colour(AVPixelFormat planar) const {
+    // Players take an untagged picture's colours from its size, but libav always takes the older ones.
+    if (decoded->colorspace == AVCOL_SPC_UNSPECIFIED && decoded->height > 576)
+      decoded->colorspace = AVCOL_SPC_BT709;
+    ORIEL_CHECK(convert(*scaler, planar));
+    return upright(interleaved<Pixel>(*converted), orientation_of(*decoded));
   }
 
   [[nodiscard]] Result<> take_colour(const ColourTags& tags, VideoFrame& frame) {
     if (!tags.differs_from_srgb() && !decoding.deep) {
-      ORIEL_TRY(frame.pixels, convert<Rgba8>(*scaler, AV_PIX_FMT_RGBA));
+      ORIEL_TRY(frame.pixels, colour<Rgba8>(AV_PIX_FMT_GBRAP));
       return {};
     }
     if (!to_srgb || to_srgb->tags() != tags) {
       to_srgb.emplace(tags, ColourSpace::srgb);
       if (decoding.deep) to_deep.emplace(tags, *decoding.deep);
     }
-    ORIEL_TRY(Image<Rgba16> deep, convert<Rgba16>(*scaler, AV_PIX_FMT_RGBA64));
+    ORIEL_TRY(Image<Rgba16> deep, colour<Rgba16>(AV_PIX_FMT_GBRAP16));
     frame.pixels = Image<Rgba8>(deep.size());
     parallel_for(deep.height(), [&](int y) {
       const std::span row(deep.row(y), deep.width());
@@ -191,8 +217,12 @@ struct VideoReader::State {
     return std::clamp(av_pix_fmt_desc_get(static_cast<AVPixelFormat>(decoded->format))->comp[0].depth, 8, 16);
   }
 
+  /// Comes after the colour. While a frame names its matrix, libswscale makes grey by way of RGB, which takes
+  /// ten times as long.
   [[nodiscard]] Result<> take_levels(VideoFrame& frame) const {
-    ORIEL_TRY(frame.levels, convert<std::uint16_t>(*grey_scaler, AV_PIX_FMT_GRAY16));
+    decoded->colorspace = AVCOL_SPC_UNSPECIFIED;
+    ORIEL_CHECK(convert(*grey_scaler, AV_PIX_FMT_GRAY16));
+    frame.levels = upright(Image<std::uint16_t>(plane_of<std::uint16_t>(*converted, 0)), frame.orientation);
     frame.white = (1 << stored_bits()) - 1;
     return {};
   }

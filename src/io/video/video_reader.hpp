@@ -30,8 +30,7 @@ struct VideoFrame {
 struct Decoding {
   bool colour = true;
   bool levels = false;
-  bool exact = false;       ///< Slower. Without it colour is blocky at edges, and a level or two too dark.
-  bool both_views = false;  ///< Side by side. Requires a stream that has two.
+  bool both_views = false;            ///< Side by side. Requires a stream that has two.
   std::optional<ColourSpace> deep{};  ///< The colour comes in 16 bits of this too.
 };
 

@@ -134,10 +134,7 @@ Result<ExportedScene> export_photo(const PhotoSource& source, const Job& job, co
 
   const vec3 rest_m(0, 0, placed.viewing_distance_m);
   const auto place = [&](vec2 texel, float relief) {
-    const Lens& lens = placed.photo.lens;
-    const vec2 photo_px =
-        (texel - scene.lens.centre_px) / scene.lens.focal_px * lens.focal_px + lens.centre_px;
-    return place_in_room(placed, glass_m, photo_px, relief) - rest_m;
+    return place_in_room(placed, glass_m, same_pixel(scene.lens, placed.photo.lens, texel), relief) - rest_m;
   };
   GlbOptions options{.extras = {{"oriel", page.extras}},
                      .webp = true,
@@ -154,8 +151,7 @@ Result<ExportedScene> export_photo(const PhotoSource& source, const Job& job, co
                    .place = place},
                   model, options);
   if (job.scene.gaze.is_asked_for()) {
-    ORIEL_TRY(const Portrait portrait,
-              Portrait::find(photo, page.relief, scene, job.scene.gaze.seed, monitor));
+    ORIEL_TRY(const Portrait portrait, Portrait::find(photo, page.relief, scene, job.scene.gaze, monitor));
     add_portrait(portrait, placed, glass_m, job.scene.gaze, model, options);
   }
 

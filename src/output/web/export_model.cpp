@@ -33,12 +33,12 @@ GlbJson gaze_json(const Model3d& model, const gaze::Rig& rig) {
       {"rotating", GlbJson::array()},
       {"painted", GlbJson::array()},
       {"expressions", GlbJson::array()},
-      {"reachDeg", json_numbers(options.reach_deg)},
+      {"reachDeg", json_numbers(rig.reach_deg)},
       {"pupilReach", json_numbers(options.painted.reach)},
       {"pupilRest", json_numbers(vector_of(options.painted.rest))},
       {"headRadius", options.painted.head_radius},
       {"blink", expression_json(model, options.blinks ? rig.blink : Expression{})},
-      {"headShare", options.head_share.value_or(0)},
+      {"headShare", rig.head_share},
       {"converge", options.converge.value_or(rig.painted.empty())},
       {"leastDepth", options.least_depth.value_or(rig.painted.empty() ? 0 : gaze::painted_least_depth)}};
   if (options.greatest_distance) json["greatestDistance"] = *options.greatest_distance;
@@ -50,10 +50,22 @@ GlbJson gaze_json(const Model3d& model, const gaze::Rig& rig) {
                                {"centre", json_numbers(eye.centre)},
                                {"alongX", json_numbers(eye.along_x)},
                                {"alongY", json_numbers(eye.along_y)}});
-  if (rig.rotating.empty() && rig.painted.empty())
+  if (rig.by_expression)
     for (const auto way : {&LookAt::look_left, &LookAt::look_right, &LookAt::look_up, &LookAt::look_down})
       json["expressions"].push_back(expression_json(model, *rig.look_at.*way));
   return json;
+}
+
+GlbJson lamp_json(const NodeLamp& held) {
+  const Lamp& lamp = held.lamp;
+  return {{"node", held.node},
+          {"distant", lamp.distant},
+          {"position", json_numbers(lamp.position)},
+          {"axis", json_numbers(lamp.axis)},
+          {"colour", json_numbers(lamp.colour)},
+          {"inverseRange", lamp.inverse_range},
+          {"cone", json_numbers(lamp.cone)},
+          {"castsShadow", lamp.casts_shadow}};
 }
 
 }  // namespace
@@ -80,7 +92,7 @@ Result<ExportedScene> export_model(const ModelSource& source, const Job& job, co
     const ModelPlacement placement = scene.placement(glass_m);
     settings.push_back(
         {{"glass", json_numbers(glass_m)}, {"matrix", json_numbers(placement.world_from_model)}});
-    if (placement.room)
+    if (placement.room && job.scene.model.box != false)
       settings.back()["room"] = {{"depthM", placement.room->size_m().z},
                                  {"borderM", placement.room->border_m}};
   }
@@ -96,6 +108,7 @@ Result<ExportedScene> export_model(const ModelSource& source, const Job& job, co
                  {"ground", json_numbers(scene.lighting.ground)}};
   Model3d& model = *scene.model;
   if (scene.rig) extras["gaze"] = gaze_json(model, *scene.rig);
+  for (const NodeLamp& lamp : model.lamps) extras["lamps"].push_back(lamp_json(lamp));
   model.animations = scene.animation != nullptr ? std::vector{*scene.animation} : std::vector<Animation>();
   return to_glb(model, {.extras = {{"oriel", extras}}, .quality = std::max(job.page.quality, 90)})
       .transform([](std::string glb) { return ExportedScene{.glb = std::move(glb)}; });

@@ -60,11 +60,12 @@ Result<ExportedScene> export_move(const Source& source, const PhotoSource& photo
   const vec3 rest_m(0, 0, placed ? placed->viewing_distance_m : 0);
   const float sky_m = exported_sky_m / std::max(layers.depth.nearest, 1e-6f);
   const auto place = [&](vec2 texel, float inverse_depth) {
+    if (placed)
+      return place_in_room(*placed, *plan.screen_m, same_pixel(layers.lens, placed->photo.lens, texel),
+                           inverse_depth) -
+             rest_m;
     const vec2 tangent = (texel - layers.lens.centre_px) / layers.lens.focal_px;
-    if (!placed) return vec3(tangent.x, -tangent.y, -1) * distance_within_sky(inverse_depth, sky_m);
-    const Lens& lens = placed->photo.lens;
-    return place_in_room(*placed, *plan.screen_m, tangent * lens.focal_px + lens.centre_px, inverse_depth) -
-           rest_m;
+    return vec3(tangent.x, -tangent.y, -1) * distance_within_sky(inverse_depth, sky_m);
   };
   const float shift_px_m = std::max(demand_of(views, frame, layers.lens, layers.depth).shift_px_m, 1.0f);
   const LayerMesh mesh = mesh_layers(layers, {.shift_px_m = shift_px_m});

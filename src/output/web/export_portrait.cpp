@@ -25,15 +25,15 @@ Image<Rgba8> eye_parts_picture(const PortraitEye& eye) {
   return picture;
 }
 
-/// In radii of the iris, for the eye that has least.
+/// In strides, for the eye that has least.
 std::vector<float> room_by_direction(const Portrait::Person& person) {
   constexpr int directions = 64;
   std::vector<float> room(directions, INFINITY);
   for (int i = 0; i < directions; ++i) {
     const float angle = 2 * std::numbers::pi_v<float> * static_cast<float>(i) / directions;
     for (const Portrait::Eye& eye : person.eyes)
-      room[i] = std::min(room[i],
-                         eye.parts.room_px({std::cos(angle), std::sin(angle)}) / eye.parts.iris_radius_px());
+      room[i] =
+          std::min(room[i], eye.parts.room_px({std::cos(angle), std::sin(angle)}) / eye.parts.stride_px());
   }
   return room;
 }
@@ -56,12 +56,15 @@ GlbJson people_json(const Portrait& portrait, const PhotoInWindow& placed, vec2 
     for (const Portrait::Eye& eye : person.eyes) {
       const vec2 corner(eye.parts.area().x, eye.parts.area().y);
       const vec2 size = extent_of(eye.parts.area().size());
+      const IrisDisc& disc = eye.parts.disc();
       json["eyes"].push_back(
           {{"image", pictures.size()},
            {"sizePx", json_numbers(size)},
            {"irisPx", json_numbers(eye.parts.iris_px() + 0.5f - corner)},
-           {"radiusPx", eye.parts.iris_radius_px()},
-           {"blurPx", eye.parts.iris_blur_px()},
+           {"radiusPx", disc.radius},
+           {"blurPx", disc.blur()},
+           {"stridePx", eye.parts.stride_px()},
+           {"slit", json_numbers(disc.along * std::sqrt(1 / disc.roundness - 1))},
            {"centre", json_numbers(place(eye, corner + size / 2.0f))},
            {"size", json_numbers(glm::abs(vec2(place(eye, corner + size) - place(eye, corner))))}});
       pictures.push_back(eye_parts_picture(eye.parts));

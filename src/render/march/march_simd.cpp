@@ -11,14 +11,14 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "render/sample/close-inl.hpp"
 #include "render/sample/sample-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace oriel::HWY_NAMESPACE {
 namespace {
 
-HWY_INLINE Floats refined(const Texels& texels, Ints layer, const Lines& lines, Floats guess) {
-  const DepthPlanes planes = linear_depth(texels, layer, lines.at(guess));
+HWY_INLINE Floats refined(const DepthPlanes& planes, const Lines& lines, Floats guess) {
   const Floats facing = hn::NegMulAdd(planes.gradient.x, lines.slope.x,
                                       hn::NegMulAdd(planes.gradient.y, lines.slope.y, all(1.0f)));
   return guess + (planes.nearness - guess) / hn::Max(facing, all(least_facing));
@@ -101,8 +101,9 @@ HWY_NOINLINE void composite_next(Composite<Pixel>& row, const Texels& texels, co
   const Ints layer = (crossing & all(3)) * all(texels.per_layer);
   const Floats guess = to_float(hn::ShiftRight<2>(crossing)) + all(step / 2);
   const Floats leeway = all(refinement_steps * step);
-  const Floats hit = hn::Clamp(refined(texels, layer, lines, guess), guess - leeway, guess + leeway);
-  const PixelsOf<Pixel> cubic = cubic_sample<true, Pixel>(texels, layer, lines.at(hit));
+  const Floats hit = hn::Clamp(refined(close_linear_depth(texels, layer, lines.at(guess)), lines, guess),
+                               guess - leeway, guess + leeway);
+  const PixelsOf<Pixel> cubic = close_cubic_sample<true, Pixel>(texels, layer, lines.at(hit));
   std::array sample{channel_of(cubic, 0), channel_of(cubic, 1), channel_of(cubic, 2), channel_of(cubic, 3)};
   const Floats weight =
       hn::IfThenElseZero(row.queued(0), row.transmittance * sample[3] * all(1 / top_level<Pixel>));
@@ -129,9 +130,8 @@ HWY_INLINE Composite<Pixel> marched_colour(const Texels& texels, int layer_count
       const Ints index = nearest_index(texels, lines.at(all(t)));
       for (int layer = 0; layer < layer_count; ++layer) {
         if ((plan.slices[layer] & run.bits()) == 0) continue;
-        const Nearness* const nearness = texels.nearness + std::ptrdiff_t{layer} * texels.per_layer;
         const Mask was_in_front = hn::And(in_front[layer], row.open());
-        in_front[layer] = left_of(depth_pairs(nearness, index)) < all(t);
+        in_front[layer] = close_depth(texels, index + all(layer * texels.per_layer)) < all(t);
         row.enqueue(hn::AndNot(in_front[layer], was_in_front), t, layer);
         while (hn::AllFalse(df, hn::AndNot(row.queued(0), row.open())) || !hn::AllFalse(df, row.queued(2))) {
           composite_next(row, texels, lines, plan.step);
@@ -148,6 +148,11 @@ HWY_INLINE Composite<Pixel> marched_colour(const Texels& texels, int layer_count
   return row;
 }
 
+HWY_INLINE void fetch_frame_ahead(const HostPixels& frame, int x, int y) {
+  frame.is_deep() ? fetch_ahead(frame.deep.row(y) + x) : fetch_ahead(frame.colour.row(y) + x);
+  if (frame.has_depth()) fetch_ahead(frame.inverse_depth.row(y) + x);
+}
+
 /// Each stage runs over all the rows before the next, so that one row's loads overlap another's.
 template <class Pixel>
 HWY_INLINE void smooth_column(const Texels& texels, const SceneView& view, float guess, Rect area,
@@ -156,13 +161,17 @@ HWY_INLINE void smooth_column(const Texels& texels, const SceneView& view, float
   std::array<Floats, tile_px> hits;
   for (int i = 0; i < area.height; ++i) {
     lines[i] = lines_through(view.rays, area.x, area.y + i);
-    hits[i] = nearest_depth(texels, 0, lines[i].at(all(guess)));
+    hits[i] = close_depth(texels, nearest_index(texels, lines[i].at(all(guess))));
   }
-  for (int i = 0; i < area.height; ++i) hits[i] = refined(texels, hn::Zero(di), lines[i], hits[i]);
   for (int i = 0; i < area.height; ++i)
-    store_pixels(texels,
-                 cubic_sample<std::same_as<Pixel, Rgba16>, Pixel>(texels, hn::Zero(di), lines[i].at(hits[i])),
-                 hits[i], frame, area.x, area.y + i);
+    hits[i] = refined(close_linear_depth(texels, hn::Zero(di), lines[i].at(hits[i])), lines[i], hits[i]);
+  for (int i = 0; i < area.height; ++i) {
+    fetch_frame_ahead(frame, area.x, area.y + i);
+    store_pixels(
+        texels,
+        close_cubic_sample<std::same_as<Pixel, Rgba16>, Pixel>(texels, hn::Zero(di), lines[i].at(hits[i])),
+        hits[i], frame, area.x, area.y + i);
+  }
 }
 
 template <class Pixel>
@@ -179,9 +188,11 @@ void march_tiles(const LayeredImage& scene, const SceneView& view, int row, Host
                              {.x = x, .y = top, .width = lanes, .height = height}, frame);
         continue;
       }
-      for (int y = top; y < top + height; ++y)
+      for (int y = top; y < top + height; ++y) {
+        fetch_frame_ahead(frame, x, y);
         marched_colour<Pixel>(texels, layer_count, lines_through(view.rays, x, y), plan, view.top())
             .store(texels, frame, x, y);
+      }
     }
   }
 }

@@ -57,10 +57,10 @@ TilePlan plan_tile(const LayeredImage& scene, const SceneView& view, int x, int 
   std::uint32_t solid = 0;   // Where opaque tiles have their first layer.
   std::uint32_t ragged = 0;  // Where the box is over a tile with an outline.
   std::uint32_t steepness = 0;
-  for (int row = first.y; row <= last.y; ++row) {
-    const std::uint32_t over_row = box.slices_over(1, row) & slice_bits(0, view.top_slice);
-    for (int column = first.x; column <= last.x; ++column) {
-      const std::uint32_t over = over_row & box.slices_over(0, column);
+  for (int column = first.x; column <= last.x; ++column) {
+    const std::uint32_t over_column = box.slices_over(0, column) & slice_bits(0, view.top_slice);
+    for (int row = first.y; row <= last.y; ++row) {
+      const std::uint32_t over = over_column & box.slices_over(1, row);
       const TileBounds& tile = scene.tiles(column, row);
       for (int layer = 0; layer < max_layers; ++layer) plan.slices[layer] |= tile.slices[layer] & over;
       if (tile.opaque == 0) {

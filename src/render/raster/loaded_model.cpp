@@ -213,8 +213,8 @@ WGPUTextureView LoadedModel::wall_target(const Part& part, Pass pass) const {
   return materials_[model_->meshes[part.mesh].material].wall_targets.at(pass).view.get();
 }
 
-void LoadedModel::encode(WGPURenderPassEncoder encoder, Pipelines& pipelines, Pass pass,
-                         const Part& part) const {
+void LoadedModel::encode(WGPURenderPassEncoder encoder, Pipelines& pipelines, Pass pass, const Part& part,
+                         bool has_lamps) const {
   const Mesh& mesh = model_->meshes[part.mesh];
   const MeshBuffers& buffers = meshes_[part.mesh];
   const ShapeBuffers& shape = deforms(mesh) ? part.shape : buffers.shape;
@@ -236,6 +236,7 @@ void LoadedModel::encode(WGPURenderPassEncoder encoder, Pipelines& pipelines, Pa
     wgpuRenderPassEncoderDrawIndexed(encoder, static_cast<std::uint32_t>(mesh.indices.size()), 1, 0, 0, 0);
   };
   Variant variant = variant_of(pass, material_of(part), mesh, part.mirrored);
+  variant.lamps = has_lamps && pass != Pass::shadow;
   draw(variant);
   if (std::exchange(variant.tints, false)) draw(variant);
 }

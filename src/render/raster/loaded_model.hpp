@@ -48,7 +48,8 @@ class LoadedModel {
   [[nodiscard]] WGPUTextureView wall_target(const Part& part, Pass pass) const;
 
   /// Draws one of `parts`. The frame's bind group is the caller's to set.
-  void encode(WGPURenderPassEncoder encoder, Pipelines& pipelines, Pass pass, const Part& part) const;
+  void encode(WGPURenderPassEncoder encoder, Pipelines& pipelines, Pass pass, const Part& part,
+              bool has_lamps) const;
 
  private:
   struct MeshBuffers {

@@ -40,8 +40,35 @@ std::vector<DrawItem> drawing_order(std::span<const PlacedModel> scene, vec3 eye
   return order;
 }
 
-vec3 towards_key(const KeyLight& key) {
-  return glm::length(key.towards) > 0 ? glm::normalize(key.towards) : vec3(0, 0, 1);
+bool casts_shadow(const Lamp& lamp, const Lighting& lighting) {
+  return lamp.casts_shadow && lighting.key.colour == vec3(0);
+}
+
+/// Towards whichever light casts the shadows.
+vec3 towards_key(const Lighting& lighting, std::span<const DrawItem> order) {
+  vec3 towards = lighting.key.towards;
+  for (const Lamp& lamp : std::span(lighting.lamps).first(lighting.lamp_count)) {
+    if (!casts_shadow(lamp, lighting)) continue;
+    BoundingBox bounds;
+    for (const DrawItem& drawn : order)
+      for (int i = 0; i < 8 && drawn.casts_shadow(); ++i) bounds.add(drawn.part->world_bounds.corner(i));
+    towards = lamp.distant ? -lamp.axis : lamp.position - bounds.centre();
+  }
+  return glm::length(towards) > 0 ? glm::normalize(towards) : vec3(0, 0, 1);
+}
+
+std::array<LampUniforms, most_lamps> lamp_uniforms(const Lighting& lighting) {
+  std::array<LampUniforms, most_lamps> uniforms{};
+  std::ranges::transform(lighting.lamps, uniforms.begin(), [&](const Lamp& lamp) {
+    return LampUniforms{.position = lamp.position,
+                        .distant = lamp.distant ? 1.f : 0.f,
+                        .axis = lamp.axis,
+                        .casts_shadow = casts_shadow(lamp, lighting) ? 1.f : 0.f,
+                        .colour = lamp.colour,
+                        .inverse_range = lamp.inverse_range,
+                        .cone = vec4(lamp.cone, 0, 0)};
+  });
+  return uniforms;
 }
 
 /// To a unit cube around all that casts a shadow: x and y are the shadow map's coordinates, and z grows
@@ -82,7 +109,7 @@ class GpuMeshRenderer final : public MeshRenderer {
     pose(scene);
     stale_ |= std::exchange(lighting_, lighting) != lighting;
     const std::vector<DrawItem> order = drawing_order(scene, camera.eye_m);
-    const vec3 towards = towards_key(lighting.key);
+    const vec3 towards = towards_key(lighting, order);
     const bool see_through = target.format().alpha;
     FrameUniforms uniforms{.light_from_world = light_from_world(order, towards),
                            .eye = camera.eye_m,
@@ -90,7 +117,9 @@ class GpuMeshRenderer final : public MeshRenderer {
                            .towards_key = vec4(towards, 0),
                            .key = vec4(lighting.key.colour, 0),
                            .sky = vec4(lighting.sky, 0),
-                           .ground = vec4(lighting.ground, 0)};
+                           .ground = lighting.ground,
+                           .lamp_count = lighting.lamp_count,
+                           .lamps = lamp_uniforms(lighting)};
 
     const Size size = tile_size(target.size(), tile_px_);
     if (attachments_.size != size) attachments_ = create_attachments(*device_, size, frame_format, samples_);
@@ -172,7 +201,7 @@ class GpuMeshRenderer final : public MeshRenderer {
     wgpuRenderPassEncoderSetBindGroup(recording.get(), 0, group.get(), 0, nullptr);
     for (const DrawItem& drawn : parts)
       if (pass != Pass::shadow || drawn.casts_shadow())
-        drawn.model->encode(recording.get(), pipelines_, pass, *drawn.part);
+        drawn.model->encode(recording.get(), pipelines_, pass, *drawn.part, lighting_.lamp_count > 0);
     wgpuRenderPassEncoderEnd(recording.get());
   }
 

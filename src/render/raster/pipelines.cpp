@@ -103,7 +103,8 @@ gpu::RenderPipeline Pipelines::compile(const Variant& variant) const {
   const std::array constants{
       constant("maps", variant.maps),    constant("masks", variant.alpha == Alpha::mask),
       constant("blends", blends),        constant("covers", covers),
-      constant("faceted", variant.flat), constant("layered", variant.layered)};
+      constant("faceted", variant.flat), constant("layered", variant.layered),
+      constant("lamps", variant.lamps)};
 
   // A tint and a glow cover nothing. An opaque frame's alpha stays at the 1 that it is cleared to.
   const bool hides = !variant.tints && variant.alpha != Alpha::add;

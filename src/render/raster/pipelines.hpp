@@ -19,6 +19,16 @@ inline constexpr WGPUTextureFormat depth_format = WGPUTextureFormat_Depth32Float
 inline constexpr WGPUTextureFormat wall_light_format = WGPUTextureFormat_RGBA8Unorm;
 inline constexpr int shadow_map_px = 1024;
 
+struct LampUniforms {
+  vec3 position;
+  float distant;
+  vec3 axis;
+  float casts_shadow;
+  vec3 colour;
+  float inverse_range;
+  vec4 cone;
+};
+
 struct FrameUniforms {
   mat4 clip_from_world;
   mat4 light_from_world;
@@ -27,7 +37,9 @@ struct FrameUniforms {
   vec4 towards_key;
   vec4 key;
   vec4 sky;
-  vec4 ground;
+  vec3 ground;
+  int lamp_count;
+  std::array<LampUniforms, most_lamps> lamps;
 };
 
 /// Aligned as the offsets of uniforms must be on any device.
@@ -70,6 +82,7 @@ struct Variant {
   bool layered = false;  ///< It has sheen, clearcoat or transmission.
   bool tints =
       false;  ///< Glass is drawn twice: this colours what is behind it, and then its own light is added.
+  bool lamps = false;  ///< Even a loop over none would slow a software driver by a quarter.
   auto operator<=>(const Variant&) const = default;
 };
 

@@ -1,5 +1,15 @@
 // Triangle models, in linear light. pipelines.hpp mirrors the structs, and pipelines.cpp sets the overrides.
 
+struct Lamp {
+  position: vec3f,
+  distant: f32,
+  axis: vec3f,
+  casts_shadow: f32,
+  colour: vec3f,
+  inverse_range: f32,
+  cone: vec4f,
+}
+
 struct Frame {
   clip_from_world: mat4x4f,
   light_from_world: mat4x4f,  // To the shadow map's coordinates, with z growing towards the light.
@@ -9,6 +19,8 @@ struct Frame {
   key: vec3f,
   sky: vec3f,
   ground: vec3f,
+  lamp_count: i32,
+  lamps: array<Lamp, 8>,
 }
 
 struct Part {
@@ -58,6 +70,7 @@ override blends: bool = false;
 override covers: bool = false;   // Alpha chooses how many of the pixel's samples are written.
 override faceted: bool = false;  // The mesh has no normals.
 override layered: bool = false;  // It has sheen, clearcoat or transmission.
+override lamps: bool = false;    // The frame has some.
 
 const pi = 3.14159265;
 const dielectric_gloss = 0.04;
@@ -226,6 +239,24 @@ fn wall_visibility(world: vec3f, surface_normal: vec3f) -> vec2f {
 
 fn soft_light(normal: vec3f) -> vec3f { return mix(frame.ground, frame.sky, 0.5 + 0.5 * normal.y); }
 
+struct Beam {
+  towards: vec3f,
+  light: vec3f,
+}
+
+// What a lamp sends to a point, of which `visible` is lit in the shadow map. scene/lamps.cpp has the same falloff.
+fn beam_of(index: i32, world: vec3f, visible: f32) -> Beam {
+  let lamp = frame.lamps[index];
+  let light = lamp.colour * mix(1, visible, lamp.casts_shadow);
+  if lamp.distant > 0 { return Beam(-lamp.axis, light); }
+  let offset = lamp.position - world;
+  let squared = max(dot(offset, offset), 1e-8);
+  let towards = offset * inverseSqrt(squared);
+  let spent = squared * lamp.inverse_range * lamp.inverse_range;
+  let in_range = saturate(1 - spent * spent);
+  return Beam(towards, light * smoothstep(lamp.cone.x, lamp.cone.y, -dot(towards, lamp.axis)) * in_range * in_range / squared);
+}
+
 // What a glossy surface mirrors: a studio with a horizon, a broad lamp beside the key and a strip opposite.
 fn surroundings(direction: vec3f, roughness: f32) -> vec3f {
   let blur = 0.04 + roughness;
@@ -261,15 +292,18 @@ fn rough_metal_at(point: Point) -> vec2f {
   return saturate(rough_metal);
 }
 
+fn shine(gloss: vec3f, roughness: f32, normal: vec3f, view: vec3f, towards: vec3f) -> vec3f {
+  let half_way = unit(view + towards);
+  let fresnel = mix(gloss, vec3f(1), fifth_power(1 - saturate(dot(view, half_way))));
+  // The light has a size, so no highlight is smaller than that of a slightly rough surface.
+  return fresnel * highlight(clamp(dot(normal, view), 1e-3, 1), saturate(dot(normal, towards)), saturate(dot(normal, half_way)), max(roughness, 0.2));
+}
+
 // What a glossy surface sends to the eye. `key` is what reaches it of the key light, and `open` of the rest.
 fn reflection(gloss: vec3f, roughness: f32, normal: vec3f, view: vec3f, key: vec3f, open: f32) -> vec3f {
   let n_v = clamp(dot(normal, view), 1e-3, 1);
   let mirrored = mix(gloss, max(gloss, vec3f(1 - roughness)), fifth_power(1 - n_v)) * (1 - 0.4 * roughness);
-  let half_way = unit(view + frame.towards_key);
-  let fresnel = mix(gloss, vec3f(1), fifth_power(1 - saturate(dot(view, half_way))));
-  // The light has a size, so no highlight is smaller than that of a slightly rough surface.
-  let shine = highlight(n_v, saturate(dot(normal, frame.towards_key)), saturate(dot(normal, half_way)), max(roughness, 0.2));
-  return open * mirrored * surroundings(reflect(-view, normal), roughness) + key * fresnel * shine;
+  return open * mirrored * surroundings(reflect(-view, normal), roughness) + key * shine(gloss, roughness, normal, view, frame.towards_key);
 }
 
 // Fibres that stand up from cloth (Estevez and Kulla 2017), with the masking of Neubelt and Pettineo 2013.
@@ -324,10 +358,17 @@ fn dielectric_fresnel(normal: vec3f, view: vec3f) -> f32 {
   let matte = base.rgb * (1 - rough_metal.y) * (1 - part.transmission);
   let gloss = mix(vec3f(dielectric_gloss), base.rgb, rough_metal.y);
   let n_l = saturate(dot(normal, frame.towards_key));
-  var key = vec3f();
-  if n_l > 0 { key = frame.key * key_visibility(point.world, surface_normal); }
+  var visible = 0.0;
+  if n_l > 0 { visible = key_visibility(point.world, surface_normal); }
+  let key = frame.key * visible;
 
   var light = matte * (open * soft_light(normal) + 0.85 * key * n_l) + reflection(gloss, rough_metal.x, normal, view, key, open);
+  if lamps {
+    for (var i = 0; i < frame.lamp_count; i++) {
+      let beam = beam_of(i, point.world, visible);
+      light += beam.light * (0.85 * matte * saturate(dot(normal, beam.towards)) + shine(gloss, rough_metal.x, normal, view, beam.towards));
+    }
+  }
   if layered {
     light = with_sheen(light, normal, view, key, open);
     // Varnish is smooth over the bumps of the normal map.
@@ -349,9 +390,16 @@ fn dielectric_fresnel(normal: vec3f, view: vec3f) -> f32 {
   let colour = base_colour(point).rgb;
   let n_l = saturate(dot(normal, frame.towards_key));
   let visible = wall_visibility(point.world, normal);
+  var direct = frame.key * n_l * visible.x;
+  if lamps {
+    for (var i = 0; i < frame.lamp_count; i++) {
+      let beam = beam_of(i, point.world, visible.x);
+      direct += beam.light * saturate(dot(normal, beam.towards));
+    }
+  }
   // Walls light each other, which evens out the soft light and passes on some of the key.
   let bounced = 0.5 * (soft_light(normal) + soft_light(vec3f())) + 0.1 * frame.key;
-  return vec4f(sqrt(colour * (0.8 * bounced * visible.y + 1.25 * frame.key * n_l * visible.x * sqrt(visible.y))), 1);
+  return vec4f(sqrt(colour * (0.8 * bounced * visible.y + 1.25 * direct * sqrt(visible.y))), 1);
 }
 
 // Evens out the grain that a limited number of taps leaves. The filter is a tent, three texels wide.

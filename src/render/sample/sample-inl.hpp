@@ -33,6 +33,8 @@ template <class Pixel>
 using PixelsOf = std::conditional_t<std::same_as<Pixel, Rgba8>, Pixels, DeepPixels>;
 using Mask = hn::Mask<decltype(df)>;
 
+inline constexpr int opaque_bits = std::bit_cast<int>(Rgba8{.a = 255});
+
 HWY_INLINE Floats all(float value) { return hn::Set(df, value); }
 HWY_INLINE Ints all(int value) { return hn::Set(di, value); }
 HWY_INLINE Floats to_float(Ints value) { return hn::ConvertTo(df, value); }
@@ -72,6 +74,7 @@ struct Texels {
         nearness(scene.nearness.row(0)),
         width(scene.size.width),
         per_layer(static_cast<int>(scene.size.area())),
+        count(per_layer * scene.layer_count()),
         last(scene.size.width - 1 - guard_px, scene.size.height - 1 - guard_px),
         farthest(scene.depth.farthest),
         depth_per_nearness(scene.depth.span() / max_nearness),
@@ -82,6 +85,7 @@ struct Texels {
   const Nearness* nearness;
   int width;
   int per_layer;
+  int count;  ///< Of all the layers.
   vec2 last;
   float farthest;
   float depth_per_nearness;
@@ -132,16 +136,21 @@ struct DepthPlanes {
   Points gradient;
 };
 
+/// Through a cell's upper two corners and its lower two.
+HWY_INLINE DepthPlanes plane_through(const std::array<Floats, 4>& corners, Points fraction) {
+  const Floats down_left = corners[2] - corners[0];
+  const Floats down_right = corners[3] - corners[1];
+  const Floats left = hn::MulAdd(down_left, fraction.y, corners[0]);
+  const Floats across = hn::MulAdd(down_right, fraction.y, corners[1]) - left;
+  return {.nearness = hn::MulAdd(across, fraction.x, left),
+          .gradient = {.x = across, .y = hn::MulAdd(down_right - down_left, fraction.x, down_left)}};
+}
+
 HWY_INLINE DepthPlanes linear_depth(const Texels& texels, Ints layer, Points at) {
   const Cells cells = cells_at(texels, layer, at);
   const Ints upper = depth_pairs(texels.nearness, cells.index);
   const Ints lower = depth_pairs(texels.nearness + texels.width, cells.index);
-  const Floats down_left = left_of(lower) - left_of(upper);
-  const Floats down_right = right_of(lower) - right_of(upper);
-  const Floats left = hn::MulAdd(down_left, cells.fraction.y, left_of(upper));
-  const Floats across = hn::MulAdd(down_right, cells.fraction.y, right_of(upper)) - left;
-  return {.nearness = hn::MulAdd(across, cells.fraction.x, left),
-          .gradient = {.x = across, .y = hn::MulAdd(down_right - down_left, cells.fraction.x, down_left)}};
+  return plane_through({left_of(upper), right_of(upper), left_of(lower), right_of(lower)}, cells.fraction);
 }
 
 // Colour is filtered without gathers. One 128-bit block holds a pixel's four taps of one row, and then
@@ -179,10 +188,16 @@ inline constexpr int tap_bias = std::same_as<Pixel, Rgba8> ? 0 : 1 << 15;
 
 inline constexpr float weight_unit = 16384;
 
+/// In the low half of each lane. Floats of this size have no fraction, so adding one rounds, and leaves the
+/// whole number in the last bits.
+HWY_INLINE Ints fixed_point(Floats value, float unit) {
+  return hn::BitCast(di, hn::MulAdd(value, all(unit), all(0x1.8p23f)));
+}
+
 /// Two weights in fixed point, side by side in each lane.
 HWY_INLINE Ints weight_pairs(Floats first, Floats second) {
-  return (rounded(first * all(weight_unit)) & all(0xFFFF)) |
-         hn::ShiftLeft<16>(rounded(second * all(weight_unit)));
+  return (fixed_point(first, weight_unit) & all(0xFFFF)) |
+         hn::ShiftLeft<16>(fixed_point(second, weight_unit));
 }
 
 /// `Taps` weights along each axis. Those across are paired, and those down undo their fixed point.
@@ -353,7 +368,7 @@ HWY_INLINE void store_words(Ints words, ImageView<Word> plane, int x, int y) {
 }
 
 HWY_INLINE void store_opaque(Pixels pixels, ImageView<Rgba8> frame, int x, int y) {
-  store_words(pixels | all(static_cast<int>(0xFF000000)), frame, x, y);
+  store_words(pixels | all(opaque_bits), frame, x, y);
 }
 
 HWY_INLINE void store_deep(const DeepPixels& pixels, ImageView<Rgba16> frame, int x, int y) {

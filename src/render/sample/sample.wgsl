@@ -80,6 +80,9 @@ fn linear_sample(layer: u32, at: vec2f) -> vec4f {
   return vec4f(fade_at(at) * texel.rgb, texel.a);
 }
 
+// Half a level of 8 bits.
+const unseen_share = 0.5 / 255;
+
 // The two middle weights are positive, so the sampler blends those texels: nine taps do for sixteen.
 fn cubic_colour(layer: u32, at: vec2f) -> vec3f {
   let inside = guarded(at);
@@ -92,10 +95,21 @@ fn cubic_colour(layer: u32, at: vec2f) -> vec3f {
   let p0 = (corner - 0.5) * frame.texel_size;
   let p3 = (corner + 2.5) * frame.texel_size;
   let p12 = (corner + 0.5 + (f + w0 - 2 * w3) / w12) * frame.texel_size;
-  let across = vec3f(w0.x, w12.x, w3.x);
-  let xs = vec3f(p0.x, p12.x, p3.x);
-  let sum = w0.y * cubic_row(layer, xs, p0.y, across) + w12.y * cubic_row(layer, xs, p12.y, across) +
-            w3.y * cubic_row(layer, xs, p3.y, across);
+  let middle = tap(layer, p12.x, p12.y).rgb;
+  let left = tap(layer, p0.x, p12.y).rgb - middle;
+  let right = tap(layer, p3.x, p12.y).rgb - middle;
+  let above = tap(layer, p12.x, p0.y).rgb - middle;
+  let below = tap(layer, p12.x, p3.y).rgb - middle;
+  var sum = middle + w0.x * left + w3.x * right + w0.y * above + w3.y * below;
+  // The taps cost most, and the corners' add only how far they stray from a plane through the rest.
+  let contrast = max(max(abs(left), abs(right)), max(abs(above), abs(below)));
+  let outer = w0 + w3;
+  if (frame.deep != 0 || outer.x * outer.y * max(max(contrast.r, contrast.g), contrast.b) > unseen_share) {
+    sum += w0.y * (w0.x * (tap(layer, p0.x, p0.y).rgb - middle - left - above) +
+                   w3.x * (tap(layer, p3.x, p0.y).rgb - middle - right - above)) +
+           w3.y * (w0.x * (tap(layer, p0.x, p3.y).rgb - middle - left - below) +
+                   w3.x * (tap(layer, p3.x, p3.y).rgb - middle - right - below));
+  }
   return saturate(fade_at(at) * sum);
 }
 
@@ -114,10 +128,6 @@ fn outline_colour(layer: u32, at: vec2f, alpha: f32) -> vec3f {
   let covering = weights * vec4f(four[0].a, four[1].a, four[2].a, four[3].a);
   let shift = four * (covering / max(dot(covering, vec4f(1)), least_alpha) - weights);
   return saturate(colour + fade_at(at) * shift.rgb);
-}
-
-fn cubic_row(layer: u32, xs: vec3f, y: f32, weights: vec3f) -> vec3f {
-  return mat3x3f(tap(layer, xs.x, y).rgb, tap(layer, xs.y, y).rgb, tap(layer, xs.z, y).rgb) * weights;
 }
 
 fn store_pixel(pixel: vec2u, levels: vec4f, nearness: f32) {

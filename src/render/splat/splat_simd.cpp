@@ -1,11 +1,7 @@
-#include <atomic>
-#include <cmath>
-#include <numbers>
-#include <vector>
+#include <algorithm>
 
 #include "core/parallel.hpp"
 #include "render/pool.hpp"
-#include "render/splat/flat_scene.hpp"
 #include "render/splat/splat.hpp"
 #include "render/warp/warp.hpp"
 
@@ -15,267 +11,40 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "render/sample/close-inl.hpp"
 #include "render/sample/sample-inl.hpp"
+#include "render/splat/lines-inl.hpp"
+#include "render/splat/z_buffer-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace oriel::HWY_NAMESPACE {
 namespace {
 
-constexpr float pi = std::numbers::pi_v<float>;
-
-/// A row is worked in runs, one stage at a time: short loops let the processor overlap their long chains.
-constexpr int run_px = 256;
-template <class T>
-using Run = std::array<T, run_px + lanes>;
-
-struct Vectors {
-  Floats x, y, z;
-};
-
-HWY_INLINE Vectors each(vec3 v) { return {.x = all(v.x), .y = all(v.y), .z = all(v.z)}; }
-HWY_INLINE Vectors scaled(const Vectors& a, Floats k) { return {.x = a.x * k, .y = a.y * k, .z = a.z * k}; }
-/// a * k + b
-HWY_INLINE Vectors mul_add(const Vectors& a, Floats k, const Vectors& b) {
-  return {.x = hn::MulAdd(a.x, k, b.x), .y = hn::MulAdd(a.y, k, b.y), .z = hn::MulAdd(a.z, k, b.z)};
-}
-HWY_INLINE Floats dot(const Vectors& a, const Vectors& b) {
-  return hn::MulAdd(a.x, b.x, hn::MulAdd(a.y, b.y, a.z * b.z));
-}
-/// cross(a, b) + c
-HWY_INLINE Vectors cross_add(const Vectors& a, const Vectors& b, const Vectors& c) {
-  return {.x = hn::MulAdd(a.y, b.z, hn::NegMulAdd(a.z, b.y, c.x)),
-          .y = hn::MulAdd(a.z, b.x, hn::NegMulAdd(a.x, b.z, c.y)),
-          .z = hn::MulAdd(a.x, b.y, hn::NegMulAdd(a.y, b.x, c.z))};
-}
-
-/// atan(rise / run) for two lengths, within 2e-6: a two-hundredth of a texel of the largest sphere.
-HWY_INLINE Floats slope_angle(Floats rise, Floats run) {
-  const Floats t = hn::Min(rise, run) / hn::Max(hn::Max(rise, run), all(1e-20f));
-  const Floats s = t * t;
-  const Floats s2 = s * s;
-  const Floats high = hn::MulAdd(hn::MulAdd(all(-0.01172120f), s, all(0.05265332f)), s2,
-                                 hn::MulAdd(all(-0.11643287f), s, all(0.19354346f)));
-  const Floats angle = t * hn::MulAdd(high, s2, hn::MulAdd(all(-0.33262347f), s, all(0.99997726f)));
-  return hn::IfThenElse(rise > run, all(pi / 2) - angle, angle);
-}
-
-HWY_INLINE Points angles_towards(const Vectors& v) {
-  const Floats turn = slope_angle(hn::Abs(v.x), hn::Abs(v.z));
-  const Floats level = hn::Sqrt(hn::MulAdd(v.x, v.x, v.z * v.z));
-  return {.x = hn::CopySignToAbs(hn::IfThenElse(v.z > all(0.0f), all(pi) - turn, turn), v.x),
-          .y = hn::CopySignToAbs(slope_angle(hn::Abs(v.y), level), v.y)};
-}
-
-HWY_INLINE Points spots_towards(const Vectors& v) {
-  const Points angles = angles_towards(v);
-  return {.x = hn::MulAdd(angles.x, all(0.5f / pi), all(0.5f)),
-          .y = hn::MulAdd(angles.y, all(-1 / pi), all(0.5f))};
-}
-
-HWY_INLINE Floats at_least_slow(Floats speed) { return hn::Max(speed, all(1 / (4 * max_nearness))); }
-
-/// The points `matrix * (a, b, c)` of a grid, where a column gives two numbers and a row scales them.
-struct Grid {
-  Grid(const mat3& matrix, const SphereGrid* on_sphere, int width)
-      : axes(matrix), sphere(on_sphere), sines(width + lanes), cosines(width + lanes) {
-    for (int x = 0; x < width + lanes; ++x) {
-      const float longitude = sphere != nullptr ? sphere->angles_at(vec2(x, 0)).x : 0;
-      sines[x] = sphere != nullptr ? std::sin(longitude) : static_cast<float>(x);
-      cosines[x] = std::cos(longitude);
-    }
-  }
-
-  [[nodiscard]] mat3 row(int y) const {
-    if (sphere == nullptr) return {axes[0], axes[2], axes[1] * static_cast<float>(y)};
-    const float latitude = sphere->angles_at(vec2(0, y)).y;
-    return {axes[0] * std::cos(latitude), axes[2] * -std::cos(latitude), axes[1] * std::sin(latitude)};
-  }
-  [[nodiscard]] HWY_INLINE Vectors from(const mat3& row, int x) const {
-    return point(row, hn::LoadU(df, &sines[x]), hn::LoadU(df, &cosines[x]));
-  }
-  [[nodiscard]] HWY_INLINE Vectors at(const mat3& row, Ints x) const {
-    return point(row, hn::GatherIndex(df, sines.data(), x), hn::GatherIndex(df, cosines.data(), x));
-  }
-  static HWY_INLINE Vectors point(const mat3& row, Floats sine, Floats cosine) {
-    return mul_add(each(row[0]), sine, mul_add(each(row[1]), cosine, each(row[2])));
-  }
-
-  mat3 axes;
-  const SphereGrid* sphere;
-  std::vector<float> sines, cosines;
-};
-
-/// What every stage of a frame reads.
-struct SplatPass {
-  SplatView view;
-  Texels texels;
-  vec2 per_texel;  ///< A photo's spots.
-  /// After each row's cells comes a copy of its first, so that one load fetches any two neighbours.
-  ImageView<Nearness> cells;
-};
-
-struct PhotoLines {
-  HWY_INLINE PhotoLines(const SplatPass& pass, const Vectors& point) {
-    const Rays& rays = pass.view.rays;
-    const Floats scale = all(1.0f) / hn::Max(point.z, all(Rays::least_weight));
-    lines.origin = {.x = point.x * scale, .y = point.y * scale};
-    lines.slope = {.x = hn::MulAdd(all(rays.slope_gain), lines.origin.x, all(rays.slope_offset.x)),
-                   .y = hn::MulAdd(all(rays.slope_gain), lines.origin.y, all(rays.slope_offset.y))};
-    speed = at_least_slow(hn::Sqrt(hn::MulAdd(lines.slope.x, lines.slope.x, lines.slope.y * lines.slope.y)));
-  }
-  [[nodiscard]] HWY_INLINE Points at(const SplatPass& /*pass*/, Floats nearness) const {
-    return lines.at(nearness);
-  }
-  [[nodiscard]] HWY_INLINE Points spots(const SplatPass& pass) const {
-    const Points still = lines.at(all(pass.view.focus));
-    return {.x = hn::Clamp(still.x * all(pass.per_texel.x), all(0.0f), all(1.0f)),
-            .y = hn::Clamp(still.y * all(pass.per_texel.y), all(0.0f), all(1.0f))};
-  }
-  static HWY_INLINE Points landing(const SplatPass& pass, const Vectors& texel, Floats nearness) {
-    const Rays& rays = pass.view.rays;
-    const Floats scale = all(1 + rays.slope_gain * pass.view.focus) /
-                         hn::Max(hn::MulAdd(all(rays.slope_gain), nearness, all(1.0f)), all(1e-3f));
-    const auto along = [&](Floats from, int i) HWY_ATTR {
-      return hn::MulAdd(hn::NegMulAdd(all(rays.slope_offset[i]), nearness, from), scale,
-                        all(rays.slope_offset[i] * pass.view.focus)) *
-             all(pass.per_texel[i]);
-    };
-    return {.x = along(texel.x, 0), .y = along(texel.y, 1)};
-  }
-
-  static constexpr bool sphere = false;
-  Lines lines;
-  Floats speed;
-};
-
-struct SphereLines {
-  HWY_INLINE SphereLines(const SplatPass& pass, const Vectors& point)
-      : ray(pass.view.equirect ? point : scaled(point, all(1.0f) / hn::Sqrt(dot(point, point)))),
-        aside(cross_add(ray, each(pass.view.stereo_m),
-                        mul_add(ray, hn::Neg(dot(ray, each(pass.view.eye_m))), each(pass.view.eye_m)))),
-        aside_squared(dot(aside, aside)),
-        speed(at_least_slow(hn::Sqrt(aside_squared) * all(pass.view.unit * -pass.view.texels.px_per_rad.y))) {
-  }
-
-  [[nodiscard]] HWY_INLINE Points at(const SplatPass& pass, Floats nearness) const {
-    const SphereGrid& grid = pass.view.texels;
-    const Floats w = hn::MulAdd(all(pass.view.unit), nearness, all(pass.view.farthest));
-    const Floats ahead = hn::Sqrt(hn::ZeroIfNegative(hn::NegMulAdd(w * w, aside_squared, all(1.0f))));
-    const Points angles = angles_towards(mul_add(ray, ahead, scaled(aside, w)));
-    return {
-        .x = hn::MulAdd(angles.x, all(grid.px_per_rad.x), all(grid.centre_px.x)),
-        .y = hn::MulAdd(angles.y - all(grid.centre_angles.y), all(grid.px_per_rad.y), all(grid.centre_px.y))};
-  }
-  [[nodiscard]] HWY_INLINE Points spots(const SplatPass& /*pass*/) const { return spots_towards(ray); }
-  static HWY_INLINE Points landing(const SplatPass& pass, const Vectors& direction, Floats nearness) {
-    const Floats w = hn::MulAdd(all(pass.view.unit), nearness, all(pass.view.farthest));
-    const Vectors seen = mul_add(each(-pass.view.eye_m), w, direction);
-    if (pass.view.stereo_m == vec3(0)) return spots_towards(seen);
-    const Vectors twist =
-        scaled(each(pass.view.stereo_m), w / hn::Sqrt(hn::Max(dot(seen, seen), all(1e-12f))));
-    return spots_towards(cross_add(twist, seen, mul_add(twist, dot(seen, twist), seen)));
-  }
-
-  static constexpr bool sphere = true;
-  Vectors ray, aside;
-  Floats aside_squared, speed;
-};
-
-struct CellRows {
-  Ints start, count;
-};
-
-/// Spots run from 0 to 1, give or take a rounding.
-template <class L>
-HWY_INLINE CellRows cell_rows(const SplatPass& pass, Floats spot, float reach) {
-  const Size cells = pass.view.cells;
-  const Floats down = hn::MulAdd(spot, all(static_cast<float>(cells.height)), all(reach));
-  const Ints row = hn::Clamp(truncated(down), all(0), all(cells.height - 1));
-  return {.start = row * all(pass.cells.width()),
-          .count = L::sphere ? hn::ShiftLeft<2>(hn::Min(row + all(1), all(cells.height) - row))
-                             : all(cells.width)};
-}
-
-HWY_INLINE Ints cell_index(const CellRows& rows, Floats spot, float reach) {
-  // Truncation is a floor only above zero, hence the four cells that are added and taken away.
-  const Ints column = truncated(hn::MulAdd(spot, to_float(rows.count), all(reach + 4))) - all(4);
-  const Ints ahead = column + hn::IfThenElseZero(column < all(0), rows.count);
-  return rows.start + ahead - hn::IfThenElseZero(ahead >= rows.count, rows.count);
-}
-
-template <class L>
-void scatter_row(const SplatPass& shared, const Grid& grid, int y, int first, int end) {
-  const SplatPass pass = shared;
-  const mat3 row = grid.row(y);
-  const Nearness* const depths = pass.texels.nearness + std::ptrdiff_t{y} * pass.texels.width;
-  const hn::Rebind<Nearness, decltype(di)> narrow;
-  Run<std::int32_t> index;
-  Run<std::int32_t> key;
-  for (int start = first; start < end; start += run_px) {
-    const int count = std::min(run_px, end - start);
-    for (int i = 0; i < count; i += lanes) {
-      const Nearness* const from = depths + start + i;
-      const Ints whole = hn::PromoteTo(
-          di, i + lanes <= count ? hn::LoadU(narrow, from) : hn::LoadN(narrow, from, count - i));
-      const Floats nearness = to_float(whole);
-      Points spot = L::landing(pass, grid.from(row, start + i), nearness);
-      Mask seen = nearness <= all(pass.view.top);
-      if constexpr (!L::sphere) {
-        seen = hn::And(seen,
-                       hn::And(hn::Min(spot.x, spot.y) >= all(0.0f), hn::Max(spot.x, spot.y) <= all(1.0f)));
-        spot = {.x = hn::IfThenElseZero(seen, spot.x), .y = hn::IfThenElseZero(seen, spot.y)};
-      }
-      hn::StoreU(cell_index(cell_rows<L>(pass, spot.y, 0), spot.x, 0), di, &index[i]);
-      hn::StoreU(hn::IfThenElseZero(hn::RebindMask(di, seen), whole), di, &key[i]);
-    }
-    for (int i = 0; i < count; ++i) {
-      const std::atomic_ref cell(pass.cells.row(0)[index[i]]);
-      const auto nearness = static_cast<Nearness>(key[i]);
-      Nearness held = cell.load(std::memory_order_relaxed);
-      while (held < nearness && !cell.compare_exchange_weak(held, nearness, std::memory_order_relaxed)) {
-      }
-    }
-  }
-}
-
-template <class L>
-HWY_INLINE Floats first_guess(const SplatPass& pass, Points spot) {
-  static_assert(first_reach == 0.5f);
-  const auto pair = [&](float down) HWY_ATTR {
-    return depth_pairs(pass.cells.row(0), cell_index(cell_rows<L>(pass, spot.y, down), spot.x, -first_reach));
-  };
-  const Ints upper = pair(-first_reach);
-  const Ints lower = pair(first_reach);
-  return hn::Max(hn::Max(left_of(upper), right_of(upper)), hn::Max(left_of(lower), right_of(lower)));
-}
-
-template <class L>
-HWY_INLINE Floats second_guess(const SplatPass& pass, Points spot, Floats limit) {
-  Floats best = hn::Zero(df);
-  for (const float down : {-second_reach, second_reach}) {
-    const CellRows rows = cell_rows<L>(pass, spot.y, down);
-    for (const float across : {-second_reach, second_reach}) {
-      const Floats nearness = left_of(depth_pairs(pass.cells.row(0), cell_index(rows, spot.x, across)));
-      best = hn::Max(best, hn::IfThenElseZero(nearness < limit, nearness));
-    }
-  }
-  return best;
-}
-
-HWY_INLINE Floats depth_at(const Texels& texels, Points at, Floats speed) {
-  const Cells cells = cells_at(texels, hn::Zero(di), at);
-  const Ints upper = depth_pairs(texels.nearness, cells.index);
-  const Ints lower = depth_pairs(texels.nearness + texels.width, cells.index);
+/// From the pairs of texels above and below a point. At a cliff it is the nearest's.
+HWY_INLINE Floats depth_between(Ints upper, Ints lower, Points fraction, Floats speed) {
   const Floats a = left_of(upper);
   const Floats b = right_of(upper);
   const Floats c = left_of(lower);
   const Floats d = right_of(lower);
   const Floats most = hn::Max(hn::Max(a, b), hn::Max(c, d));
   const Floats least = hn::Min(hn::Min(a, b), hn::Min(c, d));
-  const Floats left = hn::MulAdd(c - a, cells.fraction.y, a);
-  const Floats right = hn::MulAdd(d - b, cells.fraction.y, b);
+  const Floats left = hn::MulAdd(c - a, fraction.y, a);
+  const Floats right = hn::MulAdd(d - b, fraction.y, b);
   return hn::IfThenElse((most - least) * speed > all(apart_px), most,
-                        hn::MulAdd(right - left, cells.fraction.x, left));
+                        hn::MulAdd(right - left, fraction.x, left));
+}
+
+HWY_INLINE Floats depth_at(const Texels& texels, Points at, Floats speed) {
+  const Cells cells = cells_at(texels, hn::Zero(di), at);
+  return depth_between(depth_pairs(texels.nearness, cells.index),
+                       depth_pairs(texels.nearness + texels.width, cells.index), cells.fraction, speed);
+}
+
+HWY_INLINE Floats close_depth_at(const Texels& texels, Points at, Floats speed) {
+  const Cells cells = cells_at(texels, hn::Zero(di), at);
+  return depth_between(close_depth_pairs(texels.nearness, texels.count, cells.index),
+                       close_depth_pairs(texels.nearness, texels.count, cells.index + all(texels.width)),
+                       cells.fraction, speed);
 }
 
 template <class L>
@@ -309,7 +78,7 @@ class RunOfPixels {
   void shade(const RenderOptions& options, int y, const HostPixels& frame) const {
     for (int i = 0; i < count_; i += lanes) {
       PixelsOf<Pixel> colour =
-          cubic_sample<std::same_as<Pixel, Rgba16>, Pixel>(pass_.texels, hn::Zero(di), points(i));
+          close_cubic_sample<std::same_as<Pixel, Rgba16>, Pixel>(pass_.texels, hn::Zero(di), points(i));
       if (options.show_holes) colour = with_holes(colour, get(hole_, i) != all(0.0f));
       store_texels(pass_.texels, colour, points(i), frame, start_ + i, y);
     }
@@ -355,7 +124,7 @@ class RunOfPixels {
     }
     int kept = 0;
     for (int i = 0; i < count_; i += lanes) {
-      const Floats depth = depth_at(pass_.texels, points(i), get(speed_, i));
+      const Floats depth = close_depth_at(pass_.texels, points(i), get(speed_, i));
       set(found_, i, depth);
       kept = keep_open(hn::Iota(di, i), hn::AbsDiff(depth, get(first_, i)) * get(speed_, i) > all(landing_px),
                        count_ - i, kept);
@@ -439,14 +208,7 @@ class RunOfPixels {
 template <class L>
 void draw_frame(const SplatPass& pass, Size scene, const RenderOptions& options, HostPixels frame) {
   const SplatView& view = pass.view;
-  if (options.method == Method::splat) {
-    parallel_for(view.cells.height, [&](int row) { std::fill_n(pass.cells.row(row), view.columns(row), 0); });
-    const int border = L::sphere ? flat_border_px : 0;
-    const Grid texels(mat3(1), L::sphere ? &view.texels : nullptr, scene.width);
-    parallel_for(scene.height - 2 * border,
-                 [&](int y) { scatter_row<L>(pass, texels, y + border, border, scene.width - border); });
-    for (int row = 0; row < view.cells.height; ++row) pass.cells(view.columns(row), row) = pass.cells(0, row);
-  }
+  if (options.method == Method::splat) scatter<L>(pass, scene);
   const Grid pixels(view.rays.origin_from_pixel, view.equirect ? &view.pixels : nullptr, frame.width());
   // In blocks, because a turned row strays over more of the picture than the nearest cache holds.
   constexpr int block_rows = 16;

@@ -79,9 +79,9 @@ void apply_glance(const Model3d& model, const Rig& rig, const Glance& glance, Po
   if (!std::isfinite(glm::determinant(head.axes))) return;
   const vec3 focus = head.moved(rig.origin) + head.axes * glance.focus;
 
-  if (const float share = options.head_share.value_or(0); share > 0 && rig.head >= 0) {
-    turn_node(model, rig.head, vec3(0), head, held_within(share * glance.head_deg, neck_reach_deg), placed,
-              posture);
+  if (rig.head_share > 0 && rig.head >= 0) {
+    turn_node(model, rig.head, vec3(0), head, held_within(rig.head_share * glance.head_deg, neck_reach_deg),
+              placed, posture);
     placed = model_from_nodes(model, posture);
     head = head_frame(rig, placed);
   }
@@ -92,7 +92,7 @@ void apply_glance(const Model3d& model, const Rig& rig, const Glance& glance, Po
     const vec3 own = head.local(focus - vec3(placed[eye.node] * vec4(eye.pivot, 1)));
     const vec2 angles_deg = options.vrm_ranges && rig.look_at
                                 ? range_mapped(angles_to(shared), *rig.look_at, eye.side_x)
-                                : held_within(angles_to(converge ? own : shared), options.reach_deg);
+                                : held_within(angles_to(converge ? own : shared), rig.reach_deg);
     turn_node(model, eye.node, eye.pivot, head, glance.attention * angles_deg, placed, posture);
   }
   for (const PaintedEye& eye : rig.painted) {
@@ -103,12 +103,11 @@ void apply_glance(const Model3d& model, const Rig& rig, const Glance& glance, Po
     // Raising the offset slides the picture towards smaller coordinates.
     posture.texture_shifts[eye.material].offset -= shift.x * eye.along_x + shift.y * eye.along_y;
   }
-  if (rig.rotating.empty() && rig.painted.empty()) {
+  if (rig.by_expression) {
     const LookAt& look = *rig.look_at;
     const vec2 weights =
-        glance.attention * range_mapped(angles_to(shared),
-                                        options.vrm_ranges ? look : maps_for_contact(look, options.reach_deg),
-                                        0);
+        glance.attention *
+        range_mapped(angles_to(shared), options.vrm_ranges ? look : maps_for_contact(look, rig.reach_deg), 0);
     express(model, look.look_left, weights.x, posture);
     express(model, look.look_right, -weights.x, posture);
     express(model, look.look_up, weights.y, posture);

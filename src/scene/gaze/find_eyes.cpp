@@ -2,19 +2,31 @@
 #include <cmath>
 
 #include "core/path.hpp"
+#include "scene/gaze/body.hpp"
 #include "scene/gaze/names.hpp"
+#include "scene/gaze/reach.hpp"
 #include "scene/gaze/rig.hpp"
 #include "scene/shapes.hpp"
+#include "scene/skeleton.hpp"
 
 namespace oriel::gaze {
 namespace {
 
+constexpr float leading_head_share = 0.6f;
+
 /// The place of the item with this name, or an error that lists some that there are.
 template <class Item>
 Result<int> place_of(const std::vector<Item>& items, const std::string& name, const char* kind) {
-  const auto found =
-      std::ranges::find(items, lower_case(name), [](const Item& item) { return lower_case(item.name); });
-  if (found != items.end()) return static_cast<int>(found - items.begin());
+  // Exporters drop or change the punctuation in a name, as three.js does in "mixamorig:LeftEye".
+  for (const std::string_view ignored : {"", ":._- |"}) {
+    const auto plain = [&](std::string text) {
+      std::erase_if(text, [&](char c) { return ignored.contains(c); });
+      return lower_case(text);
+    };
+    const auto found =
+        std::ranges::find(items, plain(name), [&](const Item& item) { return plain(item.name); });
+    if (found != items.end()) return static_cast<int>(found - items.begin());
+  }
   std::vector<std::string> names;
   for (const Item& item : items)
     if (!item.name.empty()) names.push_back(item.name);
@@ -29,22 +41,6 @@ Result<int> place_of(const std::vector<Item>& items, const std::string& name, co
               names.size() > 12 ? " and more" : "");
 }
 
-/// For each node, whether moving it moves a vertex.
-std::vector<bool> moving_nodes(const Model3d& model) {
-  std::vector<bool> moves(model.nodes.size());
-  for (const Mesh& mesh : model.meshes)
-    for (std::size_t i = 0; i < mesh.joints.size(); ++i)
-      for (int k = 0; k < 4; ++k)
-        if (mesh.joint_weights[i][k] > 0) moves[mesh.skin[mesh.joints[i][k]].node] = true;
-  for (std::size_t i = model.nodes.size(); i-- > 0;) {
-    const Node& node = model.nodes[i];
-    if (std::ranges::any_of(node.meshes, [&](int mesh) { return model.meshes[mesh].skin.empty(); }))
-      moves[i] = true;
-    if (moves[i] && node.parent >= 0) moves[node.parent] = true;
-  }
-  return moves;
-}
-
 /// The node's origin, unless the eye was modelled in place and that was left far from it.
 vec3 pivot_of(const Model3d& model, int node) {
   BoundingBox box;
@@ -53,7 +49,23 @@ vec3 pivot_of(const Model3d& model, int node) {
   return !box.empty() && glm::length(box.centre()) > 4 * glm::length(box.size()) ? box.centre() : vec3(0);
 }
 
-Result<std::vector<RotatingEye>> rotating_eyes(const Model3d& model, const GazeOptions& options) {
+/// The left and the right, or -1. A skeleton often has joints for eyes that its mesh lacks, which still say
+/// where the face is, so they are taken if there are no others.
+std::vector<int> nodes_named_as_eyes(const Model3d& model, const std::vector<bool>& moves) {
+  const std::vector<bool> in_head = nodes_under(model, head_of(model, moves));
+  std::vector<int> working(2, -1);
+  std::vector<int> idle(2, -1);
+  for (int node = 0; node < std::ssize(model.nodes); ++node) {
+    const std::optional<Side> side = eye_named(model.nodes[node].name);
+    if (!side || (!moves[node] && !(in_head[node] && model.nodes[node].meshes.empty()))) continue;
+    int& place = (moves[node] ? working : idle)[side == Side::left ? 0 : 1];
+    if (place < 0) place = node;
+  }
+  return working[0] >= 0 || working[1] >= 0 ? working : idle;
+}
+
+Result<std::vector<RotatingEye>> rotating_eyes(const Model3d& model, const GazeOptions& options,
+                                               const std::vector<bool>& moves) {
   std::vector<int> nodes{model.character.left_eye, model.character.right_eye};
   if (!options.eye_nodes.empty()) {
     nodes.clear();
@@ -61,12 +73,7 @@ Result<std::vector<RotatingEye>> rotating_eyes(const Model3d& model, const GazeO
       ORIEL_TRY(nodes.emplace_back(), place_of(model.nodes, name, "node"));
     }
   } else if (nodes[0] < 0 && nodes[1] < 0) {
-    const std::vector<bool> moves = moving_nodes(model);
-    for (int node = 0; node < std::ssize(model.nodes); ++node) {
-      const std::optional<Side> side = eye_named(model.nodes[node].name);
-      int& place = nodes[side == Side::left ? 0 : 1];
-      if (side && moves[node] && place < 0) place = node;
-    }
+    nodes = nodes_named_as_eyes(model, moves);
   }
   std::vector<RotatingEye> eyes;
   for (std::size_t i = 0; i < nodes.size(); ++i)
@@ -103,11 +110,8 @@ Result<std::vector<PupilPatch>> pupil_patches(const Model3d& model, const GazeOp
       if (!is_pupil[mesh.material] ||
           mesh.uvs[model.materials[mesh.material].maps[colour_map].uv_set].empty())
         continue;
-      const mat4 transform = mesh.skin.empty() ? placed[node] : mat4(1);
-      std::vector<vec3> points =
-          deformed(mesh, rest.morph_weights[node], joint_transforms(mesh, placed)).positions;
-      for (vec3& point : points) point = transform * vec4(point, 1);
-      patches.push_back({node, slot, std::move(points), glm::determinant(mat3(transform)) < 0});
+      patches.push_back({node, slot, posed_mesh(mesh, node, rest, placed).points,
+                         mesh.skin.empty() && glm::determinant(mat3(placed[node])) < 0});
     }
   }
   return patches;
@@ -279,33 +283,56 @@ bool looks_by_expression(const Model3d& model) {
            look->look_down.empty());
 }
 
+void rig_rotating(const Model3d& model, std::span<const RotatingEye> eyes, std::span<const mat4> placed,
+                  Rig& rig) {
+  const auto centre = [&](const RotatingEye& eye) { return vec3(placed[eye.node] * vec4(eye.pivot, 1)); };
+  for (const RotatingEye& eye : eyes) rig.origin += centre(eye) / static_cast<float>(eyes.size());
+  if (rig.head < 0) rig.head = head_above(model, model.nodes[eyes[0].node].parent);
+  const std::optional<vec3> head = rig.head < 0 ? std::nullopt : std::optional(vec3(placed[rig.head][3]));
+  rig.axes = head_axes(model, rig.options,
+                       eyes.size() == 2 ? facing_of(centre(eyes[0]), centre(eyes[1]), head) : vec3(0));
+  if (rig.options.vrm_ranges && rig.look_at && model.character.head >= 0)
+    rig.origin = placed[model.character.head] * vec4(rig.look_at->origin, 1);
+  rig.rotating.assign(eyes.begin(), eyes.end());
+  if (!rig.options.reach_deg) rig.reach_deg = reach_in_sight(model, rig);
+}
+
+/// It looks from where eyes would be: half way up, and most of the way to the front.
+void rig_bare_head(const Model3d& model, std::span<const mat4> placed, Rig& rig) {
+  rig.axes = head_axes(model, rig.options, facing_of_body(model, placed));
+  const BoundingBox box = carried_bounds(model, rest_posture(model), rig.head, rig.axes);
+  rig.origin = box.empty() ? vec3(placed[rig.head][3])
+                           : rig.axes * glm::mix(box.least, box.most, vec3(0.5f, 0.55f, 0.85f));
+}
+
 }  // namespace
 
 Result<std::optional<Rig>> rig_eyes(Model3d& model, const GazeOptions& options) {
   const std::vector<mat4> placed = model_from_nodes(model, rest_posture(model));
-  Rig rig{.options = options, .head = model.character.head, .look_at = model.character.look_at};
+  const std::vector<bool> moves = moving_nodes(model);
+  Rig rig{.options = options,
+          .head = model.character.head,
+          .look_at = model.character.look_at,
+          .reach_deg = options.reach_deg.value_or(usual_reach_deg)};
   if (!options.head_node.empty()) {
     ORIEL_TRY(rig.head, place_of(model.nodes, options.head_node, "node"));
   }
-  ORIEL_TRY(const std::vector<RotatingEye> eyes, rotating_eyes(model, options));
+  ORIEL_TRY(const std::vector<RotatingEye> eyes, rotating_eyes(model, options, moves));
   ORIEL_TRY(const std::vector<PupilPatch> patches, pupil_patches(model, options, placed));
+  const bool eyes_turn = std::ranges::any_of(eyes, [&](const RotatingEye& eye) { return moves[eye.node]; });
   std::optional<EyeKind> kind = options.kind;
   if (!kind && !options.eye_nodes.empty()) kind = EyeKind::rotating;
   if (!kind && !options.pupil_materials.empty()) kind = EyeKind::painted;
 
+  // With no eyes that can move, the head follows in their place.
+  bool head_leads = false;
   if (!kind && looks_by_expression(model)) {
+    rig.by_expression = true;
     rig.axes = head_axes(model, options, vec3(0));
     rig.origin = placed[model.character.head] * vec4(rig.look_at->origin, 1);
-  } else if (kind != EyeKind::painted && !eyes.empty()) {
-    rig.rotating = eyes;
-    const auto centre = [&](const RotatingEye& eye) { return vec3(placed[eye.node] * vec4(eye.pivot, 1)); };
-    for (const RotatingEye& eye : eyes) rig.origin += centre(eye) / static_cast<float>(eyes.size());
-    if (rig.head < 0) rig.head = head_above(model, model.nodes[eyes[0].node].parent);
-    const std::optional<vec3> head = rig.head < 0 ? std::nullopt : std::optional(vec3(placed[rig.head][3]));
-    rig.axes = head_axes(model, options,
-                         eyes.size() == 2 ? facing_of(centre(eyes[0]), centre(eyes[1]), head) : vec3(0));
-    if (options.vrm_ranges && rig.look_at && model.character.head >= 0)
-      rig.origin = placed[model.character.head] * vec4(rig.look_at->origin, 1);
+  } else if (kind != EyeKind::painted && !eyes.empty() && (kind || eyes_turn || patches.empty())) {
+    rig_rotating(model, eyes, placed, rig);
+    head_leads = !eyes_turn;
   } else if (kind != EyeKind::rotating && !patches.empty()) {
     if (rig.head < 0) rig.head = head_above(model, carrier_of(model, patches[0]));
     rig.axes = head_axes(model, options, facing_of(model, patches));
@@ -315,8 +342,12 @@ Result<std::optional<Rig>> rig_eyes(Model3d& model, const GazeOptions& options) 
                 kind == EyeKind::painted ? "material that is named as a pupil; name it with --pupil-material"
                                          : "nodes that are named as eyes; name them with --eye-nodes");
   } else {
-    return std::nullopt;
+    if (rig.head < 0) rig.head = head_of(model, moves);
+    if (rig.head < 0) return std::nullopt;
+    rig_bare_head(model, placed, rig);
+    head_leads = options.is_asked_for() || !options.head_node.empty();
   }
+  rig.head_share = options.head_share.value_or(head_leads ? leading_head_share : 0);
   if (rig.head >= 0) rig.head_from_model = glm::inverse(placed[rig.head]);
   if (options.blinks) rig.blink = blink_of(model);
   return rig;

@@ -58,6 +58,18 @@ std::optional<Side> blink_named(std::string_view name) {
   return shuts ? std::optional(words.side()) : std::nullopt;
 }
 
+std::optional<Side> arm_named(std::string_view name) {
+  const Words words(name);
+  if (words.has({"左腕", "右腕"})) return words.has({"左腕"}) ? Side::left : Side::right;
+  const bool nearby = words.has(
+      {"aim", "control", "ctrl", "end", "fore", "ik", "low", "lower", "pole", "roll", "target", "twist"});
+  if (!words.has({"arm", "upperarm", "uparm", "shldr"}) || nearby || words.side() == Side::both)
+    return std::nullopt;
+  return words.side();
+}
+
+bool is_neck_name(std::string_view name) { return Words(name).has({"neck", "首"}); }
+
 bool is_head_name(std::string_view name) {
   const Words words(name);
   return words.has({"head", "頭"}) && !words.has({"end", "top", "nub"});

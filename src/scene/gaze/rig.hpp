@@ -13,6 +13,8 @@
 
 namespace oriel::gaze {
 
+inline constexpr Reach usual_reach_deg{.side = 35, .up = 25, .down = 25};
+
 struct RotatingEye {
   int node;
   vec3 pivot;    ///< In the node's frame.
@@ -35,12 +37,17 @@ struct Rig {
   mat4 head_from_model{1};  ///< The inverse of the head node's place at rest.
   std::vector<RotatingEye> rotating;
   std::vector<PaintedEye> painted;
-  std::optional<LookAt> look_at;  ///< From VRM. It moves the eyes by itself if the two lists are empty.
+  std::optional<LookAt> look_at;  ///< From VRM.
+  bool by_expression = false;     ///< Its expressions move the eyes, and the two lists are empty.
   Expression blink;
+  Reach reach_deg = usual_reach_deg;
+  float head_share = 0;
+
+  [[nodiscard]] bool has_eyes() const { return by_expression || !rotating.empty() || !painted.empty(); }
 };
 
-/// Nothing if the model has no eyes. Painted eyes each get a mesh and a material of their own, whose textures
-/// clamp. Fails with Errc::bad_option if the options name what the model lacks.
+/// Nothing if the model has neither eyes nor a head. Painted eyes each get a mesh and a material of their
+/// own, whose textures clamp. Fails with Errc::bad_option if the options name what the model lacks.
 [[nodiscard]] Result<std::optional<Rig>> rig_eyes(Model3d& model, const GazeOptions& options);
 
 /// `target`, which is in the model's frame, from the eyes in the frame of the head as `posture` holds it.

@@ -26,7 +26,7 @@ class GaussianSource : public Source::Impl {
 struct GaussianPlacement {
   mat3 turn;
   BoundingBox bounds;  ///< After the turn.
-  bool fits;
+  ModelOptions options;
 
   [[nodiscard]] mat4 world_from_turned(vec2 glass_m) const;
   [[nodiscard]] vec3 in_scene(vec3 direction) const { return glm::normalize(direction * turn); }

@@ -1,5 +1,5 @@
+#include "scene/by_hand.hpp"
 #include "scene/room.hpp"
-#include "scene/shapes.hpp"
 #include "source/gaussians/kinds.hpp"
 
 namespace oriel {
@@ -7,12 +7,13 @@ namespace {
 
 class PlacedGaussiansDrawable final : public Drawable {
  public:
-  PlacedGaussiansDrawable(GaussianRenderer renderer, const GaussianPlacement& placement, Rgba8 background)
+  PlacedGaussiansDrawable(GaussianRenderer renderer, GaussianPlacement placement, Rgba8 background)
       : renderer_(std::move(renderer)),
-        placement_(placement),
+        placement_(std::move(placement)),
         background_(vec3(background.r, background.g, background.b) / 255.0f) {}
 
-  Result<> draw(const FrameState& state, const RenderTarget& target) override {
+  Result<> draw(const FrameState& at_glass, const RenderTarget& target) override {
+    const FrameState state = seen_in_room(at_glass);
     const mat4 world_from_scene = placement_.world_from_turned(state.viewer.screen_m) * mat4(placement_.turn);
     GaussianView view = gaussian_view(clip_from_world(state.camera, target.size()), state.camera.eye_m,
                                       world_from_scene, target.size());
@@ -24,7 +25,8 @@ class PlacedGaussiansDrawable final : public Drawable {
     return renderer_.draw(view, target);
   }
 
-  [[nodiscard]] DepthScale depth_scale(const FrameState& state) const override {
+  [[nodiscard]] DepthScale depth_scale(const FrameState& at_glass) const override {
+    const FrameState state = seen_in_room(at_glass);
     // The box may reach past the eye, so nothing counts as nearer than half way to the glass.
     const float least_m = glm::length(state.camera.eye_m) / 2;
     const mat4 clip =
@@ -65,20 +67,20 @@ class PlacedGaussians final : public GaussianSource {
 
 // A capture brings its own surroundings, so it takes the space of a model's box but not its walls or floor.
 mat4 GaussianPlacement::world_from_turned(vec2 glass_m) const {
-  if (!fits) return mat4(1);
+  if (options.place == Placement::as_is) return moved_by_hand(options, mat4(1), vec3(0));
   const mat4 fitted = fitted_into(Room{.glass_m = glass_m}, bounds);
-  return shapes::moved({0, -(fitted * vec4(bounds.centre(), 1)).y, 0}) * fitted;
+  return moved_by_hand(options, shapes::moved({0, -(fitted * vec4(bounds.centre(), 1)).y, 0}) * fitted,
+                       bounds.centre());
 }
 
 Result<GaussianPlacement> place_gaussians(const GaussianSource& source, const ModelOptions& options) {
   if (options.place == Placement::bust)
     return fail(Errc::bad_option,
-                "{}: --place bust goes by a model's eyes, and Gaussians have none; leave it out",
+                "{}: --place bust goes by a model's head, and Gaussians have none; leave it out",
                 source.info.name);
-  const mat3 turn =
-      mat3(shapes::turned(glm::radians(options.turn_deg), shapes::y_axis)) * source.scene->upright;
+  const mat3 turn = mat3(turned_by_hand(options)) * source.scene->upright;
   const auto [least, most] = bounds_without_strays(source.scene->items, turn);
-  return GaussianPlacement{.turn = turn, .bounds = {least, most}, .fits = options.place == Placement::fit};
+  return GaussianPlacement{.turn = turn, .bounds = {least, most}, .options = options};
 }
 
 Source placed_gaussians(const Path& input, Gaussians scene) {

@@ -2,6 +2,8 @@
 
 #include "engine/window_plan.hpp"
 #include "render/raster/mesh_renderer.hpp"
+#include "scene/lamps.hpp"
+#include "source/model/staging.hpp"
 
 namespace oriel {
 namespace {
@@ -19,26 +21,28 @@ class ModelDrawable final : public Drawable {
     animated = scene_.rig || (scene_.animation != nullptr && scene_.animation->duration_s > 0);
   }
 
-  Result<> draw(const FrameState& state, const RenderTarget& target) override {
-    ORIEL_TRY(std::vector<PlacedModel> placed, placed_at(state));
+  Result<> draw(const FrameState& at_glass, const RenderTarget& target) override {
+    const auto [state, placement] = staged(at_glass, scene_.placement, has_box_);
+    ORIEL_TRY(std::vector<PlacedModel> placed, placed_at(state, placement));
     if (scene_.rig) look(state, placed.front());
-    Lighting lighting = scene_.lighting;
+    Lighting lighting =
+        with_lamps(scene_.lighting, *scene_.model, placed.front().posture, placed.front().world_from_model);
     lighting.key = state.viewer.light.value_or(lighting.key);
     if (!room_) lighting.background = background_.value_or(lighting.background);
     return renderer_->draw(placed, state.camera, lighting, target);
   }
 
-  [[nodiscard]] DepthScale depth_scale(const FrameState& state) const override {
+  [[nodiscard]] DepthScale depth_scale(const FrameState& at_glass) const override {
+    const auto [state, placement] = staged(at_glass, scene_.placement, has_box_);
     // A room that cannot be built is reported when it is drawn.
-    return {
-        .range = renderer_->depth_range(placed_at(state).value_or(std::vector<PlacedModel>()), state.camera),
-        .focus = state.camera.inverse_focus};
+    return {.range = renderer_->depth_range(placed_at(state, placement).value_or(std::vector<PlacedModel>()),
+                                            state.camera),
+            .focus = state.camera.inverse_focus};
   }
 
  private:
   /// The model, and then its room if it has one.
-  Result<std::vector<PlacedModel>> placed_at(const FrameState& state) const {
-    const ModelPlacement placement = scene_.placement(state.viewer.screen_m);
+  Result<std::vector<PlacedModel>> placed_at(const FrameState& state, const ModelPlacement& placement) const {
     const Model3d& model = *scene_.model;
     std::vector<PlacedModel> placed{{loaded_,
                                      scene_.animation != nullptr
@@ -114,7 +118,8 @@ Result<std::unique_ptr<Drawable>> ModelSource::prepare(const ScenePlan& plan, co
   ORIEL_TRY(std::unique_ptr<MeshRenderer> renderer, make_mesh_renderer(backend));
   Result<RasterModel> loaded = renderer->load(scene.model);
   if (!loaded) return fail(loaded.error().code, "{}: {}", info.name, loaded.error().message);
-  return std::make_unique<ModelDrawable>(std::move(scene), plan.options.model.background, !plan.pixels.alpha,
+  const bool has_box = !plan.pixels.alpha && plan.options.model.box != false;
+  return std::make_unique<ModelDrawable>(std::move(scene), plan.options.model.background, has_box,
                                          std::move(renderer), *std::move(loaded));
 }
 

@@ -18,7 +18,7 @@ namespace oriel {
 /// Where a model stands behind a glass of some size.
 struct ModelPlacement {
   mat4 world_from_model{1};
-  std::optional<Room> room;
+  std::optional<Room> room;  ///< It is there even if its walls are not drawn.
 };
 
 /// A model and how it is shown.
@@ -44,7 +44,7 @@ struct ModelScene {
 [[nodiscard]] Result<const Animation*> chosen_animation(const std::vector<Animation>& all,
                                                         const std::string& choice, const Path& input);
 
-/// Chooses the scene's animation, and finds its eyes and its place. Needs no GPU.
+/// Chooses the scene's animation, and finds its eyes, its place and its lights. Needs no GPU.
 [[nodiscard]] Result<> arrange(ModelScene& scene, const Path& input, const SceneOptions& options,
                                const Monitor& monitor);
 

@@ -11,6 +11,7 @@
 #include "view/sphere_reach.hpp"
 #include "view/sphere_shot.hpp"
 #include "view/sphere_window.hpp"
+#include "view/window_photo.hpp"
 
 namespace oriel {
 namespace {
@@ -83,6 +84,7 @@ struct WindowPanoramaDrawable final : Drawable {
   [[nodiscard]] Camera camera_inside(const FrameState& state, Size frame) const {
     SphereInWindow now = placed;
     now.look = state.viewer.look;
+    if (!state.from_outside) now.in_room = state.viewer.in_room;
     now.strength *= state.viewer.emphasis;
     if (fits_fov_to_frame) now.fov_deg = first_fov_deg(extent_of(frame), picture);
     return view_through(now, state.window(), state.from_outside ? state.camera.eye_m : state.viewer.head_m);
@@ -107,12 +109,15 @@ Result<std::unique_ptr<Drawable>> prepare_in_window(const PanoramaData& panorama
   const float near_m = 1 / near_inverse_depth(source);
   const FrameState first = plan.path.at(0, 0);
 
+  // Those who stand far off move farther, and would soon use up the reach.
+  const float strides = budget_move_m(viewing_distance_m(options)) / budget_move_m(0);
+
   auto drawable = std::make_unique<WindowPanoramaDrawable>();
   drawable->picture = source.picture;
-  drawable->placed = {
-      .viewing_distance_m = viewing_distance_m(options),
-      .fov_deg = options.panorama.fov_deg,
-      .strength = options.window.strength.value_or(near_m / std::clamp(near_m, least_near_m, most_near_m))};
+  drawable->placed = {.viewing_distance_m = viewing_distance_m(options),
+                      .fov_deg = options.panorama.fov_deg,
+                      .strength = options.window.strength.value_or(
+                          near_m / std::clamp(near_m, least_near_m, most_near_m) / strides)};
   // Without a known screen there is no true angle.
   drawable->fits_fov_to_frame = !options.panorama.fov_deg && !plan.screen_m;
   drawable->depth = {

@@ -38,13 +38,14 @@ Result<LayeredImage> prepare_for(const ColourSource& colours, ImageView<const fl
                          .margins = coverage.margins,
                          .layer_limit = wanted.render.method == Method::layers ? max_layers : 1,
                          .snaps = wanted.render.method == Method::splat,
+                         .deep = is_deep(wanted.pixels) && colours.read_deep,
                          .fill = fill_of(wanted)};
   ORIEL_CHECK(check_preparable(coverage.crop.size(), options));
   if (options.fill == Fill::learned) {
     ORIEL_TRY(options.inpaint, colours.open_inpaint(context, monitor));
   }
   Image<Rgba16> deep;
-  if (is_deep(wanted.pixels) && colours.read_deep) {
+  if (options.deep) {
     ORIEL_TRY(deep, colours.read_deep(coverage.scaled, coverage.crop, wanted.pixels));
     if (wanted.pixels.alpha) bleed(deep.view());
   }
@@ -71,7 +72,8 @@ Result<PhotoLayers> make_still_layers(const ColourSource& colours, ImageView<con
                                       const Coverage& coverage, const LayerOptions& options,
                                       const Context& context, const Monitor& monitor) {
   // A driver takes a good part of a second to load, most of it waiting.
-  auto opening = std::async(std::launch::async, render_context, context, options.backend);
+  auto opening = std::async(options.backend == Backend::cpu ? std::launch::deferred : std::launch::async,
+                            render_context, context, options.backend);
   ORIEL_TRY(LayeredImage scene, prepare_for(colours, inverse_depth, coverage, options, context, monitor));
   ORIEL_TRY(const RenderContext device, opening.get());
   PhotoLayers layers{.scene = std::make_unique<const LayeredImage>(std::move(scene)),

@@ -48,7 +48,7 @@ struct ColourSource {
 
 /// A prepared photo and what draws it.
 struct PhotoLayers {
-  std::unique_ptr<const LayeredImage> scene;
+  std::shared_ptr<const LayeredImage> scene;
   std::unique_ptr<ImageRenderer> renderer;
   /// In place of `renderer`, where the layers only stand for something else.
   std::function<Result<>(const View&, const RenderTarget&)> draw;

@@ -46,8 +46,7 @@ void draw_points(const LayeredImage& layers, const PhotoInWindow& placed, const 
   const Lens& lens = placed.photo.lens;
   const mat4 clip = clip_from_world(state.camera, frame.size());
   const auto seen_at = [&](vec2 texel, float relief) {
-    const vec2 photo_px =
-        (texel - layers.lens.centre_px) / layers.lens.focal_px * lens.focal_px + lens.centre_px;
+    const vec2 photo_px = same_pixel(layers.lens, lens, texel);
     return frame_point(clip, place_in_room(placed, state.viewer.screen_m, photo_px, relief), frame.size());
   };
   const int step = thinning_step(layers.size, std::clamp(frame.width() / 2, 64, 400));

@@ -29,7 +29,7 @@ Result<std::vector<FacePlace>> faces_in(ImageView<const Rgba8> picture, const Co
 
 Result<DrawEyes> eyes_in(const PhotoData& photo, ImageView<const float> relief, const LayeredImage& layers,
                          const GazeOptions& gaze, const Monitor& monitor) {
-  ORIEL_TRY(Portrait found, Portrait::find(photo, relief, layers, gaze.seed, monitor));
+  ORIEL_TRY(Portrait found, Portrait::find(photo, relief, layers, gaze, monitor));
   if (!found.has_eyes()) return DrawEyes();
   return [portrait = std::make_shared<Portrait>(std::move(found)), gaze](
              const PhotoInWindow& placed, const FrameState& state, const View& view,

@@ -31,11 +31,62 @@ vec2 turn_towards(vec3 eye_m, vec3 target_m, float viewing_distance_m) {
   return (way_to(target_m) - way_to({0, 0, viewing_distance_m})) * vec2(1, -1);
 }
 
+/// Of one face. One open eye that moved without the other would squint, so they move together or not at all.
+using EyesTogether = std::vector<PortraitEye>;
+
+Result<std::vector<EyesTogether>> eyes_of_faces(ImageView<const Rgba8> picture, const Monitor& monitor) {
+  ORIEL_TRY(const FaceNetworks networks, load_face_networks());
+  ORIEL_TRY(const std::vector<Face> faces, find_faces(networks, picture));
+  std::vector<EyesTogether> found;
+  for (const Face& face : faces) {
+    EyesTogether eyes;
+    std::size_t open = 0;
+    for (const FaceEye& eye : {face.left, face.right}) {
+      open += PortraitEye::is_shut(eye) ? 0 : 1;
+      if (std::optional<PortraitEye> parts = PortraitEye::take_apart(picture, eye))
+        eyes.push_back(*std::move(parts));
+    }
+    if (open > 0 && eyes.size() == open) found.push_back(std::move(eyes));
+  }
+  if (faces.empty())
+    monitor.warn("no face was found, so no eyes follow the viewer; mark them with --eye-marks");
+  else if (found.size() < faces.size())
+    monitor.warn(formatted("the eyes in {} of {} faces are shut, hidden or too small to follow the viewer",
+                           faces.size() - found.size(), faces.size()));
+  return found;
+}
+
+Result<std::vector<EyesTogether>> marked_eyes(ImageView<const Rgba8> picture, std::span<const Vec2> marks,
+                                              const Monitor& monitor) {
+  constexpr std::size_t points = GazeOptions::marks_per_eye;
+  const std::size_t count = marks.size() / points;
+  std::vector<EyesTogether> found;
+  for (std::size_t first = 0; first < count; first += 2) {
+    const std::size_t end = std::min(first + 2, count);
+    EyesTogether eyes;
+    for (std::size_t eye = first; eye < end; ++eye) {
+      if (monitor.cancelled()) return fail(Errc::cancelled, "stopped while the photo was being prepared");
+      std::array<vec2, points> rim_px{};
+      for (std::size_t i = 0; i < points; ++i)
+        rim_px[i] = vector_of(marks[eye * points + i]) * extent_of(picture.size()) - 0.5f;
+      if (std::optional<PortraitEye> parts = PortraitEye::take_apart(picture, rim_px))
+        eyes.push_back(*std::move(parts));
+      else
+        monitor.warn(formatted(
+            "no dark pupil or iris lies within the marks of eye {}, so its face keeps still; mark the eye's "
+            "corners and the middle of each lid",
+            eye + 1));
+    }
+    if (eyes.size() == end - first) found.push_back(std::move(eyes));
+  }
+  return found;
+}
+
 }  // namespace
 
 Result<Portrait> Portrait::find(const PhotoData& photo, ImageView<const float> relief,
-                                const LayeredImage& layers, int seed, const Monitor& monitor) {
-  ORIEL_TRY(const FaceNetworks networks, load_face_networks());
+                                const LayeredImage& layers, const GazeOptions& options,
+                                const Monitor& monitor) {
   const float scale = layers.lens.focal_px.x / photo.camera().lens.focal_px.x;
   const Size size = photo.size;
   const int side_px = std::max(size.width, size.height);
@@ -45,27 +96,17 @@ Result<Portrait> Portrait::find(const PhotoData& photo, ImageView<const float> r
   ORIEL_TRY(
       const Image<Rgba8> picture,
       photo.colours.read(portrait.size_, {.width = portrait.size_.width, .height = portrait.size_.height}));
-  ORIEL_TRY(const std::vector<Face> faces, find_faces(networks, picture));
-
-  for (const Face& face : faces) {
-    Person person{.follower = gaze::Follower(seed ^ static_cast<int>(portrait.people_.size()))};
-    std::size_t open = 0;
-    for (const FaceEye& eye : {face.left, face.right}) {
-      open += PortraitEye::is_shut(eye) ? 0 : 1;
-      std::optional<PortraitEye> parts = PortraitEye::take_apart(picture, eye);
-      if (!parts) continue;
-      const Rect area = parts->area();
-      person.eyes.push_back(
-          {.parts = *std::move(parts), .relief = relief_over(area, portrait.size_, relief)});
+  ORIEL_TRY(std::vector<EyesTogether> found, options.marks.empty()
+                                                 ? eyes_of_faces(picture, monitor)
+                                                 : marked_eyes(picture, options.marks, monitor));
+  for (EyesTogether& eyes : found) {
+    Person person{.follower = gaze::Follower(options.seed ^ static_cast<int>(portrait.people_.size()))};
+    for (PortraitEye& parts : eyes) {
+      const Rect area = parts.area();
+      person.eyes.push_back({.parts = std::move(parts), .relief = relief_over(area, portrait.size_, relief)});
     }
-    // One open eye that moved without the other would squint.
-    if (open > 0 && person.eyes.size() == open) portrait.people_.push_back(std::move(person));
+    portrait.people_.push_back(std::move(person));
   }
-  if (faces.empty())
-    monitor.warn("no face was found, so no eyes follow the viewer");
-  else if (portrait.people_.size() < faces.size())
-    monitor.warn(formatted("the eyes in {} of {} faces are shut, hidden or too small to follow the viewer",
-                           faces.size() - portrait.people_.size(), faces.size()));
   return portrait;
 }
 
@@ -86,15 +127,15 @@ Result<> Portrait::draw(const PhotoInWindow& placed, const FrameState& state, ve
     const vec2 turn = turn_towards(eye_m, focus_m, placed.viewing_distance_m);
     if (glm::length(turn) < 1e-4f) continue;
 
-    // Lengths are in radii of the iris. Both eyes slow to a stop together, when the first runs out of room.
+    // Lengths are in strides. Both eyes slow to a stop together, when the first runs out of room.
     constexpr float pivot_to_iris = 1.8f;
     const vec2 direction = glm::normalize(turn);
     float room = std::numeric_limits<float>::max();
     for (const Eye& eye : person.eyes)
-      room = std::min(room, eye.parts.room_px(direction) / eye.parts.iris_radius_px());
+      room = std::min(room, eye.parts.room_px(direction) / eye.parts.stride_px());
     const float shift = room * std::tanh(pivot_to_iris * glm::length(turn) / room);
     for (const Eye& eye : person.eyes)
-      ORIEL_CHECK(draw_eye(eye, direction * shift * eye.parts.iris_radius_px(), rays, frame));
+      ORIEL_CHECK(draw_eye(eye, direction * shift * eye.parts.stride_px(), rays, frame));
   }
   return {};
 }

@@ -12,10 +12,11 @@ namespace oriel {
 /// prepared layers never change and any method and back end will do.
 class Portrait {
  public:
-  /// The eyes are as sharp as `layers`. With none to move, this says why and gives a portrait that draws
-  /// nothing.
+  /// Those that `options` marks, or else those of every face. They are as sharp as `layers`. With none to
+  /// move, this says why and gives a portrait that draws nothing.
   [[nodiscard]] static Result<Portrait> find(const PhotoData& photo, ImageView<const float> relief,
-                                             const LayeredImage& layers, int seed, const Monitor& monitor);
+                                             const LayeredImage& layers, const GazeOptions& options,
+                                             const Monitor& monitor);
 
   [[nodiscard]] bool has_eyes() const { return !people_.empty(); }
 

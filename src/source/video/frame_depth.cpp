@@ -34,12 +34,17 @@ Image<float> with_fixed_range(DepthMap map, const DepthRange& range) {
   const float gain = (black_is_far ? -1.0f : 1.0f) / map.white;
   const float nearest = 1 / range.near_m;
   const float farthest = 1 / range.far_m;
+  const float black = black_is_far ? 1 : 0;
   parallel_for(map.values.height(), [&](int y) {
-    for (float& value : std::span(map.values.row(y), map.values.width())) {
-      const float share = (black_is_far ? 1.0f : 0.0f) + gain * value;
-      const float farness = share < 1 ? std::max(share, 0.0f) : 1;  // So is NaN.
-      value = is_disparity ? std::max(0.0f, nearest + farness * (farthest - nearest))
-                           : inverse_of_share(farness, range);
+    const std::span row(map.values.row(y), map.values.width());
+    // A pass for each step, so that they run in vectors. NaN is farthest.
+    const auto change = [&](auto step) { std::ranges::transform(row, row.begin(), step); };
+    change([=](float value) { return std::min(1.0f, black + gain * value); });
+    change([](float share) { return std::max(share, 0.0f); });
+    if (is_disparity) {
+      change([=](float farness) { return std::max(0.0f, nearest + farness * (farthest - nearest)); });
+    } else {
+      change([&](float farness) { return inverse_of_share(farness, range); });
     }
   });
   return std::move(map.values);

@@ -45,7 +45,7 @@ Result<Picture> picture_of(const Path& file, Size whole, const RgbdVideo& video,
 }
 
 Result<Image<Rgba8>> first_frame_of(const Path& file) {
-  ORIEL_TRY(VideoReader reader, VideoReader::open_file(file, {.exact = true}));
+  ORIEL_TRY(VideoReader reader, VideoReader::open_file(file));
   ORIEL_TRY(std::optional<VideoFrame> frame, reader.next());
   return frame ? std::move(frame->pixels) : Image<Rgba8>({.width = 1, .height = 1}, {});
 }

@@ -48,13 +48,11 @@ Result<> VideoPlayer::rewind() {
   has_depth_ = false;
   filter_ = {};
   ORIEL_TRY(colour_, Stream::open(video.choice.picture.file, {.levels = video.options.packing.has_value(),
-                                                              .exact = true,
                                                               .both_views = video.joins_views,
                                                               .deep = space_}));
   if (!video.depth_survey) return {};
   const bool is_painted = video.painted.has_value();
-  ORIEL_TRY(depth_,
-            Stream::open(*video.choice.file, {.colour = is_painted, .levels = !is_painted, .exact = true}));
+  ORIEL_TRY(depth_, Stream::open(*video.choice.file, {.colour = is_painted, .levels = !is_painted}));
   return {};
 }
 

@@ -125,6 +125,7 @@ class DepthMapSource final : public Source::Impl {
     drawable->player = player.get();
     drawable->false_colour = false_colour_;
     drawable->playhead = std::move(player);
+    drawable->animated = true;
     return drawable;
   }
 
