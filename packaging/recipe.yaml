@@ -17,6 +17,8 @@ build:
       -DCMAKE_PREFIX_PATH="$PREFIX" -DPython_EXECUTABLE="$PYTHON" -DORIEL_PYTHON=ON -DORIEL_TESTS=OFF
     - cmake --build build --target oriel oriel_libraries oriel_python
     - cmake --install build --strip
+    # The studio is the same on every system, and `make package` has built it.
+    - cp -R "$ORIEL_STUDIO" "$PREFIX/share/oriel/studio"
     - cmake --install build --strip --component python --prefix "$SP_DIR"
 
 requirements:
@@ -70,6 +72,7 @@ requirements:
     # Not every library's package says which of its versions will do.
     - ${{ pin_compatible('wgpu-native', upper_bound='x.x.x') }}
     - ${{ pin_compatible('meshoptimizer', upper_bound='x.x') }}
+    - ${{ pin_compatible('draco', upper_bound='x.x.x') }}
     - ${{ pin_compatible('imgui', upper_bound='x.x.x') }}
     - onnxruntime-cpp 1.24.2.* *cpu*
     - if: linux
@@ -82,6 +85,7 @@ tests:
   - script:
       - oriel render builtin:box --size 64x48 --duration 0.2 -o box.mp4
       - python -c "import oriel; oriel.EyeTracker()"
+      - test -f "$PREFIX/share/oriel/studio/engine.wasm"
       - python -m oriel.batch --help
 
 about:

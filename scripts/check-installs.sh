@@ -41,6 +41,18 @@ check_clip() {
   ((frames > 5))
 }
 
+check_studio() {
+  local address server status=0
+  # Not through `alone`, or the process that is ended below would be its shell.
+  exec 3< <(exec env -i HOME="$work" "$1/bin/oriel" studio --no-open --port 0 2>&1)
+  server=$!
+  read -r _ address _ <&3
+  no_proxy='*' in_environment python -c 'import sys, urllib.request
+assert urllib.request.urlopen(sys.argv[1]).read(4) == b"\0asm"' "${address}engine-threads.wasm" || status=1
+  kill "$server"
+  return "$status"
+}
+
 check_program() {
   local prefix=$1
   alone "$prefix/bin/oriel" render "$photo" --depth "$depth" --size 640x360 --duration 1 -o "$2"
@@ -48,6 +60,7 @@ check_program() {
   alone "$prefix/bin/oriel" doctor | grep -F "face models in $prefix/share/oriel"
   alone "$prefix/bin/oriel" render builtin:box --size 64x48 --duration 0.2 -o "box-$2"
   alone "$prefix/bin/oriel" export "$photo" --depth "$depth" --tracking -o "$2.html"
+  check_studio "$prefix"
   ls "$prefix"/share/{man/man1/oriel.1,bash-completion/completions/oriel}
   if [[ $(uname) == Linux ]] && alone ldd "$prefix/bin/oriel" | grep -F "$ORIEL_ENV/"; then return 1; fi
 }

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Usage: install.sh PREFIX
-# Installs what is built, with the libraries that it runs on. Those are conda packages in an environment of
-# their own, and not copies of files, because they look for their plug-ins and drivers where they were installed.
+# Installs what is built, the studio included, with the libraries that it runs on. Those are conda packages in an
+# environment of their own, and not copies of files, because they look for their plug-ins and drivers where they were installed.
 set -euo pipefail
 
 prefix=${1/#\~\//$HOME/}
@@ -27,5 +27,7 @@ for record in "$CONDA_PREFIX"/conda-meta/*.json; do
 done
 bash "$root/scripts/install-environment.sh" "$prefix/lib/oriel/env" "$pins"
 
+# Its scripts are named by their content, so an earlier version's would stay for ever.
+rm -rf "$prefix/share/oriel/studio"
 cmake --install "$root/build" --prefix "$prefix" --strip
 echo "Installed $("$prefix/bin/oriel" --version) as $prefix/bin/oriel"

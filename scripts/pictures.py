@@ -63,10 +63,10 @@ def draw_edges(studio: Studio) -> None:
 
 
 def draw_recipes(studio: Studio) -> None:
-    """Each picture in the page is drawn with the options that are printed under it."""
+    """Each of these pictures in the manual is drawn with the options that are printed under it."""
     (PICTURES / "recipes").mkdir(exist_ok=True)
-    page = (DOCS / "recipes.md").read_text(encoding="utf-8")
-    for name, text in re.findall(r"\((pictures/recipes/[\w.-]+)\)<br>`([^`]+)`", page):
+    manual = "".join(page.read_text(encoding="utf-8") for page in sorted(DOCS.glob("*.md")))
+    for name, text in re.findall(r"\((pictures/recipes/[\w.-]+)\)<br>`([^`]+)`", manual):
         options = shlex.split(text)
         if not {"--size", "--aspect"} & set(options):
             options += ["--size", "320x180"]
