@@ -2,6 +2,7 @@
 
 #include <iostream>
 
+#include "core/memory.hpp"
 #include "gaussian_bench.hpp"
 #include "photo_bench.hpp"
 #include "quilt_bench.hpp"
@@ -12,6 +13,7 @@
 #include "transition_bench.hpp"
 
 int main(int argc, char** argv) {
+  oriel::keep_freed_memory();  // As `oriel render` does.
   benchmark::SetDefaultTimeUnit(benchmark::kMillisecond);
   benchmark::Initialize(&argc, argv);
   if (argc != 1 && argc != 3) {

@@ -8,6 +8,7 @@
 #include <optional>
 #include <string>
 
+#include "core/memory.hpp"
 #include "core/yuv420.hpp"
 #include "gpu_clock.hpp"
 #include "prepare/deepen.hpp"
@@ -56,7 +57,13 @@ Result<Clip> clip_of(const Subject& subject, Size frame, int parallax_percent, M
 }
 
 Result<> time_prepare(benchmark::State& state, const Clip& clip, Method method) {
-  while (state.KeepRunning()) ORIEL_CHECK(clip.prepared(method));
+  while (state.KeepRunning()) {
+    // A user's photo does not find the memory of an earlier one waiting.
+    state.PauseTiming();
+    return_freed_memory();
+    state.ResumeTiming();
+    ORIEL_CHECK(clip.prepared(method));
+  }
   return {};
 }
 

@@ -1,6 +1,7 @@
 #include "commands.hpp"
 
 #include "calibrate.hpp"
+#include "core/memory.hpp"
 #include "io/video/video_format.hpp"
 #include "job/export.hpp"
 #include "job/viewpoints.hpp"
@@ -68,6 +69,7 @@ Run add_render_command(CLI::App& command) {
       return fail(Errc::bad_option, "--output is required; see `oriel render --help`");
     if (is_standard_output(whole.output) && output_is_terminal())
       return fail(Errc::bad_option, "-o - writes raw video; pipe it to a program, as in `| ffplay -`");
+    keep_freed_memory();
     return run(whole, monitor);
   });
 }

@@ -10,6 +10,9 @@
 #include <sys/resource.h>
 #include <unistd.h>
 #endif
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 namespace oriel {
 
@@ -28,6 +31,20 @@ std::uint64_t memory_limit_bytes() {
   if (std::uint64_t bytes = 0; std::ifstream("/sys/fs/cgroup/memory.max") >> bytes)
     limit = std::min(limit, bytes);
   return limit;
+#endif
+}
+
+void keep_freed_memory() {
+#ifdef __GLIBC__
+  constexpr int largest_kept_bytes = 32 << 20;  // The most that glibc allows.
+  mallopt(M_MMAP_THRESHOLD, largest_kept_bytes);
+  mallopt(M_TRIM_THRESHOLD, 4 * largest_kept_bytes);
+#endif
+}
+
+void return_freed_memory() {
+#ifdef __GLIBC__
+  malloc_trim(0);
 #endif
 }
 

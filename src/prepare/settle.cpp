@@ -56,6 +56,10 @@ DisparityScale disparity_scale(ImageView<const float> inverse_depth, float least
   return {.farthest = farthest, .per_unit = full_disparity / span, .most = whole * full_disparity / span};
 }
 
+float enlargement_of(const EdgeSurvey& edges, Care care) {
+  return std::max(1.0f, std::round(edges.width / (care == Care::full ? natural_edge_width : quick_edge_width)));
+}
+
 SettledMap settle(ImageView<const float> inverse_depth, const DisparityScale& scale, Size photo, Care care) {
   EdgeSurvey survey = survey_edges(inverse_depth, scale.per_unit);
   // Repeating texels turns a ramp into stairs, each of which passes for a narrow edge. No true edge is wider,
@@ -65,8 +69,7 @@ SettledMap settle(ImageView<const float> inverse_depth, const DisparityScale& sc
         survey_edges(averaged_down(inverse_depth, reduced_by(inverse_depth.size(), 2)), scale.per_unit).width;
     if (halved > std::max(natural_edge_width, survey.width)) survey.width = 2 * halved;
   }
-  const float enlargement =
-      std::max(1.0f, std::round(survey.width / (care == Care::full ? natural_edge_width : quick_edge_width)));
+  const float enlargement = enlargement_of(survey, care);
   const float excess = side_of(inverse_depth.size()) / std::clamp(side_of(photo), preview_side, largest_side);
   const Size size = reduced_by(inverse_depth.size(), std::max(enlargement, excess));
   Image<float> map = enlargement == 1 && excess > 1 && !survey.is_crowded()

@@ -26,6 +26,9 @@ enum class Care : std::uint8_t {
   quick,  ///< Leaves noise on the surfaces, and tangles such as hair as they are.
 };
 
+/// How many times finer a map with these edges is than its detail.
+[[nodiscard]] float enlargement_of(const EdgeSurvey& edges, Care care);
+
 /// A depth map's surfaces, at the resolution that it really has.
 struct SettledMap {
   Surfaces surfaces;

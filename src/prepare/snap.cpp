@@ -6,6 +6,7 @@
 
 #include "prepare/disparity.hpp"
 #include "prepare/five_taps.hpp"
+#include "prepare/reduce.hpp"
 #include "prepare/settle.hpp"
 
 namespace oriel {
@@ -18,12 +19,6 @@ constexpr float least_near_share = 0.3f;
 
 /// A map with this many texels for each pixel is as fine as the picture.
 constexpr float sharp_scale = 0.66f;
-
-bool is_sharp(ImageView<const float> inverse_depth, const DisparityScale& scale, Rect depth_area) {
-  if (GridMapping::stretching(inverse_depth.size(), depth_area).scale.x < sharp_scale) return false;
-  const EdgeSurvey edges = survey_edges(inverse_depth, scale.per_unit);
-  return !edges.is_blurred() && !edges.is_crowded();
-}
 
 /// Joint bilateral upsampling (Kopf et al. 2007) of which side a pixel is on, in place of its depth. The
 /// pixels of one texel have the same voters, so those are kept for a row of texels, in stars of eight.
@@ -89,11 +84,19 @@ class Ballot {
 Image<float> snapped_depth(ImageView<const Rgba8> colour, ImageView<const float> inverse_depth,
                            Rect depth_area) {
   const DisparityScale scale = disparity_scale(inverse_depth, 0);
-  // A map as sharp as the picture is trusted, and its near side grows to take the mixed colours along.
-  if (is_sharp(inverse_depth, scale, depth_area))
-    return filtered(
-        resampled_depth({.colour = colour, .inverse_depth = inverse_depth, .depth_area = depth_area}),
-        [](const FiveTaps& t) { return glm::max(glm::max(t[1], t[2]), t[3]); });
+  Image<float> reduced;
+  if (GridMapping::stretching(inverse_depth.size(), depth_area).scale.x >= sharp_scale) {
+    const EdgeSurvey edges = survey_edges(inverse_depth, scale.per_unit);
+    // A map as sharp as the picture is trusted, and its near side grows to take the mixed colours along.
+    if (!edges.is_blurred() && !edges.is_crowded())
+      return filtered(
+          resampled_depth({.colour = colour, .inverse_depth = inverse_depth, .depth_area = depth_area}),
+          [](const FiveTaps& t) { return glm::max(glm::max(t[1], t[2]), t[3]); });
+    // Any other is at least halved. That averages out a video's ringing, which would fray its outlines.
+    const float factor = std::max(2.0f, enlargement_of(edges, Care::quick));
+    reduced = averaged_down(inverse_depth, reduced_by(inverse_depth.size(), factor));
+    inverse_depth = reduced;
+  }
 
   const SettledMap map = settle(inverse_depth, scale, depth_area.size(), Care::quick);
   const Surfaces& surfaces = map.surfaces;

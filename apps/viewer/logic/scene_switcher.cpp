@@ -5,22 +5,17 @@
 #include <utility>
 
 #include "core/formatted.hpp"
+#include "core/memory.hpp"
 #include "logic/steering.hpp"
 #include "source/model/placement.hpp"
-
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
 
 namespace oriel::viewer {
 namespace {
 
 void free_scene(std::optional<Scene> scene) {
   scene.reset();
-#ifdef __GLIBC__
   // Each thread's arena would otherwise keep as much as the largest scene that was ever loaded in it.
-  malloc_trim(0);
-#endif
+  return_freed_memory();
 }
 
 }  // namespace
