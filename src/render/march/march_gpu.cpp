@@ -6,7 +6,8 @@
 namespace oriel {
 namespace {
 
-constexpr Size plan_group{.width = 16, .height = 4};
+constexpr int plan_group_tiles = 16;
+constexpr int plan_threads = 4;  // For each tile.
 /// Of `TilePlan` in plan.wgsl.
 constexpr std::size_t plan_bytes = 32;
 
@@ -24,8 +25,8 @@ std::string march_source() {
                               {"slack_px", slack_px},
                               {"slice_nearness", slice_nearness}},
                              {{"backstop_halvings", backstop_halvings},
-                              {"plan_group_height", plan_group.height},
-                              {"plan_group_width", plan_group.width},
+                              {"plan_group_tiles", plan_group_tiles},
+                              {"plan_threads", plan_threads},
                               {"search_taps", search_taps},
                               {"tile_px", tile_px}}) +
 #include "march_shaders.inc"
@@ -44,7 +45,7 @@ Result<> march_gpu(const gpu::SceneTextures& scene, const SceneView& view, const
   const Size tiles = tile_grid(output.size());
   const gpu::SharedBuffer plans = scene.device()->spare_buffer(tiles.area() * plan_bytes);
   return scene.run(shader, band, {gpu::reads(scene.tiles()), gpu::writes(plans.get())},
-                   {{"plan_tiles", tiles, plan_group}, {"layers", output.size()}});
+                   {{"plan_tiles", tiles, {plan_group_tiles, 1}}, {"layers", tiles, {1, 1}}});
 }
 
 }  // namespace oriel

@@ -1,4 +1,4 @@
-// plan.cpp for the GPU: one thread for each tile of the frame.
+// plan.cpp for the GPU: a few threads for each tile of the frame, which share the columns of its footprint.
 
 struct TileBounds {
   slices: vec4u,
@@ -53,12 +53,31 @@ fn tile_at(texel: vec2f) -> vec2u {
   return vec2u(clamp(texel / f32(tile_px), vec2f(0), vec2f(frame.tile_grid - 1)));
 }
 
-@compute @workgroup_size(plan_group_width, plan_group_height)
+// What the scene's tiles under a footprint hold.
+struct Survey {
+  slices: vec4u,
+  solid: u32,
+  ragged: u32,
+  steepness: u32,
+}
+
+fn smooth_at_of(found: Survey, step: f32) -> f32 {
+  if (found.solid == 0) {
+    return -1;
+  }
+  let run = nearest_run(found.solid);
+  let bits = slice_bits(run.x, run.y);
+  let in_the_clear = (found.ragged & (bits | (bits << 1) | (bits >> 1))) == 0;
+  let nothing_nearer = (occupied(found.slices) >> run.y) == 1;
+  let is_smooth = in_the_clear && nothing_nearer && f32(found.steepness) < gentle_slope * step;
+  return select(-1, f32(run.x + run.y + 1) * slice_nearness / 2, is_smooth);
+}
+
+var<workgroup> surveys: array<array<Survey, plan_group_tiles>, plan_threads>;
+
+@compute @workgroup_size(plan_group_tiles, 1, plan_threads)
 fn plan_tiles(@builtin(global_invocation_id) id: vec3u) {
   let pixel = id.xy * tile_px;
-  if (any(pixel >= output.size)) {
-    return;
-  }
   let a = line_through(pixel).origin;
   let b = line_through(pixel + vec2u(tile_px - 1, 0)).origin;
   let c = line_through(pixel + vec2u(0, tile_px - 1)).origin;
@@ -66,38 +85,37 @@ fn plan_tiles(@builtin(global_invocation_id) id: vec3u) {
   let least = line_from(min(min(a, b), min(c, d)));
   let most = line_from(max(max(a, b), max(c, d)));
   let speed = max(abs(least.slope), abs(most.slope));
-  var plan = TilePlan(vec4u(0), max(floor(1 / max(max(speed.x, speed.y), 1 / max_nearness)), least_step), -1);
+  let step = max(floor(1 / max(max(speed.x, speed.y), 1 / max_nearness)), least_step);
 
   let first = tile_at(min(least.origin, along(least, view_top())) - slack_px);
   let last = tile_at(max(most.origin, along(most, view_top())) + slack_px);
-  var solid = 0u;
-  var ragged = 0u;
-  var steepness = 0u;
+  var found = Survey();
   for (var row = first.y; row <= last.y; row++) {
     let over_row = slices_over(vec2f(least.origin.y, least.slope.y), vec2f(most.origin.y, most.slope.y), row) &
                    slice_bits(0, frame.top_slice);
-    for (var column = first.x; column <= last.x; column++) {
+    for (var column = first.x + id.z; column <= last.x; column += plan_threads) {
       let over = over_row &
                  slices_over(vec2f(least.origin.x, least.slope.x), vec2f(most.origin.x, most.slope.x), column);
       let tile = tiles[row * frame.tile_grid.x + column];
-      plan.slices |= tile.slices & vec4u(over);
+      found.slices |= tile.slices & vec4u(over);
       if (tile.opaque == 0) {
-        ragged |= over;
+        found.ragged |= over;
       } else if ((tile.slices.x & over) != 0) {
-        solid |= tile.slices.x & over;
-        steepness = max(steepness, tile.steepness);
+        found.solid |= tile.slices.x & over;
+        found.steepness = max(found.steepness, tile.steepness);
       }
     }
   }
 
-  if (solid != 0) {
-    let run = nearest_run(solid);
-    let bits = slice_bits(run.x, run.y);
-    let in_the_clear = (ragged & (bits | (bits << 1) | (bits >> 1))) == 0;
-    let nothing_nearer = (occupied(plan.slices) >> run.y) == 1;
-    if (in_the_clear && nothing_nearer && f32(steepness) < gentle_slope * plan.step) {
-      plan.smooth_at = f32(run.x + run.y + 1) * slice_nearness / 2;
-    }
+  surveys[id.z][id.x % plan_group_tiles] = found;
+  workgroupBarrier();
+  if (id.z != 0 || any(pixel >= output.size)) {
+    return;
   }
-  plans[plan_index(id.xy)] = plan;
+  for (var i = 1u; i < plan_threads; i++) {
+    let other = surveys[i][id.x % plan_group_tiles];
+    found = Survey(found.slices | other.slices, found.solid | other.solid, found.ragged | other.ragged,
+                   max(found.steepness, other.steepness));
+  }
+  plans[plan_index(id.xy)] = TilePlan(found.slices, step, smooth_at_of(found, step));
 }

@@ -55,8 +55,12 @@ fn fade_at(at: vec2f) -> f32 {
   return max(0, 1 - max(excess.x, excess.y));
 }
 
+fn nearest_texel(at: vec2f) -> vec2u {
+  return vec2u(guarded(at) + 0.5);
+}
+
 fn nearest_depth(layer: u32, at: vec2f) -> f32 {
-  return f32(textureLoad(nearnesses, vec2u(guarded(at) + 0.5), layer, 0).x);
+  return f32(textureLoad(nearnesses, nearest_texel(at), layer, 0).x);
 }
 
 // Nearness in x, and its gradient in y and z.
