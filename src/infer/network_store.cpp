@@ -74,8 +74,8 @@ Result<> fetch_file(const NetworkStore& store, const NetworkSpec& model, const P
       formatted("{}/{}/resolve/{}/{}", store.hub, model.repository, model.revision, file.generic_string());
   if (store.offline)
     return fail(Errc::unavailable,
-                "{}: is not downloaded, and HF_HUB_OFFLINE is set; unset it, or save {} as {}", model.name,
-                url, utf8(place));
+                "{} is not downloaded and HF_HUB_OFFLINE is set; unset it, or save {} as {}", model.name, url,
+                utf8(place));
   std::error_code error;
   fs::create_directories(place.parent_path(), error);
   if (error)
@@ -83,7 +83,7 @@ Result<> fetch_file(const NetworkStore& store, const NetworkSpec& model, const P
                 utf8(store.folder), error.message());
   const Result<> done = download_verified(url, store.token, place, monitor);
   if (done || done.error().code == Errc::cancelled) return done;
-  return fail(done.error().code, "{}: cannot be downloaded ({}); try again, or save {} as {}", model.name,
+  return fail(done.error().code, "{} cannot be downloaded ({}); try again, or save {} as {}", model.name,
               done.error().message, url, utf8(place));
 }
 

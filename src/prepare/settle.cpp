@@ -57,7 +57,8 @@ DisparityScale disparity_scale(ImageView<const float> inverse_depth, float least
 }
 
 float enlargement_of(const EdgeSurvey& edges, Care care) {
-  return std::max(1.0f, std::round(edges.width / (care == Care::full ? natural_edge_width : quick_edge_width)));
+  return std::max(1.0f,
+                  std::round(edges.width / (care == Care::full ? natural_edge_width : quick_edge_width)));
 }
 
 SettledMap settle(ImageView<const float> inverse_depth, const DisparityScale& scale, Size photo, Care care) {

@@ -181,7 +181,7 @@ TEST(Outline, RingingInASharpDepthVideoLeavesNoSpecks) {
   const Still still = photograph(
       stage_size, [&](int x, int y) { return Spot{outside_px(x, y) < 0 ? card_colour : wall_colour, 0}; });
   const Image<float> ringing = generated(stage_size, [&](int x, int y) {
-    const float ripple = std::abs(outside_px(x, y)) < 6 ? ((x + y) % 2 == 0 ? 0.04f : -0.04f) : 0;
+    const float ripple = std::abs(outside_px(x, y)) < 6 ? ((x + y) % 2 == 0 ? 0.025f : -0.025f) : 0;
     return glm::mix(card_depth, wall_depth, glm::smoothstep(-1.6f, 1.6f, outside_px(x, y)) + ripple);
   });
   const Image<float> snapped = snapped_depth(still.colour, ringing, still.photo().depth_area);
@@ -189,11 +189,11 @@ TEST(Outline, RingingInASharpDepthVideoLeavesNoSpecks) {
   for (int y = 0; y < stage_size.height; ++y) {
     for (int x = 0; x < stage_size.width; ++x) {
       const float off = std::min(std::abs(snapped(x, y) - card_depth), std::abs(snapped(x, y) - wall_depth));
-      specks += off > (card_depth - wall_depth) / 30 ? 1 : 0;
+      specks += off > (card_depth - wall_depth) / 50 ? 1 : 0;
     }
   }
-  // At the map's full size, some 1,000 pixels would be this far from both surfaces.
-  EXPECT_LE(specks, 50);
+  // At the map's full size, some 1,800 pixels would be this far from both surfaces.
+  EXPECT_LE(specks, 20);
 }
 
 /// On a plain wall the eye finds even a faint line, so this is far stricter than `faint_levels`.

@@ -108,8 +108,8 @@ Result<std::shared_ptr<const DepthNetwork>> open_depth_network(const NetworkSpec
   const Result<Path> file = store.fetch(model, monitor);
   if (!file && file.error().code == Errc::cancelled) return std::unexpected(file.error());
   if (!file)
-    return fail(file.error().code, "{}: needs a depth map (pass --depth FILE) or the model {}", utf8(input),
-                file.error().message);
+    return fail(file.error().code, "{}: needs a depth map (pass --depth FILE) or a model, but {}",
+                utf8(input), file.error().message);
   return cached<DepthNetwork>(
       context, formatted("depth {} {}", model.kind ? std::to_underlying(*model.kind) : -1, utf8(*file)),
       [&] { return DepthNetwork::open(*file, model.kind); });
