@@ -59,7 +59,7 @@ Sheet padded(ImageView<const Rgba8> colour, const Image<float>& disparity, Size 
 
 Mask outside_of(Rect area, Size size) {
   Mask mask = filled<std::uint8_t>(size, 1);
-  for (int y = area.y; y < area.y + area.height; ++y) std::fill_n(&mask(area.x, y), area.width, 0);
+  parallel_for(area.height, [&](int y) { std::fill_n(&mask(area.x, area.y + y), area.width, 0); });
   return mask;
 }
 
