@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <limits>
 
+#include "io/bytes.hpp"
+
 namespace oriel {
 namespace {
 
@@ -16,19 +18,14 @@ void append_text(std::string& packet, std::string_view text) {
   packet.append(text).append(osc_word - text.size() % osc_word, '\0');
 }
 
-void append_word(std::string& packet, std::uint32_t word) {
-  for (int shift = 24; shift >= 0; shift -= 8) packet += static_cast<char>(word >> shift);
-}
-
 // Each of these takes its part off the front of `rest`.
 
-template <class Word>
-std::optional<Word> take_word(std::string_view& rest) {
-  if (rest.size() < sizeof(Word)) return std::nullopt;
-  Word word = 0;
-  for (const char byte : rest.substr(0, sizeof word)) word = word << 8U | static_cast<unsigned char>(byte);
-  rest.remove_prefix(sizeof word);
-  return word;
+template <class Number>
+std::optional<Number> take(std::string_view& rest) {
+  if (rest.size() < sizeof(Number)) return std::nullopt;
+  const auto number = load<Number>(rest, 0, std::endian::big);
+  rest.remove_prefix(sizeof number);
+  return number;
 }
 
 /// Requires whole words.
@@ -40,10 +37,10 @@ std::optional<std::string> take_text(std::string_view& rest) {
   return text;
 }
 
-template <class Number, class Word>
+template <class Number>
 std::optional<OscValue> take_number(std::string_view& rest) {
-  const std::optional<Word> word = take_word<Word>(rest);
-  const double number = word ? static_cast<double>(std::bit_cast<Number>(*word)) : NAN;
+  const std::optional<Number> stored = take<Number>(rest);
+  const double number = stored ? static_cast<double>(*stored) : NAN;
   if (std::isnan(number) || std::abs(number) > std::numeric_limits<float>::max()) return std::nullopt;
   return static_cast<float>(number);
 }
@@ -51,13 +48,13 @@ std::optional<OscValue> take_number(std::string_view& rest) {
 std::optional<OscValue> take_value(std::string_view& rest, char tag) {
   switch (tag) {
     case 'f':
-      return take_number<float, std::uint32_t>(rest);
+      return take_number<float>(rest);
     case 'i':
-      return take_number<std::int32_t, std::uint32_t>(rest);
+      return take_number<std::int32_t>(rest);
     case 'd':
-      return take_number<double, std::uint64_t>(rest);
+      return take_number<double>(rest);
     case 'h':
-      return take_number<std::int64_t, std::uint64_t>(rest);
+      return take_number<std::int64_t>(rest);
     case 'T':
       return 1.0f;
     case 'F':
@@ -97,8 +94,8 @@ bool read_packet(std::string_view packet, int depth, std::vector<OscMessage>& me
     return true;
   }
   packet.remove_prefix(bundle.size());
-  if (const auto time_tag = take_word<std::uint64_t>(packet); !time_tag) return false;
-  while (const auto size = take_word<std::uint32_t>(packet)) {
+  if (const auto time_tag = take<std::uint64_t>(packet); !time_tag) return false;
+  while (const auto size = take<std::uint32_t>(packet)) {
     if (*size > packet.size() || !read_packet(packet.substr(0, *size), depth + 1, messages)) return false;
     packet.remove_prefix(*size);
   }
@@ -112,10 +109,8 @@ std::string encode_osc(const OscMessage& message) {
   std::string values;
   for (const OscValue& value : message.values) {
     tags += "fis"[value.index()];
-    if (const auto* number = std::get_if<float>(&value))
-      append_word(values, std::bit_cast<std::uint32_t>(*number));
-    if (const auto* whole = std::get_if<int>(&value))
-      append_word(values, std::bit_cast<std::uint32_t>(*whole));
+    if (const auto* number = std::get_if<float>(&value)) values += big_endian(*number);
+    if (const auto* whole = std::get_if<int>(&value)) values += big_endian32(*whole);
     if (const auto* text = std::get_if<std::string>(&value)) append_text(values, *text);
   }
   std::string packet;
