@@ -7,6 +7,9 @@
 
 namespace oriel {
 
+/// Of linear light with the primaries of sRGB.
+inline constexpr vec3 luminance_weights{0.2126f, 0.7152f, 0.0722f};
+
 [[nodiscard]] inline vec3 linear_from_srgb(vec3 code) {
   return {linear_from_srgb(code.r), linear_from_srgb(code.g), linear_from_srgb(code.b)};
 }

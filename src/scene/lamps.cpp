@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "scene/colour.hpp"
 #include "scene/skeleton.hpp"
 
 namespace oriel {
@@ -90,7 +91,7 @@ void expose_lamps(Model3d& model, std::span<const Posture> postures) {
     held.lamp.colour = glm::max(held.lamp.colour, 0.f);
     const float sum = std::ranges::fold_left(light_from(held), 0.f, std::plus());
     // A deep blue looks far weaker than a white of the same peak.
-    const float luminance = glm::dot(held.lamp.colour, vec3(0.2126f, 0.7152f, 0.0722f));
+    const float luminance = glm::dot(held.lamp.colour, luminance_weights);
     if (std::isnormal(sum)) ranked.emplace_back(sum * (luminance / peak_of(held.lamp.colour)), held);
   }
   std::ranges::stable_sort(ranked, std::greater(), &std::pair<float, NodeLamp>::first);

@@ -6,6 +6,7 @@
 #include <glm/matrix.hpp>
 #include <utility>
 
+#include "scene/colour.hpp"
 #include "track/smoothing.hpp"
 
 namespace oriel {
@@ -16,7 +17,7 @@ constexpr std::array bare_skin{151, 9,   108, 337, 69,  299, 50,  280, 101, 330,
                                347, 117, 346, 123, 352, 205, 425, 187, 411, 36,  266,
                                116, 345, 197, 195, 5,   4,   45,  275, 236, 456, 1};
 
-float luminance_of(vec3 linear) { return glm::dot(linear, vec3(0.2126f, 0.7152f, 0.0722f)); }
+float luminance_of(vec3 linear) { return glm::dot(linear, luminance_weights); }
 
 /// Weighted least squares for `value = a + slope . place`.
 class PlaneFit {

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "render/target.hpp"
+#include "scene/colour.hpp"
 #include "view/effects.hpp"
 
 // The steps from drawn samples to a frame with effects, in linear light: accumulate the samples with fog,
@@ -58,7 +59,6 @@ inline constexpr float slope_margin = 0.25f;
 inline constexpr float dither_levels = 0.8f;
 inline constexpr vec2 dither_steps{0.7548777f, 0.5698403f};
 inline constexpr float middle_grey = 0.18f;
-inline constexpr vec3 luminance_weights{0.2126f, 0.7152f, 0.0722f};
 
 struct BlurTap {
   int x;

@@ -47,10 +47,9 @@ class HeightMap {
 
   /// Requires `over` to have a width and a height.
   HeightMap(const BoundingBox& over, int side)
-      : corner_(over.least), cell_(vec2(over.size()) / static_cast<float>(side)), heights_({side, side}) {
-    for (int y = 0; y < side; ++y)
-      for (int x = 0; x < side; ++x) heights_(x, y) = nothing;
-  }
+      : corner_(over.least),
+        cell_(vec2(over.size()) / static_cast<float>(side)),
+        heights_({side, side}, nothing) {}
 
   /// Adds the triangles that go with `nodes`, or with `carried` false all the others.
   void draw(const Model3d& model, const mat3& axes, const std::vector<bool>& nodes, bool carried) {
