@@ -29,8 +29,9 @@ struct Moats {
   std::vector<Brink> banks;  ///< Held by both sheets, so that no crack opens between them.
 };
 
-/// Works outward from `rim` over the far surface: first the skirt, then as much again, and then the bank.
-Moats dig_moats(const Image<float>& disparity, const std::vector<Brink>& rim) {
+/// Works outward from the outlines over the far surface: first the skirt, then as much again, and then the bank.
+Moats dig_moats(const Image<float>& disparity, const std::vector<Cliff>& cliffs,
+                const std::vector<MatteTexel>& matte) {
   const Size size = disparity.size();
   Moats moats{.cleared = empty_mask(size)};
   // The nearest surface that has been carried over each texel, in steps that fit 16 bits.
@@ -40,14 +41,27 @@ Moats dig_moats(const Image<float>& disparity, const std::vector<Brink>& rim) {
     std::uint16_t& level = at(overhead, brink.at);
     level = std::max(level, static_cast<std::uint16_t>(std::min(brink.near * steps, 65535.0f)));
   };
+  const auto is_open = [&](const Brink& brink, Point q) {
+    return static_cast<float>(at(overhead, q)) / steps < brink.highest && at(disparity, q) < brink.highest;
+  };
+  const auto brink_of = [](const MatteTexel& texel) { return brink_at(texel.at, texel.near, texel.far); };
+  parallel_each(matte, [&](const MatteTexel& texel) { carry(brink_of(texel)); });
+  // A matte can cover most of a photo, but only its edge has anywhere to go.
+  const auto leads_out = [&](const MatteTexel& texel) {
+    const Brink brink = brink_of(texel);
+    return std::ranges::any_of(eight_ways, [&](Point way) { return is_open(brink, clamped(size, brink.at + way)); });
+  };
+  std::vector<Brink> rim = parallel_map(parallel_select(matte, leads_out), brink_of);
+  for (const Cliff& cliff : cliffs) {
+    rim.push_back(brink_at(cliff.at, at(disparity, cliff.at), at(disparity, cliff.across)));
+    carry(rim.back());
+  }
   Front front(size, rim);
-  front.each(carry);
   for (int ring = 0; ring <= 2 * moat_px; ++ring) {
     front.advance([&](const Brink& brink, const auto& reach) {
       for (const Point way : eight_ways) {
         const Point q = clamped(size, brink.at + way);
-        if (static_cast<float>(at(overhead, q)) / steps >= brink.highest || at(disparity, q) >= brink.highest)
-          continue;
+        if (!is_open(brink, q)) continue;
         const Brink next{.at = q, .near = brink.near, .highest = brink.highest};
         carry(next);
         reach(next);
@@ -138,13 +152,9 @@ void colour_skirt(Sheet& front, const std::vector<Point>& skirt) {
 
 Peeled peel(Sheet sheet, const std::vector<Cliff>& cliffs, std::vector<MatteTexel> matte,
             float px_per_disparity) {
-  std::vector<Brink> rim =
-      parallel_map(matte, [](const MatteTexel& texel) { return brink_at(texel.at, texel.near, texel.far); });
-  for (const Cliff& cliff : cliffs)
-    rim.push_back(brink_at(cliff.at, at(sheet.disparity, cliff.at), at(sheet.disparity, cliff.across)));
   Peeled peeled{.front = std::move(sheet)};
   Moats moats;
-  parallel_both([&] { moats = dig_moats(peeled.front.disparity, rim); },
+  parallel_both([&] { moats = dig_moats(peeled.front.disparity, cliffs, matte); },
                 [&] { add_hidden_band(peeled, cliffs, px_per_disparity); });
   Sheet& front = peeled.front;
   Sheet& behind = peeled.behind;

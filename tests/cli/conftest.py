@@ -4,6 +4,7 @@ import itertools
 import os
 import socket
 import subprocess
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -15,6 +16,11 @@ from desktop import Window, x_display
 from fake_models import Hub
 
 PROGRAM = Path(os.environ.get("ORIEL", Path(__file__).parents[2] / "build/bin/oriel")).resolve()
+PRINT_PEAK = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 def pytest_addoption(parser):
@@ -43,9 +49,9 @@ class Oriel:
     folder: Path
     env: dict[str, str]
 
-    def start(self, *args: object, **options) -> subprocess.Popen[str]:
+    def start(self, *args: object, under: tuple[str, ...] = (), **options) -> subprocess.Popen[str]:
         options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
-        command = [PROGRAM, *map(str, args)]
+        command = [*under, PROGRAM, *map(str, args)]
         return subprocess.Popen(command, cwd=self.folder, env=self.env, encoding="utf-8", **options)
 
     def attempt(self, *args: object, **options) -> subprocess.CompletedProcess[str]:
@@ -72,10 +78,8 @@ class Oriel:
         return messages[0]
 
     def peak_megabytes(self, *args: object) -> float:
-        with self.start(*args) as process:
-            _, status, usage = os.wait4(process.pid, 0)
-            assert status == 0, process.stderr.read()
-        return usage.ru_maxrss / 1000
+        """A child's peak starts from its parent's, so a small process stands between pytest and Oriel."""
+        return int(self(*args, under=(sys.executable, "-ISc", PRINT_PEAK)).stdout) / 1000
 
 
 @pytest.fixture(scope="session")

@@ -30,7 +30,7 @@ def test_a_still_at_the_photos_own_size_takes_a_bounded_memory_for_each_pixel(or
     stripes = np.broadcast_to(np.arange(width) % 2 * 255, (height, width))
     write_photo(oriel.folder, (width, height), cards() if depth == "cards" else stripes)
     # Stripes are outlines everywhere, so the matte, whose size is bounded, takes its most.
-    fixed = 200 if depth == "cards" else 400
+    fixed = 200 if depth == "cards" else 300
     assert oriel.peak_megabytes(*STILL) < fixed + 45 * width * height / 1e6
 
 

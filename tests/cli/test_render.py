@@ -4,7 +4,6 @@ import os
 import pty
 import re
 import select
-import time
 from pathlib import Path
 
 import numpy as np
@@ -181,22 +180,11 @@ def test_a_wrong_option_exits_with_2(oriel, line, named):
 @pytest.mark.no_sanitizer
 @pytest.mark.parametrize("backend", ["cpu", "gpu"])
 def test_memory_does_not_grow_with_the_clips_length(oriel, backend):
-    def peak_megabytes(duration_s: int) -> float:
-        # The peak that wait4 reports starts from pytest's own, which would hide the growth.
-        options = ("--backend", backend, "--encoder-preset", "ultrafast", "--duration", duration_s)
-        kilobytes = 0
-        with oriel.start("render", "a.png", *options, "-o", "out.mp4") as process:
-            while process.poll() is None:
-                if found := re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text()):
-                    kilobytes = int(found[1])
-                time.sleep(0.002)
-        assert process.returncode == 0
-        assert kilobytes > 0
-        return kilobytes / 1000
-
-    short = peak_megabytes(2)
+    options = ("--backend", backend, "--encoder-preset", "ultrafast", "-o", "out.mp4")
+    oriel("render", "a.png", *options, "--duration", 0.1)  # Compiling the shaders would hide the growth.
+    short, long = (oriel.peak_megabytes("render", "a.png", *options, "--duration", s) for s in (2, 32))
     # Keeping the further 900 frames would take 32 MB even as YUV.
-    assert peak_megabytes(32) - short < 10
+    assert long - short < 10
 
 
 @pytest.mark.parametrize(
