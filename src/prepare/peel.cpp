@@ -29,7 +29,8 @@ struct Moats {
   std::vector<Brink> banks;  ///< Held by both sheets, so that no crack opens between them.
 };
 
-/// Works outward from the outlines over the far surface: first the skirt, then as much again, and then the bank.
+/// Works outward from the outlines over the far surface: first the skirt, then as much again, and then the
+/// bank.
 Moats dig_moats(const Image<float>& disparity, const std::vector<Cliff>& cliffs,
                 const std::vector<MatteTexel>& matte) {
   const Size size = disparity.size();
@@ -49,7 +50,8 @@ Moats dig_moats(const Image<float>& disparity, const std::vector<Cliff>& cliffs,
   // A matte can cover most of a photo, but only its edge has anywhere to go.
   const auto leads_out = [&](const MatteTexel& texel) {
     const Brink brink = brink_of(texel);
-    return std::ranges::any_of(eight_ways, [&](Point way) { return is_open(brink, clamped(size, brink.at + way)); });
+    return std::ranges::any_of(eight_ways,
+                               [&](Point way) { return is_open(brink, clamped(size, brink.at + way)); });
   };
   std::vector<Brink> rim = parallel_map(parallel_select(matte, leads_out), brink_of);
   for (const Cliff& cliff : cliffs) {

@@ -71,7 +71,6 @@ template <class Picture>
   return picture(p.x, p.y);
 }
 
-[[nodiscard]] inline vec2 perpendicular(vec2 v) { return {-v.y, v.x}; }
 [[nodiscard]] inline int length_squared(Point p) { return p.x * p.x + p.y * p.y; }
 [[nodiscard]] inline float length_squared(vec3 v) { return glm::dot(v, v); }
 

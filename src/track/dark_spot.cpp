@@ -78,7 +78,7 @@ IrisDisc ellipse_like(std::span<const vec2> patch) {
   };
   return {.centre = centre,
           .radius = half_axis(1),
-          .along = quarter_turned({std::cos(angle), std::sin(angle)}),
+          .along = perpendicular({std::cos(angle), std::sin(angle)}),
           .roundness = half_axis(-1) / half_axis(1),
           .has_white = false};
 }

@@ -93,7 +93,7 @@ Lids::Lids(const std::array<vec2, 16>& outline_px)
     : corner_(outline_px[0]),
       width_(glm::distance(corner_, outline_px[8])),
       along_((outline_px[8] - corner_) / width_),
-      up_(quarter_turned(along_)) {
+      up_(perpendicular(along_)) {
   if (glm::dot(outline_px[12] - outline_px[4], up_) < 0) up_ = -up_;
   for (int i = 0; i <= 8; ++i) {
     lower_[i] = upright(outline_px[i]);
@@ -108,7 +108,7 @@ std::optional<Lids> Lids::through(std::span<const vec2, 4> rim_px) {
   const vec2 half = points[3] - middle;
   constexpr float least_half_px = 1.5f;
   if (glm::length(half) < least_half_px) return std::nullopt;
-  const vec2 down = quarter_turned(glm::normalize(half));
+  const vec2 down = perpendicular(glm::normalize(half));
   const auto drop = [&](vec2 point) { return glm::dot(point - middle, down); };
   if (drop(points[1]) < drop(points[2])) std::swap(points[1], points[2]);
   const float gap_px = drop(points[1]) - drop(points[2]);
@@ -200,7 +200,7 @@ std::optional<IrisDisc> iris_near(ImageView<const Rgba8> picture, const Lids& li
         const vec3 change = vec3(along, across, grown) * notch;
         IrisDisc disc = rough;
         disc.centre =
-            rough.pixel_at((rough.along * change.x + quarter_turned(rough.along) * change.y) * rough.radius);
+            rough.pixel_at((rough.along * change.x + perpendicular(rough.along) * change.y) * rough.radius);
         disc.radius *= 1 + change.z;
         const float score = rim_contrast(picture, lids, disc).overall() *
                             meets_the_white(picture, lids, disc) / (1 + glm::dot(change, change));

@@ -11,8 +11,6 @@
 
 namespace oriel {
 
-[[nodiscard]] inline vec2 quarter_turned(vec2 direction) { return {-direction.y, direction.x}; }
-
 /// The white of an eye and a catchlight are bright in every channel, and the palest iris is not.
 [[nodiscard]] inline float whiteness_of(vec3 colour) { return std::min({colour.r, colour.g, colour.b}); }
 

@@ -244,7 +244,7 @@ float PortraitEye::room_px(vec2 direction) const {
   const float along = glm::dot(direction, along_);
   const float sideways_px = std::clamp(along < 0 ? room_before_px_ : room_after_px_, 0.01f, stride_px_);
   const float across_px = std::clamp(room_across_px_, 0.3f * stride_px_, stride_px_);
-  return 1 / glm::length(vec2(along / sideways_px, glm::dot(direction, quarter_turned(along_)) / across_px));
+  return 1 / glm::length(vec2(along / sideways_px, glm::dot(direction, perpendicular(along_)) / across_px));
 }
 
 Image<Rgba8> PortraitEye::look(vec2 shift_px) const {

@@ -19,6 +19,7 @@ using glm::vec2;
 using glm::vec3;
 
 [[nodiscard]] inline vec2 extent_of(Size size) { return {size.width, size.height}; }
+[[nodiscard]] inline vec2 perpendicular(vec2 v) { return {-v.y, v.x}; }
 [[nodiscard]] inline vec2 vector_of(Vec2 point) { return {point.x, point.y}; }
 [[nodiscard]] inline vec3 vector_of(Vec3 point) { return {point.x, point.y, point.z}; }
 [[nodiscard]] inline std::optional<vec2> vector_of(std::optional<Vec2> point) {
