@@ -3,14 +3,13 @@
 #include <algorithm>
 #include <atomic>
 #include <cmath>
-#include <future>
 
+#include "core/worker.hpp"
 #include "render/transition/transition.hpp"
 
 namespace oriel {
 namespace {
 
-constexpr double usual_transition_s = 1;
 /// Far less than a frame, and more than the error in a sum of times.
 constexpr double time_slack_s = 1e-6;
 
@@ -18,7 +17,7 @@ double transition_between(const ShotLength* before, const ShotLength& shot) {
   const TransitionKind kind = shot.transition.kind.value_or(TransitionKind::dissolve);
   if (kind == TransitionKind::cut || (before == nullptr && kind != TransitionKind::dip)) return 0;
   const double shorter_s = std::min(shot.duration_s, (before != nullptr ? *before : shot).duration_s);
-  const double wanted_s = shot.transition.duration_s.value_or(std::min(usual_transition_s, shorter_s / 3));
+  const double wanted_s = shot.transition.duration_s.value_or(usual_transition_s(shorter_s));
   // A shot that runs out gives half of its time at most to each of its ends.
   return std::min({wanted_s, shot.duration_s / (shot.runs_out ? 2 : 1),
                    before != nullptr && before->runs_out ? before->duration_s / 2 : wanted_s});
@@ -66,9 +65,9 @@ class ShotQueue {
     if (with_previous) return {};
     previous.reset();
     if (coming_.valid() || next_ > last_) return {};
-    // From here on the clip's own progress is shown. Where no thread can be started, this runs when awaited.
+    // From here on the clip's own progress is shown.
     monitor_.progress = [](std::string_view, double) {};
-    coming_ = std::async([this, next = next_] { return (*prepare_)(next, monitor_); });
+    coming_ = worker_.start([this, next = next_] { return (*prepare_)(next, monitor_); });
     return {};
   }
 
@@ -81,10 +80,13 @@ class ShotQueue {
   std::size_t last_;
   std::atomic<bool> abandoned_ = false;
   Monitor monitor_;
-  std::future<Result<Scene>> coming_;  // Last, so that it ends before what it uses.
+  std::future<Result<Scene>> coming_;
+  Worker<Result<Scene>> worker_;  // Last, so that it ends before what it uses.
 };
 
 }  // namespace
+
+double usual_transition_s(double shot_s) { return std::min(1.0, shot_s / 3); }
 
 SequenceMoment moment_at(std::span<const Cue> cues, double time_s) {
   const auto cue = std::ranges::upper_bound(cues, time_s + time_slack_s, {}, &Cue::start_s) - 1;

@@ -30,6 +30,9 @@ struct Cue {
   [[nodiscard]] double own_time_s(double time_s) const { return std::max(0.0, time_s - start_s); }
 };
 
+/// How long a transition lasts beside a shot of that length, unless it says.
+[[nodiscard]] double usual_transition_s(double shot_s);
+
 /// Each shot starts when the durations before it have passed. A transition is shortened so that no more than
 /// two shots are ever seen at once, and the first shot has one only if it is a dip.
 [[nodiscard]] std::vector<Cue> cue_shots(std::span<const ShotLength> shots, double fps);

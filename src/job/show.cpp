@@ -3,6 +3,7 @@
 #include <mutex>
 #include <set>
 
+#include "engine/sequence.hpp"
 #include "job/project_files.hpp"
 #include "job/viewpoints.hpp"
 #include "source/depth/depth_choice.hpp"
@@ -42,7 +43,7 @@ bool is_show(const Job& job) {
 
 double ItemTiming::transition_s() const {
   if (transition.kind == TransitionKind::cut) return 0;
-  return std::min(transition.duration_s.value_or(std::min(1.0, duration_s / 3)), duration_s);
+  return std::min(transition.duration_s.value_or(usual_transition_s(duration_s)), duration_s);
 }
 
 ItemTiming usual_timing(const Job& job) {

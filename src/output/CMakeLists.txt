@@ -1,7 +1,7 @@
 oriel_module(output PLUMBING
   SOURCES clip.cpp job_files.cpp output.cpp passes.cpp stereo_photo.cpp still.cpp
   PUBLIC oriel_engine oriel_io oriel_video)
-oriel_test(clip SOURCES output/clip_test.cpp LINK oriel_output decode_video)
+oriel_test(clip SOURCES core/worker_test.cpp output/clip_test.cpp LINK oriel_output decode_video)
 
 if(ORIEL_PROGRAM)
   oriel_module(web_export PLUMBING
