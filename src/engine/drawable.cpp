@@ -35,13 +35,16 @@ Result<> draw_frame(const RenderContext& context, Drawable& drawable, const Layo
                .distortion = effects.distortion,
                .supersample = effects.supersample};
 
-  const FrameSettings settings{
-      .effects = effects,
-      .shutter_samples = drawable.count_shutter_samples(state_at, effects, layout.picture),
-      .depth = depth.range,
-      .inverse_focus = depth.focus,
-      .wraps = middle.camera.projection == Projection::equirect,
-      .pass = pass};
+  FrameSettings settings{.effects = effects,
+                         .shutter_samples = drawable.count_shutter_samples(state_at, effects, layout.picture),
+                         .depth = depth.range,
+                         .inverse_focus = depth.focus,
+                         .wraps = middle.camera.projection == Projection::equirect,
+                         .pass = pass};
+  if (!drawable.overlays.placed.empty())
+    settings.draw_bare = [&](float side, float frames, const RenderTarget& target) {
+      return drawable.draw(state_at(side, frames), target);
+    };
   const float sharp = effects.sharp_at_m > 0 ? 1 / effects.sharp_at_m : depth.focus;
   const auto draw_view = [&](float side, float frames, const RenderTarget& target) {
     FrameState state = state_at(side, frames);

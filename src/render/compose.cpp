@@ -59,11 +59,18 @@ struct Compositor {
         glm::max(glm::round(extent_of(layout.picture) / extent_of(layout.view) * vec2(width, height)), 1.0f));
     // On even pixels, so that a video's colour does not bleed across the edge.
     const Rect picture{(width - size.x) / 4 * 2, (height - size.y) / 4 * 2, size.x, size.y};
-    ORIEL_CHECK(tile.depth || settings.pass == FramePass::depth
-                    ? draw_depth(tile.side, canvas.crop(picture))
-                    : draw_colour(tile.side, canvas.crop(picture)));
-    if (picture.size() != canvas.size())
-      ORIEL_CHECK(fill_ground(context, canvas, picture, ground_of(tile, canvas.format())));
+    const RenderTarget inset = canvas.crop(picture);
+    const bool has_ground = picture.size() != canvas.size();
+    const std::optional<Rgba8> ground = ground_of(tile, canvas.format());
+    const bool ground_first = has_ground && !ground && settings.draw_bare;
+    if (ground_first) {
+      const Compositor bare{context, layout, settings, settings.draw_bare};
+      ORIEL_CHECK(bare.draw_colour(tile.side, inset));
+      ORIEL_CHECK(fill_ground(context, canvas, picture, ground));
+    }
+    ORIEL_CHECK(tile.depth || settings.pass == FramePass::depth ? draw_depth(tile.side, inset)
+                                                                : draw_colour(tile.side, inset));
+    if (has_ground && !ground_first) ORIEL_CHECK(fill_ground(context, canvas, picture, ground));
     return squeezed ? resample(canvas, target) : Result<>();
   }
 

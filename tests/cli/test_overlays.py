@@ -61,6 +61,18 @@ def test_a_soft_outline_lies_softly_over_it_in_its_own_colour(oriel, backend):
     assert np.abs(picture[64] - expected)[40:150].max() < 0.15 * 255
 
 
+@both_back_ends
+def test_it_does_not_stain_the_blurred_ground_round_a_whole_photo(oriel, backend):
+    write_photo(oriel)
+    options = (*AT_REST, "--backend", backend, "--size", f"{WIDTH}x{3 * HEIGHT}", "--fit", "contain")
+    options += ("--exposure", -1)
+    titled = drawn(oriel, *options, "--overlay", "picture=bar.png at=0.5,0.125 size=0.125 stand=in-front")
+    changed = (titled != drawn(oriel, *options)).any(-1)
+    assert changed[HEIGHT + 10 : HEIGHT + 22, 34:158].all()
+    assert not changed[:HEIGHT].any()
+    assert not changed[-HEIGHT:].any()
+
+
 def test_it_goes_behind_a_rim_that_an_estimate_lets_roll_off(oriel):
     write_photo(oriel)
     # The map is blurred, and the wall comes so near on the left that the card has hardly a step there.
