@@ -42,6 +42,10 @@ def write(folder: Path) -> None:
     figure = (np.hypot((x - 0.44) / 0.13, (y - 0.22) / 0.17) < 1) | ((y > 0.36) & (abs(x - 0.42) < 0.3))
     Image.fromarray((9000 * y + 45000 * figure).astype(np.uint16)).save(folder / "astronaut_depth.png")
 
+    # Detail everywhere, for an encoder to lose.
+    Image.fromarray(data.gravel()).save(folder / "gravel.png")
+    Image.fromarray((255 * y).astype(np.uint8)).save(folder / "gravel_depth.png")
+
     with wave.open(str(folder / "tone.wav"), "wb") as tone:
         tone.setparams((1, 2, 44100, 0, "NONE", ""))
         tone.writeframes((16000 * np.sin(2 * np.pi * 440 * np.arange(22050) / 44100)).astype("<i2").tobytes())

@@ -141,6 +141,17 @@ test("a slideshow keeps its order, its transition and its music, and opens again
   assertAlike(t, "reopened", pictureIn(await save(page, "Save the still", "Still")), render(35), sameDb);
 });
 
+test("a dissolve does not leave the next photo smeared", async (t) => {
+  const page = await open(t, await localHost(t, "gravel.png"));
+  await slide(page, "Length", 1);
+  await deliver(page, "drop", astronaut);
+  await holds(page, 2);
+  await slide(page, "Length", 1);
+  const clip = await save(page, "Save the video", "360p", "MP4");
+  const render = unpacked(await save(page, "Save the project", "Project"));
+  for (const frame of [39, 42]) assertAlike(t, `MP4 frame ${frame}`, decodedFrame(clip, frame), render(frame), 32);
+});
+
 test("a turned HEIC in Display P3 has the colours and the depth that `oriel render` gives it", async (t) => {
   const page = await open(t, await localHost(t, "phone.heic"));
   await slide(page, "Time", 37);

@@ -34,7 +34,9 @@ const formats: Record<ClipFormat, { name: string; other: string; video: VideoCod
 };
 
 /** A browser's encoders are made for calls, and need more than a film's would: 19 Mbit/s for 1080p. */
-const bitsAPixel = 0.3;
+const bitsAPixelOfOneShot = 0.3;
+/** Every pixel changes in a transition, and they do not look ahead, so with less the next photo arrives smeared. */
+const bitsAPixelOfSlideshow = 1.2;
 const mostVideoBitrate = 50e6;
 const audioBitrate = 192_000;
 
@@ -66,6 +68,7 @@ export async function encodeClip(
 ): Promise<Blob> {
   const { name, other, video, audio } = formats[format];
   const { width, height } = sizeOf(project);
+  const bitsAPixel = project.shot.length > 1 ? bitsAPixelOfSlideshow : bitsAPixelOfOneShot;
   const bitrate = Math.round(Math.min(bitsAPixel * width * height * project.fps, mostVideoBitrate));
   const codec = await getFirstEncodableVideoCodec(video, { width, height, bitrate });
   if (!codec)
