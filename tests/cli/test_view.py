@@ -234,12 +234,16 @@ def test_a_character_with_no_animation_still_comes_to_life(start):
     )
     window.says("showing builtin:watcher")
 
-    def irises(picture: np.ndarray) -> int:
-        face = picture[: 160 * 2 // 3]
-        return int(((face[..., 0] - face[..., 2] > 130) & (face[..., 1] > 110)).sum())
+    most_seen = 0  # The first picture may itself be of a blink.
 
-    open_wide = irises(window.shows(lambda seen: irises(seen) > 30))
-    window.shows(lambda seen: irises(seen) < 0.7 * open_wide)
+    def is_blinking(picture: np.ndarray) -> bool:
+        nonlocal most_seen
+        face = picture[: 160 * 2 // 3]
+        irises = int(((face[..., 0] - face[..., 2] > 130) & (face[..., 1] > 110)).sum())
+        most_seen = max(most_seen, irises)
+        return most_seen > 30 and irises < 0.7 * most_seen
+
+    window.shows(is_blinking)
     quit_cleanly(window)
 
 
@@ -248,7 +252,8 @@ def test_keyframes_that_are_saved_render_what_was_on_screen(oriel, start):
     window = start("view", *PHOTO, *LIGHT_WORK, "--track", "mouse")
     window.says("showing a.png")
     window.point_at(0.75, 0.25)
-    on_screen = [window.shows(seen_from(0.09, 0.055, within_m=0.002))]
+    # The pointer is on row 67 of 270, and the window's top edge stands for 11 cm.
+    on_screen = [window.shows(seen_from(0.09, 0.11 * (1 - 67 / 135), within_m=0.002))]
     window.press("k")
     window.says("saved the key at 0 s in oriel-002.toml")
     # Twice as deep and at the window's edge, the eye is well past the budget.
